@@ -1,0 +1,39 @@
+/* An answer as a function of n: a sum of terms, and how far it can be trusted. */
+#ifndef MLA_EXPR_FORMULA_H
+#define MLA_EXPR_FORMULA_H
+
+#include "expr/expr.h"
+
+typedef enum {
+  FORMULA_UNRESOLVED,
+  FORMULA_FITTED, /* estimated from samples */
+  FORMULA_EXACT,  /* derived, and true for every admissible n */
+} FormulaStatus;
+
+typedef struct {
+  const Expr *basis; /* has no constant factor, and no lg outside sin and cos */
+  double coefficient;
+  double standard_error;
+  mpq_srcptr exact; /* the coefficient, where it is known to be this rational; else NULL */
+  /* A fitted coefficient is printed to this many decimal places (negative for tens, hundreds...):
+   * those that the data support, and enough that the printed formula still fits them. */
+  int decimals;
+} Term;
+
+typedef struct {
+  FormulaStatus status;
+  Term *terms; /* fastest-growing first; none stands for zero */
+  size_t term_count;
+  /* When unresolved: why, and what would settle it. Otherwise a caution that belongs beside the
+   * formula, such as that the basis misfits, or NULL. */
+  const char *reason;
+  bool misfits; /* the observations reject the formula; `reason` says by how much */
+} Formula;
+
+const char *formula_status_name(FormulaStatus status);
+void formula_sort(Formula *formula);
+double formula_value(const Formula *formula, double n);
+/* In the language's syntax. */
+char *formula_text(Arena *arena, const Formula *formula);
+
+#endif

@@ -1,0 +1,18 @@
+/* How fast a function of n grows, to put a formula's terms in order. */
+#ifndef MLA_EXPR_GROWTH_H
+#define MLA_EXPR_GROWTH_H
+
+#include "expr/expr.h"
+
+/* At most a constant times e^(rate n) n^power ln(n)^log_power ln(ln(n))^log_log_power. A sum is
+ * taken to grow like its fastest term, so cancellation is not seen. */
+typedef struct {
+  double rate, power, log_power, log_log_power;
+  bool oscillates; /* the constant is a bounded function without a limit, such as a sine */
+} Growth;
+
+Growth growth_of(const Expr *function);
+/* Negative, zero or positive as `a` grows slower than, like, or faster than `b`. */
+int growth_compare(Growth a, Growth b);
+
+#endif

@@ -1,0 +1,30 @@
+/* From syntax to checked expressions: looks names up, checks kinds, folds constants. */
+#ifndef MLA_EXPR_LOWER_H
+#define MLA_EXPR_LOWER_H
+
+#include "base/spelling.h"
+#include "expr/expr.h"
+#include "lang/syntax.h"
+
+typedef struct Lowering Lowering;
+struct Lowering {
+  Arena *arena;
+  Diagnostics *diagnostics;
+  /* Declared names, which shadow built-in ones; both may be NULL. `resolve` gets a name or a call
+   * and returns false if it does not know it. It leaves `*result` NULL after an error. */
+  bool (*resolve)(const Lowering *lowering, const Node *node, const Expr **result);
+  void (*offer_names)(const Lowering *lowering, Spelling *spelling);
+  const void *context;
+  bool inside_each; /* so `i` has a meaning */
+};
+
+/* Returns NULL after reporting every mistake in `node`. */
+const Expr *expr_lower(const Lowering *lowering, const Node *node);
+/* The same, but the result must be of kind `wanted`; a scalar kind admits the ones before it, and
+ * a cost may be a mere function of n. */
+const Expr *expr_lower_as(const Lowering *lowering, const Node *node, Kind wanted);
+
+/* Reads back what expr_print wrote. Returns NULL if `text` is no such expression. */
+const Expr *expr_parse(Arena *arena, const char *text);
+
+#endif

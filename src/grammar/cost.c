@@ -1,0 +1,80 @@
+#include "grammar/cost.h"
+
+#include "grammar/selector.h"
+
+static bool is_number(const Expr *expr, int64_t wanted) {
+  int64_t value = 0;
+  return expr_as_integer(expr, &value) && value == wanted;
+}
+
+static const Expr *sum_of(Arena *arena, const Expr *a, const Expr *b) {
+  return is_number(a, 0) ? b : expr_combine(arena, OP_ADD, a, b);
+}
+
+static const Expr *product_of(Arena *arena, const Expr *a, const Expr *b) {
+  return is_number(a, 1) ? b : expr_combine(arena, OP_MULTIPLY, a, b);
+}
+
+static void add_selector(Arena *arena, Cost *cost, const Expr *selector, const Expr *factor) {
+  for (size_t k = 0; k < cost->part_count; k++)
+    if (expr_equal(cost->parts[k].selector, selector)) {
+      cost->parts[k].coefficient = sum_of(arena, cost->parts[k].coefficient, factor);
+      return;
+    }
+  *ARENA_PUSH(arena, cost->parts, cost->part_count) =
+      (CostPart){.coefficient = factor, .selector = selector};
+}
+
+/* cost += factor * expr. The checker has seen to it that `expr` is linear. */
+static void collect(Arena *arena, Cost *cost, const Expr *expr, const Expr *factor) {
+  if (expr->kind != KIND_FORM) {
+    cost->constant = sum_of(arena, cost->constant, product_of(arena, factor, expr));
+  } else if (op_info(expr->op)->family != FAMILY_ARITHMETIC) {
+    add_selector(arena, cost, expr, factor);
+  } else if (expr->op == OP_MULTIPLY) {
+    size_t form = expr->args[1]->kind == KIND_FORM;
+    collect(arena, cost, expr->args[form], product_of(arena, factor, expr->args[1 - form]));
+  } else if (expr->op == OP_DIVIDE) {
+    collect(arena, cost, expr->args[0], expr_combine(arena, OP_DIVIDE, factor, expr->args[1]));
+  } else {
+    if (expr->count == 2)
+      collect(arena, cost, expr->args[0], factor);
+    collect(arena, cost, expr->args[expr->count - 1],
+            expr->op == OP_ADD ? factor : expr_combine(arena, OP_NEGATE, factor, NULL));
+  }
+}
+
+const Cost *cost_bind(Arena *arena, const Kirchhoff *kirchhoff, const char *subject,
+                      const Expr *expr, Diagnostics *diagnostics) {
+  Cost *cost = ARENA_NEW(arena, Cost);
+  *cost = (Cost){.kirchhoff = kirchhoff, .expr = expr, .constant = expr_integer(arena, 0)};
+  collect(arena, cost, expr, expr_integer(arena, 1));
+  bool sound = true;
+  for (size_t k = 0; k < cost->part_count; k++) {
+    CostPart *part = &cost->parts[k];
+    part->symbol_weights =
+        selector_bind(arena, kirchhoff->grammar, subject, part->selector, diagnostics);
+    if (part->symbol_weights)
+      part->form = kirchhoff_terminals_form(arena, kirchhoff, part->symbol_weights);
+    sound = sound && part->symbol_weights;
+  }
+  return sound ? cost : NULL;
+}
+
+bool cost_is_fixed(const Cost *cost) {
+  bool fixed = cost->constant->op == OP_NUMBER;
+  for (size_t k = 0; k < cost->part_count; k++)
+    fixed = fixed && cost->parts[k].coefficient->op == OP_NUMBER;
+  return fixed;
+}
+
+Form cost_form(Arena *arena, const Cost *cost, int64_t n) {
+  Form form = form_new(arena, cost->kirchhoff->free_count);
+  mpq_ptr factor = arena_rationals(arena, 1);
+  bool defined = expr_rational(form_constant(form), cost->constant, n);
+  for (size_t k = 0; defined && k < cost->part_count; k++) {
+    defined = expr_rational(factor, cost->parts[k].coefficient, n);
+    form_add(form, factor, cost->parts[k].form);
+  }
+  return defined ? form : (Form){NULL, form.count};
+}

@@ -1,0 +1,70 @@
+/* The central type. Everything analyzed is a stochastic grammar, and a run is a vector of rule
+ * counts.
+ *
+ * Costs live on terminals: a front end marks each terminal with what one occurrence of it adds to
+ * each selector. A terminal without a name is never printed and only carries marks. Symbol 0 is
+ * the start symbol. */
+#ifndef MLA_GRAMMAR_GRAMMAR_H
+#define MLA_GRAMMAR_GRAMMAR_H
+
+#include "expr/expr.h"
+
+typedef struct {
+  const char *name;
+  bool terminal;
+} Symbol;
+
+typedef struct {
+  size_t left;
+  const size_t *right;
+  size_t length;
+  /* The name of its probability. Exactly one rule of each nonterminal has none: its probability is
+   * one minus those of the others. */
+  const char *probability;
+} Rule;
+
+/* One occurrence of `terminal` adds `weight` to the selector, if its arguments match. */
+typedef struct {
+  Op selector;
+  size_t terminal;
+  const char *text;     /* what op() and label() match */
+  size_t listing, line; /* where it is; line() and taken() match this. Line 0 is nowhere */
+  uint32_t weight;
+} Mark;
+
+/* A source file of the subject, kept so that a saved model stands alone. */
+typedef struct {
+  const char *name;
+  const char *text;
+} Listing;
+
+typedef struct {
+  Arena *arena;
+  Symbol *symbols;
+  Rule *rules;
+  Mark *marks;
+  Listing *listings;
+  size_t symbol_count, rule_count, mark_count, listing_count;
+  /* A run may need rules that are not here yet, as when a program rewrites its own code. Nothing
+   * can then be derived without running it. */
+  bool open;
+} Grammar;
+
+/* The functions that add copy their arguments into the grammar's arena, and return the index. */
+Grammar *grammar_new(Arena *arena);
+size_t grammar_add_symbol(Grammar *grammar, const char *name, bool terminal);
+size_t grammar_add_rule(Grammar *grammar, Rule rule);
+size_t grammar_add_listing(Grammar *grammar, const char *name, const char *text);
+void grammar_add_mark(Grammar *grammar, Mark mark);
+
+/* The rules of symbol s are rules[first[s]] up to rules[first[s + 1]], in the grammar's order. */
+typedef struct {
+  size_t *first;
+  size_t *rules;
+} RuleIndex;
+
+/* Rules by their left side, or by each occurrence of a symbol on their right side. */
+RuleIndex grammar_index_left(Arena *arena, const Grammar *grammar);
+RuleIndex grammar_index_right(Arena *arena, const Grammar *grammar);
+
+#endif

@@ -1,0 +1,133 @@
+#include "grammar/selector.h"
+
+#include "base/spelling.h"
+
+typedef struct {
+  Arena *arena;
+  const Grammar *grammar;
+  const char *subject;
+  const Expr *selector;
+  Diagnostics *diagnostics;
+  size_t listing; /* the file that line numbers refer to */
+  bool *matched;  /* by mark; one that two arguments match still counts once */
+} Binding;
+
+static bool text_matches(const Mark *mark, const Expr *argument) {
+  g_autofree char *pattern = g_ascii_strdown(argument->text, -1);
+  g_autofree char *text = g_ascii_strdown(mark->text, -1);
+  return g_pattern_match_simple(pattern, text);
+}
+
+static bool line_matches(const Binding *binding, const Mark *mark, const Expr *argument) {
+  bool is_range = argument->op == OP_RANGE;
+  int64_t first = 0, last = 0, line = (int64_t)mark->line;
+  return expr_as_integer(is_range ? argument->args[0] : argument, &first) &&
+         expr_as_integer(is_range ? argument->args[1] : argument, &last) &&
+         mark->listing == binding->listing && line > 0 && first <= line && line <= last;
+}
+
+static bool matches(const Binding *binding, const Mark *mark, const Expr *argument) {
+  if (mark->selector != binding->selector->op)
+    return false;
+  if (!argument)
+    return true;
+  return argument->op == OP_TEXT ? mark->text && text_matches(mark, argument)
+                                 : line_matches(binding, mark, argument);
+}
+
+/* Steers the user to what the selector could have matched. */
+static const char *hint_for(const Binding *binding, const Expr *argument) {
+  int64_t wanted = 0, nearest = 0;
+  bool by_line = argument && expr_as_integer(argument, &wanted) && wanted > 0;
+  Spelling spelling = spelling_start(argument && argument->text ? argument->text : "");
+  for (size_t m = 0; m < binding->grammar->mark_count; m++) {
+    const Mark *mark = &binding->grammar->marks[m];
+    if (mark->selector != binding->selector->op)
+      continue;
+    int64_t line = (int64_t)mark->line;
+    if (by_line && mark->listing == binding->listing &&
+        (!nearest || ABS(line - wanted) < ABS(nearest - wanted)))
+      nearest = line;
+    else if (!by_line && mark->text)
+      spelling_offer(&spelling, mark->text);
+  }
+  if (!nearest)
+    return arena_text(binding->arena, spelling.hint);
+  return arena_format(binding->arena, "; the nearest line with %s is %" G_GINT64_FORMAT,
+                      binding->selector->op == OP_TAKEN ? "a jump" : "code", nearest);
+}
+
+/* Local labels such as 2H may stand on several lines, and their sum is hardly what was meant. */
+static bool check_single_line(const Binding *binding, const Expr *argument, const Mark *first,
+                              const Mark *mark) {
+  if (mark->selector != OP_LABEL || first->line == mark->line ||
+      g_ascii_strcasecmp(argument->text, mark->text) != 0)
+    return true;
+  diagnose_error(binding->diagnostics, argument->span,
+                 "'%s' has the label %s on line %zu and on line %zu; choose one with line(...)",
+                 binding->subject, mark->text, first->line, mark->line);
+  return false;
+}
+
+static bool match_argument(Binding *binding, const Expr *argument) {
+  const Mark *first = NULL;
+  for (size_t m = 0; m < binding->grammar->mark_count; m++) {
+    const Mark *mark = &binding->grammar->marks[m];
+    if (!matches(binding, mark, argument))
+      continue;
+    first = first ? first : mark;
+    binding->matched[m] = true;
+    if (argument && !check_single_line(binding, argument, first, mark))
+      return false;
+  }
+  if (first)
+    return true;
+  const Expr *selector = binding->selector;
+  const Expr *part = expr_apply(binding->arena, selector->op, NO_SPAN, &argument, argument != NULL);
+  diagnose_error(binding->diagnostics, selector->span, "%s matches nothing in '%s'%s",
+                 expr_text(binding->arena, part), binding->subject, hint_for(binding, argument));
+  return false;
+}
+
+static bool choose_listing(Binding *binding, const Expr *name, bool lines_follow) {
+  Spelling spelling = spelling_start(name->text);
+  for (size_t k = 0; lines_follow && k < binding->grammar->listing_count; k++) {
+    const char *path = binding->grammar->listings[k].name;
+    g_autofree char *base = g_path_get_basename(path);
+    binding->listing = k;
+    if (g_str_equal(name->text, path) || g_str_equal(name->text, base))
+      return true;
+    spelling_offer(&spelling, base);
+  }
+  if (lines_follow)
+    diagnose_error(binding->diagnostics, name->span, "'%s' has no source file '%s'%s",
+                   binding->subject, name->text, spelling.hint);
+  else
+    diagnose_error(binding->diagnostics, name->span,
+                   "expected a line number after the file's name");
+  return false;
+}
+
+const int64_t *selector_bind(Arena *arena, const Grammar *grammar, const char *subject,
+                             const Expr *selector, Diagnostics *diagnostics) {
+  Binding binding = {arena,
+                     grammar,
+                     subject,
+                     selector,
+                     diagnostics,
+                     0,
+                     ARENA_ARRAY(arena, bool, grammar->mark_count)};
+  bool by_line = op_info(selector->op)->parameters[0] == 'l';
+  bool sound = selector->count > 0 || match_argument(&binding, NULL);
+  for (size_t k = 0; sound && k < selector->count; k++) {
+    const Expr *argument = selector->args[k];
+    bool lines_follow = k + 1 < selector->count && selector->args[k + 1]->op != OP_TEXT;
+    sound = by_line && argument->op == OP_TEXT ? choose_listing(&binding, argument, lines_follow)
+                                               : match_argument(&binding, argument);
+  }
+  int64_t *weights = sound ? ARENA_ARRAY(arena, int64_t, grammar->symbol_count) : NULL;
+  for (size_t m = 0; sound && m < grammar->mark_count; m++)
+    if (binding.matched[m])
+      weights[grammar->marks[m].terminal] += grammar->marks[m].weight;
+  return weights;
+}

@@ -1,0 +1,79 @@
+/* Distributions of inputs: generated, enumerated, or read from files.
+ *
+ * A run's input depends only on the seed, the input's definition, n and the run's number, so runs
+ * can be made in any order by any worker, and all subjects see the same inputs. */
+#ifndef MLA_INPUT_INPUT_H
+#define MLA_INPUT_INPUT_H
+
+#include "base/diagnostics.h"
+#include "expr/expr.h"
+#include "subject/keys.h"
+
+enum {
+  INPUT_LENGTH_LIMIT = 100000000,    /* keys in one sequence */
+  INPUT_OUTCOMES_LIMIT = 1000000000, /* runs at one size under all(...) */
+};
+
+/* A sequence or a scalar. It may use earlier parts, as OP_PART, and sees the same draw of them. */
+typedef struct {
+  const char *name;
+  const Expr *value;
+} InputPart;
+
+typedef enum {
+  ORIGIN_RANDOM,     /* independent draws, as many as are wanted */
+  ORIGIN_EXHAUSTIVE, /* every outcome with its exact weight; also an input with no chance in it */
+  ORIGIN_DATA,       /* from files */
+} InputOrigin;
+
+typedef struct Input Input;
+
+/* Checks the definition and reads its files. Returns NULL after reporting what is wrong. */
+const Input *input_open(Arena *arena, const InputPart *parts, size_t part_count,
+                        Diagnostics *diagnostics);
+InputOrigin input_origin(const Input *input);
+
+/* The sizes that the data come in, ascending, if they fix them as rows(...) does. Else NULL. */
+const int64_t *input_sizes(const Input *input, size_t *count);
+
+/* How many runs there are at size n: UINT64_MAX if random, and 0 if the data have none. Fails if
+ * all(...) cannot enumerate this size. */
+bool input_runs(const Input *input, int64_t n, uint64_t *runs, Fault *fault);
+
+typedef struct {
+  const Keys *parts;
+  const Keys *arguments;
+  /* Proportional to its probability; 1 unless exhaustive. A size's weights sum to under 2^63. */
+  uint64_t weight;
+  /* Runs in different groups are independent, even at different sizes: windows of a column that
+   * overlap fall in the same group where they can. Otherwise it is run % group_count. */
+  size_t group;
+  uint64_t seed; /* a separate stream, for the program's own random numbers */
+} Instance;
+
+/* What a sampler is to make. The arguments are what a program wants of each input: expressions in
+ * its parts, which draw no random numbers of their own. */
+typedef struct {
+  const Input *input;
+  const Expr *const *arguments;
+  size_t argument_count;
+  uint64_t seed;
+  int64_t n;
+  uint64_t runs; /* that will be drawn in all; data are spread over the groups accordingly */
+  size_t group_count;
+} Sampling;
+
+typedef struct Sampler Sampler;
+
+/* Returns NULL, with a fault, if the input is undefined or too long at this size. */
+Sampler *sampler_new(Arena *arena, const Sampling *sampling, Fault *fault);
+/* The instance is valid until the next draw. Consecutive runs are the cheapest. */
+bool sampler_draw(Sampler *sampler, uint64_t run, Instance *instance, Fault *fault);
+
+/* Writes the instance to a new temporary folder. Returns an `input` declaration, on one line, that
+ * reads it back exactly, or NULL if it cannot be written. */
+char *instance_save(Arena *arena, const Input *input, const Instance *instance);
+/* The first few keys of each part, for a message. */
+char *instance_preview(Arena *arena, const Input *input, const Instance *instance);
+
+#endif

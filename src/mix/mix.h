@@ -1,0 +1,41 @@
+/* MIXAL programs as subjects. */
+#ifndef MLA_MIX_MIX_H
+#define MLA_MIX_MIX_H
+
+#include "subject/subject.h"
+
+enum { MIX_SMALLEST_BYTE = 64, MIX_LARGEST_BYTE = 4096 };
+
+/* `define N = n`: sets a symbol, overriding the file's EQU. */
+typedef struct {
+  const char *symbol;
+  const Expr *value; /* a number or a function of n */
+  Span span;
+} MixDefinition;
+
+/* `store "INPUT+1" = keys`: store k puts a run's argument k at an address. */
+typedef struct {
+  const char *address; /* a MIXAL expression */
+  Span span;
+} MixStore;
+
+typedef struct {
+  const char *name; /* of the listing: the file's name as the spec wrote it */
+  Span code;        /* a whole file, or code in a spec. Line 1 starts where it starts */
+  Span declaration;
+  int byte;
+  const MixDefinition *definitions;
+  size_t definition_count;
+  const MixStore *stores;
+  size_t store_count;
+  bool default_store; /* the user wrote none, so a program that never names INPUT is a mistake */
+  /* `check = sorted`: after each run, the first stored sequence must hold its keys in order. */
+  bool check_sorted;
+  Span check;
+} MixOptions;
+
+/* Assembles the program and builds its grammar. Returns NULL after reporting its mistakes.
+ * Whatever `options` points to must live as long as `arena`. */
+Subject *mix_subject_new(Arena *arena, const MixOptions *options, Diagnostics *diagnostics);
+
+#endif

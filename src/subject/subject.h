@@ -1,0 +1,47 @@
+/* What every front end offers: a grammar, and a function from an input to rule counts. Nothing
+ * after a front end knows which kind of subject it has.
+ *
+ * A front end embeds a Subject at the start of its own state, which an arena owns. */
+#ifndef MLA_SUBJECT_SUBJECT_H
+#define MLA_SUBJECT_SUBJECT_H
+
+#include "base/diagnostics.h"
+#include "grammar/grammar.h"
+#include "subject/keys.h"
+
+typedef struct {
+  int64_t n;
+  const Keys *arguments; /* in the order that the front end's options gave them */
+  uint64_t seed;         /* for the program's own random numbers */
+  uint64_t step_limit;   /* a run of many more instructions than this is a fault */
+} Run;
+
+typedef enum {
+  RUN_DONE,
+  RUN_FAULTED,
+  RUN_OUTSIDE_GRAMMAR, /* it needs a rule that the grammar lacks: see `widen` */
+} RunOutcome;
+
+typedef struct Subject Subject;
+
+typedef struct {
+  /* Makes the code for the current grammar, and runs none of the user's. It is called before
+   * workers fork, and does nothing if that code exists. */
+  bool (*compile)(Subject *subject, Diagnostics *diagnostics);
+  /* Sets `counts[r]` for every rule r. It is called in a worker, mostly with the same n as the
+   * time before; its result depends on `run` alone. */
+  RunOutcome (*run)(Subject *subject, const Run *run, uint64_t *counts, Fault *fault);
+  /* Replaces `grammar` with one that has all the rules of a run that was outside it. The order of
+   * rules depends on the set of them alone. NULL if no run can be outside. */
+  bool (*widen)(Subject *subject, const Run *run, Fault *fault);
+  /* Prints the optimised LLVM IR that counts. */
+  bool (*emit_llvm)(Subject *subject, FILE *out, Diagnostics *diagnostics);
+} SubjectMethods;
+
+struct Subject {
+  const SubjectMethods *methods;
+  const Grammar *grammar; /* has marks for `instructions`, the measure of a run's work */
+  const char *summary;    /* for the plan: "MIX, 12 instructions, byte size 64" */
+};
+
+#endif
