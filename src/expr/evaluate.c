@@ -13,9 +13,9 @@ enum {
 };
 
 static double harmonic(double x, double order) {
-  if (!(x >= 0 && order >= 1 && order <= HARMONIC_ORDER_LIMIT) || isinf(x))
+  if (!(x >= 0 && order >= 1 && order <= (double)HARMONIC_ORDER_LIMIT) || isinf(x))
     return NAN;
-  if (x == floor(x) && x <= DIRECT_HARMONIC_TERMS) {
+  if (x == floor(x) && x <= (double)DIRECT_HARMONIC_TERMS) {
     double sum = 0;
     for (int k = (int)x; k > 0; k--)
       sum += pow(k, -order);
