@@ -50,7 +50,7 @@ static const OpInfo ops[OP_COUNT] = {
     [OP_REVERSED] = BUILT_IN(SEQUENCE, "reversed", "s", "(sequence)"),
     [OP_SHUFFLED] = BUILT_IN(SEQUENCE, "shuffled", "s", "(sequence)"),
     [OP_RANKS] = BUILT_IN(SEQUENCE, "ranks", "s", "(sequence)"),
-    [OP_ALL] = BUILT_IN(SEQUENCE, "all", "s", "(sequence)"),
+    [OP_ALL] = BUILT_IN(SEQUENCE, "all", "k", "(sequence or random number)"),
     [OP_COLUMN] = BUILT_IN(SEQUENCE, "column", "tc", "(\"file.csv\", \"name\" or number)"),
     [OP_ROWS] = BUILT_IN(SEQUENCE, "rows", "t", "(\"file.txt\")"),
     [OP_TIME] = BUILT_IN(SELECTOR, "time", "", ""),
@@ -118,7 +118,9 @@ static Kind result_kind(Op op, const Expr *const *args, size_t count) {
   case FAMILY_DISTRIBUTION:
     return KIND_RANDOM;
   case FAMILY_SEQUENCE:
-    return KIND_SEQUENCE;
+    return op == OP_ALL && kind_is_scalar(args[0]->kind) && args[0]->op != OP_UNKNOWN
+               ? KIND_RANDOM
+               : KIND_SEQUENCE;
   case FAMILY_SELECTOR:
     return KIND_FORM;
   }

@@ -49,9 +49,9 @@ typedef enum {
 typedef struct {
   const char *name; /* NULL if users cannot write it by name */
   Family family;
-  /* A letter for each argument: x any scalar, f a function of n, s a sequence, t text, c text or
-   * a whole number, l text, a whole number or a range. Those after `?` may be left out, and the
-   * one before `+` may be repeated. */
+  /* A letter for each argument: x any scalar, f a function of n, s a sequence, k either x or s, t
+   * text, c text or a whole number, l text, a whole number or a range. Those after `?` may be left
+   * out, and the one before `+` may be repeated. */
   const char *parameters;
   const char *usage; /* for messages */
   int precedence;    /* of an operator; higher binds tighter, and 0 is a call */

@@ -39,6 +39,8 @@ static const char *mismatch(char letter, const Expr *arg) {
     return arg->kind <= KIND_FUNCTION ? NULL : "a number or a function of n";
   case 's':
     return arg->kind == KIND_SEQUENCE || arg->op == OP_UNKNOWN ? NULL : "a sequence";
+  case 'k':
+    return arg->kind <= KIND_SEQUENCE ? NULL : "a sequence or a number";
   case 't':
     return arg->kind == KIND_TEXT || arg->op == OP_UNKNOWN ? NULL : "a string in quotes";
   case 'c':

@@ -43,10 +43,12 @@ bool input_runs(const Input *input, int64_t n, uint64_t *runs, Fault *fault);
 typedef struct {
   const Keys *parts;
   const Keys *arguments;
+  int64_t n;
   /* Proportional to its probability; 1 unless exhaustive. A size's weights sum to under 2^63. */
   uint64_t weight;
   /* Runs in different groups are independent, even at different sizes: windows of a column that
-   * overlap fall in the same group where they can. Otherwise it is run % group_count. */
+   * overlap fall in the same group where they can, and rows take the groups in turn across sizes.
+   * Otherwise it is run % group_count. */
   size_t group;
   uint64_t seed; /* a separate stream, for the program's own random numbers */
 } Instance;

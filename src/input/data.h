@@ -1,0 +1,27 @@
+/* Keys from files. They are read whole when the input is opened. */
+#ifndef MLA_INPUT_DATA_H
+#define MLA_INPUT_DATA_H
+
+#include "base/diagnostics.h"
+#include "expr/expr.h"
+
+typedef struct {
+  const Expr *expr; /* the column(...) or rows(...) that names them */
+  size_t count;
+  bool is_real;
+  union {
+    int64_t *integers;
+    double *reals;
+  };
+  /* Of texts and dates: the distinct ones in order, which the integers index. Else NULL. */
+  const char *const *labels;
+  /* Of rows: row k has the keys from row_starts[k] up to row_starts[k + 1]. Else NULL. */
+  const size_t *row_starts;
+  size_t row_count;
+} Data;
+
+/* These return false after reporting what is wrong. On success there is at least one key. */
+bool data_read_column(Data *data, Arena *arena, const Expr *expr, Diagnostics *diagnostics);
+bool data_read_rows(Data *data, Arena *arena, const Expr *expr, Diagnostics *diagnostics);
+
+#endif

@@ -1,0 +1,36 @@
+/* What an opened input holds, for the files of this folder. */
+#ifndef MLA_INPUT_DEFINITION_H
+#define MLA_INPUT_DEFINITION_H
+
+#include "input/data.h"
+#include "input/input.h"
+#include "input/sort.h"
+
+struct Input {
+  InputPart *parts;
+  size_t part_count;
+  InputOrigin origin;
+  bool enumerated; /* it has an all(...) */
+  uint64_t digest; /* of the printed definition */
+  Data *data;      /* all columns, or all rows */
+  size_t data_count;
+  size_t column_length; /* of the shortest column */
+  /* Under rows(...): each row's length and number, in order of length. */
+  SortItem *rows;
+  int64_t *sizes;
+  size_t *size_starts; /* where each size starts in `rows`, and where the last ends */
+  size_t size_count;
+};
+
+static inline bool op_is_chance(Op op) {
+  return op_info(op)->family == FAMILY_DISTRIBUTION || op == OP_PERMUTATION || op == OP_SHUFFLED;
+}
+
+/* The windows or rows of data at one size. */
+typedef struct {
+  size_t first, count; /* `first` indexes the input's `rows` */
+} Records;
+
+Records input_records(const Input *input, int64_t n);
+
+#endif
