@@ -10,6 +10,8 @@ static Growth times_power(Growth a, Growth b, double exponent) {
                   a.log_log_power + exponent * b.log_log_power, a.oscillates || b.oscillates};
 }
 
+Growth growth_product(Growth a, Growth b) { return times_power(a, b, 1); }
+
 static Growth logarithm(Growth a) {
   if (a.rate != 0)
     return (Growth){.power = 1};
@@ -50,7 +52,7 @@ Growth growth_of(const Expr *function) {
   Growth b = function->count > 1 ? growth_of(function->args[1]) : bounded;
   switch (function->op) {
   case OP_MULTIPLY:
-    return times_power(a, b, 1);
+    return growth_product(a, b);
   case OP_DIVIDE:
     return times_power(a, b, -1);
   case OP_SQRT:

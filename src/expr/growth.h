@@ -12,6 +12,7 @@ typedef struct {
 } Growth;
 
 Growth growth_of(const Expr *function);
+Growth growth_product(Growth a, Growth b);
 /* Negative, zero or positive as `a` grows slower than, like, or faster than `b`. */
 int growth_compare(Growth a, Growth b);
 

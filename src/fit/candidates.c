@@ -1,0 +1,72 @@
+#include "fit/candidates.h"
+
+#include "expr/lower.h"
+
+#include <math.h>
+
+static const char *const MEAN_FUNCTIONS[] = {
+    "1/n",       "1",         "ln(n)", "H(n)",      "ln(n)^2", "sqrt(n)", "n", "n*ln(n)",
+    "n*ln(n)^2", "n*sqrt(n)", "n^2",   "n^2*ln(n)", "n^3",     "n^4",     NULL};
+static const char *const VARIANCE_FUNCTIONS[] = {
+    "1/n^2", "1/n",     "1",         "ln(n)", "ln(n)^2",   "sqrt(n)",
+    "n",     "n*ln(n)", "n*sqrt(n)", "n^2",   "n^2*ln(n)", "n^2*ln(n)^2",
+    "n^3",   "n^4",     "n^5",       "n^6",   NULL};
+static const char *const EXACT_FUNCTIONS[] = {"1/n",   "1",   "n % 2",  "H(n, 2)", "H(n)",
+                                              "lg(n)", "n",   "n*H(n)", "n*lg(n)", "n^2",
+                                              "n^3",   "n^4", NULL};
+/* With these, a declared basis can follow n - 1 and floor(n/2) exactly. */
+static const char *const OFFSETS[] = {"1", "n % 2", NULL};
+static const char *const NO_FUNCTIONS[] = {NULL};
+
+/* A function that the user named is likelier to belong than one of ours. */
+static const double DECLARED_PENALTY = 4, DEFAULT_PENALTY = 7;
+
+/* Whole powers are the commonest terms, then those with one logarithm. */
+static double rarity(const Expr *function, Growth growth) {
+  double logs = fabs(growth.log_power);
+  return (growth.power != floor(growth.power) ? 3 : 0) + (growth.power < 0 ? 2 : 0) +
+         (growth.power > 3 ? 2 : 0) + (logs > 1 ? 4 : logs) +
+         (logs > 0 && growth.power > 1 ? 2 : 0) + (expr_find(function, OP_HARMONIC) ? 0.5 : 0);
+}
+
+static gint compare_candidates(gconstpointer left, gconstpointer right, gpointer unused) {
+  (void)unused;
+  Growth a = ((const Candidate *)left)->growth, b = ((const Candidate *)right)->growth;
+  int order = growth_compare(a, b);
+  return order ? order : b.oscillates - a.oscillates;
+}
+
+static const Candidates *candidates_new(Arena *arena, const Training *training, const Basis *basis,
+                                        const char *const *more) {
+  Candidates *candidates = ARENA_NEW(arena, Candidates);
+  size_t count = 0, cell_count = training->cell_count;
+  for (; count < basis->count || *more; count++) {
+    const Expr *function =
+        count < basis->count ? basis->functions[count] : expr_parse(arena, *more++);
+    Growth growth = growth_of(function);
+    double penalty = (basis->count ? DECLARED_PENALTY : DEFAULT_PENALTY) + rarity(function, growth);
+    g_assert(count < COLUMN_LIMIT);
+    candidates->items[count] = (Candidate){function, growth, penalty};
+  }
+  g_qsort_with_data(candidates->items, (gint)count, sizeof(Candidate), compare_candidates, NULL);
+  double *values = ARENA_ARRAY(arena, double, count *cell_count);
+  for (size_t j = 0; j < count; j++)
+    for (size_t i = 0; i < cell_count; i++)
+      values[j * cell_count + i] =
+          expr_value(candidates->items[j].function, (double)training->cells[i]->n);
+  candidates->columns = (Columns){values, count, cell_count};
+  return candidates;
+}
+
+Dictionary dictionary_for_means(Arena *arena, const Training *training, const Basis *basis) {
+  bool declared = basis->count > 0;
+  return (Dictionary){
+      candidates_new(arena, training, basis, declared ? NO_FUNCTIONS : MEAN_FUNCTIONS),
+      candidates_new(arena, training, basis, declared ? OFFSETS : EXACT_FUNCTIONS), declared, 0.05};
+}
+
+Dictionary dictionary_for_variances(Arena *arena, const Training *training) {
+  const Basis none = {0};
+  return (Dictionary){candidates_new(arena, training, &none, VARIANCE_FUNCTIONS),
+                      candidates_new(arena, training, &none, EXACT_FUNCTIONS), false, 0.25};
+}

@@ -1,0 +1,28 @@
+/* The independent counts that are fitted, and in which every cost is written.
+ *
+ * They are chosen smallest first: a small count that is taken as the difference of two large
+ * fitted ones drowns in their errors. For insertion sort they are Knuth's N, A and B. */
+#ifndef MLA_FIT_COUNTS_H
+#define MLA_FIT_COUNTS_H
+
+#include "fit/fit.h"
+
+typedef struct {
+  Form form;
+  const CountBasis *declared; /* NULL unless a `fit` statement names this count */
+} Count;
+
+typedef struct {
+  Count *items; /* as many as there are free rules */
+  size_t count;
+  /* Row k of an echelon form: reduced[k] is 1 at pivots[k], and recipes[k] of the counts. */
+  Form *reduced, *recipes;
+  size_t *pivots;
+} Counts;
+
+/* The counts that `options` names come first; one that follows from earlier ones is left out. */
+const Counts *counts_choose(Arena *arena, const Training *training, const FitOptions *options);
+/* The same quantity as `form`, with a weight for each count in place of each free rule. */
+Form counts_express(Arena *arena, const Counts *counts, Form form);
+
+#endif

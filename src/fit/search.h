@@ -1,0 +1,50 @@
+/* Finds the formula of one series. */
+#ifndef MLA_FIT_SEARCH_H
+#define MLA_FIT_SEARCH_H
+
+#include "fit/candidates.h"
+
+typedef enum {
+  DOUBT_NONE,
+  DOUBT_CAUTION, /* the formula may stand, with the reason beside it */
+  DOUBT_GRAVE,   /* its leading term must not be shown */
+} DoubtLevel;
+
+/* About a leading term. It matters to a cost unless a surer part grows at least as fast. */
+typedef struct {
+  DoubtLevel level;
+  Growth growth; /* the fastest that the series may have */
+  const char *reason;
+} Doubt;
+
+typedef struct {
+  Series series; /* the points that were used; none if there were too few */
+  const Candidates *candidates;
+  Subset subset;
+  Solution solution;
+  mpq_srcptr exact; /* all the coefficients, if the formula meets every point; else NULL */
+  Misfit misfit;
+  double scatter; /* that the points were weighed with */
+  /* What the formulas that fit almost as well add to the coefficients' covariance. */
+  double rivalry[COLUMN_LIMIT][COLUMN_LIMIT];
+  Doubt doubt;
+} Fit;
+
+const Fit *fit_search(Arena *arena, Series series, const Dictionary *dictionary);
+
+/* The steps of the search. */
+
+/* Looks for the fewest candidates that meet the points with small rational coefficients, and with
+ * points to spare. Fills in the fit if there are such. */
+bool fit_exactly(Fit *fit, Arena *arena, Series series, const Candidates *candidates);
+/* Sets a grave doubt if a free power of n or an exponential explains the series better. */
+void fit_probe_growth(Fit *fit, Arena *arena);
+
+/* Of a fit with at least one term. */
+static inline const Candidate *fit_leader(const Fit *fit) {
+  return &fit->candidates->items[subset_last(fit->subset)];
+}
+/* The evidence that a subset needs. */
+double subset_penalty(const Candidates *candidates, Subset subset);
+
+#endif

@@ -1,0 +1,63 @@
+/* What is fitted: one value at each size, and how noisy it is. */
+#ifndef MLA_FIT_SERIES_H
+#define MLA_FIT_SERIES_H
+
+#include "model/training.h"
+
+typedef enum {
+  NOISE_MEASURED, /* by the spread of the runs */
+  NOISE_NONE,     /* the training is exhaustive, or no run differed from the others of its size */
+  NOISE_UNKNOWN,  /* there is one run a size */
+} Noise;
+
+typedef struct {
+  size_t cell;
+  double n, value;
+  double run_variance; /* NaN for one run */
+  double noise;        /* the variance of `value`, smoothed over nearby sizes; 0 unless measured */
+  double scale;        /* positive; scatter that the noise does not explain is a multiple of this */
+  /* What leaving out each group does to `value`, so that the squares sum to its variance. Groups
+   * match between the series of a training. NULL if they say nothing. */
+  const double *deviations;
+} Point;
+
+typedef struct {
+  const Point *points; /* by ascending size */
+  size_t count;
+  Noise noise;
+  double freedom; /* the degrees of freedom behind the measured noise */
+} Series;
+
+/* A form's mean in one cell; quick, but rounded. */
+double form_mean(const Cell *cell, const CellShape *shape, Form form);
+/* The mean of a form in one cell, before any smoothing. The variance is exact where `cost`, which
+ * may be NULL, or the cell's products give it; otherwise it comes from the groups. */
+Point point_of_form(Arena *arena, const Training *training, size_t cell, Form form,
+                    const Cost *cost);
+
+Series series_of_count(Arena *arena, const Training *training, Form count);
+/* `forms` holds the cost at each cell's size. */
+Series series_of_cost(Arena *arena, const Training *training, const Cost *cost, const Form *forms);
+/* The run variances of that series, at the sizes that have one. */
+Series series_of_variances(Arena *arena, const Training *training, Series means, const Form *forms);
+/* Without the sizes below `n`. */
+Series series_from(Series series, double n);
+
+/* The slope of ln|value| against ln n. */
+double series_slope(Series series);
+
+/* How far a series lies from a formula. */
+typedef struct {
+  bool rejected;  /* the residuals are more than noise */
+  double scatter; /* their typical size beyond the noise, as a multiple of each point's scale */
+  /* Neighbouring residuals agree, so this many of them say as much as one independent one. */
+  double persistence;
+  double deviance; /* -2 ln(likelihood), allowing for the scatter */
+} Misfit;
+
+/* `fitted` holds the values of a formula with that many free parameters. */
+Misfit series_misfit(Series series, const double *fitted, size_t parameters);
+/* The variance of a point about the formula. */
+double point_variance(const Point *point, double scatter);
+
+#endif
