@@ -1,0 +1,193 @@
+#include "mix/interpret.h"
+
+#include <string.h>
+
+/* A line as it last ran. It is decoded anew when its word has changed. */
+typedef struct {
+  bool ready;
+  MixWord word;
+  MixInstruction instruction;
+  MixEffect effect;
+  MixAction action;
+  size_t next;
+  int64_t jump_address;
+  size_t jump_target;
+} Decoded;
+
+typedef struct {
+  MixMachine *machine;
+  MixFlow *flow;
+  Fault *fault;
+  size_t at; /* the statement being run */
+} Interpreter;
+
+#define FAULT(interpreter, ...)                                                                    \
+  fault_set((interpreter)->fault, STATUS_FAULT,                                                    \
+            (interpreter)->flow->program->statements[(interpreter)->at].span, __VA_ARGS__)
+
+bool mix_fault_endless(Fault *fault, const MixStatement *statement, uint64_t step_limit) {
+  return fault_set(fault, STATUS_FAULT, statement->span,
+                   "the run had not ended after %" G_GUINT64_FORMAT " instructions", step_limit);
+}
+
+static void decode(const Interpreter *interpreter, Decoded *line, MixWord word) {
+  const MixLayout *layout = interpreter->machine->layout;
+  MixInstruction instruction = mix_decode(interpreter->machine->byte, word);
+  int64_t byte = interpreter->machine->byte;
+  if (!line->ready || mix_shape(byte, word) != mix_shape(byte, line->word)) {
+    line->effect = mix_operation_of(instruction).effect;
+    line->action = mix_action(&interpreter->flow->lines[interpreter->at], instruction);
+  }
+  if (!line->ready) {
+    line->next = line->jump_target =
+        mix_destination(layout, line->jump_address = layout->locations[interpreter->at] + 1);
+  }
+  line->ready = true;
+  line->word = word;
+  line->instruction = instruction;
+}
+
+static bool refuse_instruction(Interpreter *interpreter, MixInstruction instruction) {
+  MixOperation operation = mix_operation_of(instruction);
+  if (operation.effect == MIX_UNSUPPORTED)
+    return FAULT(interpreter, "%s is not supported: this MIX has no devices and no floating point",
+                 operation.name);
+  if (instruction.index > 6)
+    return FAULT(interpreter, "there is no index register %" G_GINT64_FORMAT, instruction.index);
+  return FAULT(interpreter,
+               "MIX has no instruction with the code %" G_GINT64_FORMAT
+               " and the field (%" G_GINT64_FORMAT ":%" G_GINT64_FORMAT ")",
+               instruction.code, instruction.field / 8, instruction.field % 8);
+}
+
+static bool refuse_result(Interpreter *interpreter, MixInstruction instruction, MixResult result) {
+  const MixMachine *machine = interpreter->machine;
+  const char *advice = mix_byte_advice(machine->byte);
+  int64_t largest = machine->byte * machine->byte - 1, r = instruction.code % 8;
+  switch (result) {
+  case MIX_DEFINED:
+    break;
+  case MIX_INDEX_OVERFLOW:
+    return FAULT(interpreter,
+                 "rI%" G_GINT64_FORMAT " overflows: it cannot hold %" G_GINT64_FORMAT
+                 ", as it ends at %" G_GINT64_FORMAT "%s",
+                 r, machine->registers.index[r], largest, advice);
+  case MIX_ADDRESS_OVERFLOW:
+    return FAULT(interpreter,
+                 "the indexed address %" G_GINT64_FORMAT
+                 " overflows two bytes, which end at %" G_GINT64_FORMAT "%s",
+                 mix_address(&machine->registers, instruction), largest, advice);
+  case MIX_QUOTIENT_OVERFLOW:
+    return FAULT(interpreter, "the divisor is zero or the quotient does not fit a word, which "
+                              "leaves rA and rX undefined; DIV divides rA and rX together");
+  case MIX_NEGATIVE_SHIFT:
+    return FAULT(interpreter, "a shift by a negative amount is undefined");
+  case MIX_NOT_BINARY:
+    return FAULT(interpreter, "a shift by bits needs a 'byte' that is a power of two");
+  case MIX_TOO_MANY_DIGITS:
+    return FAULT(interpreter, "CHAR is undefined for a number of more than ten digits");
+  }
+  return true;
+}
+
+static inline bool check_cells(Interpreter *interpreter, int64_t first, int64_t count,
+                               const char *verb) {
+  int64_t size = mix_memory_size(interpreter->machine->byte);
+  if (G_LIKELY(first >= 0 && first + count <= size) || count == 0)
+    return true;
+  return FAULT(interpreter,
+               "this %s location %" G_GINT64_FORMAT ", outside the memory (0 to %" G_GINT64_FORMAT
+               ")",
+               verb, first < 0 ? first : MAX(first, size), size - 1);
+}
+
+static inline bool prepare_write(Interpreter *interpreter, int64_t first, int64_t count) {
+  if (!check_cells(interpreter, first, count, "writes"))
+    return false;
+  mix_machine_touch(interpreter->machine, first, count);
+  return true;
+}
+
+/* Runs one instruction, and says in `edge` where control went. */
+static inline bool step(Interpreter *interpreter, Decoded *line, MixEdge *edge) {
+  MixMachine *machine = interpreter->machine;
+  MixRegisters *registers = &machine->registers;
+  MixInstruction instruction = line->instruction;
+  bool sound = true;
+  switch (line->effect) {
+  case MIX_INVALID:
+  case MIX_UNSUPPORTED:
+    return refuse_instruction(interpreter, instruction);
+  case MIX_HALTS:
+    edge->to = mix_exit(interpreter->flow->program);
+    return true;
+  case MIX_JUMPS:
+  case MIX_BRANCHES:
+    edge->taken = mix_jumps(registers, instruction.code, instruction.field,
+                            machine->layout->locations[interpreter->at]);
+    if (edge->taken && line->jump_address != mix_address(registers, instruction)) {
+      line->jump_address = mix_address(registers, instruction);
+      line->jump_target = mix_destination(machine->layout, line->jump_address);
+    }
+    edge->to = edge->taken ? line->jump_target : line->next;
+    return true;
+  case MIX_COMPUTES:
+    break;
+  case MIX_READS:
+    sound = check_cells(interpreter, mix_address(registers, instruction), 1, "reads");
+    break;
+  case MIX_WRITES:
+    sound = prepare_write(interpreter, mix_address(registers, instruction), 1);
+    break;
+  case MIX_MOVES:
+    sound =
+        check_cells(interpreter, mix_address(registers, instruction), instruction.field, "reads") &&
+        prepare_write(interpreter, registers->index[1], instruction.field);
+    machine->moved_words[interpreter->at] += (uint64_t)instruction.field;
+    break;
+  }
+  if (!sound)
+    return false;
+  MixResult result = mix_execute(registers, machine->cells, machine->byte, instruction);
+  return G_LIKELY(result == MIX_DEFINED) || refuse_result(interpreter, instruction, result);
+}
+
+static bool refuse_destination(Interpreter *interpreter, const Decoded *line, bool taken) {
+  int64_t next = interpreter->machine->layout->locations[interpreter->at] + 1;
+  return FAULT(interpreter,
+               "the run %s location %" G_GINT64_FORMAT ", which holds no line of the program",
+               taken ? "jumps to" : "goes on to", taken ? line->jump_address : next);
+}
+
+RunOutcome mix_interpret(MixMachine *machine, MixFlow *flow, uint64_t step_limit, uint64_t *counts,
+                         Fault *fault) {
+  const MixProgram *program = flow->program;
+  const int64_t *locations = machine->layout->locations;
+  g_autofree Decoded *lines = g_new0(Decoded, program->statement_count);
+  Interpreter interpreter = {machine, flow, fault, machine->layout->start};
+  if (counts)
+    memset(counts, 0, flow->edges->len * sizeof *counts);
+  for (uint64_t steps = 0; interpreter.at != mix_exit(program); steps++) {
+    if (steps == step_limit) {
+      mix_fault_endless(fault, &program->statements[interpreter.at], step_limit);
+      return RUN_FAULTED;
+    }
+    Decoded *line = &lines[interpreter.at];
+    MixWord word = mix_load(machine->cells, machine->byte, locations[interpreter.at]);
+    if (!line->ready || word != line->word)
+      decode(&interpreter, line, word);
+    MixEdge edge = {interpreter.at, line->next, line->action, false};
+    if (!step(&interpreter, line, &edge) ||
+        (edge.to == MIX_NONE && !refuse_destination(&interpreter, line, edge.taken)))
+      return RUN_FAULTED;
+    size_t e = mix_find_edge(flow, edge);
+    if (e == MIX_NONE && counts)
+      return RUN_OUTSIDE_GRAMMAR;
+    if (e == MIX_NONE)
+      mix_add_edge(flow, edge);
+    else if (counts)
+      counts[e]++;
+    interpreter.at = edge.to;
+  }
+  return RUN_DONE;
+}
