@@ -140,7 +140,10 @@ static size_t leading_term(const Blend *blend) {
 /* One fit has chosen its own terms, but those of several may cancel. */
 static void drop_noise(Blend *blend) {
   size_t leader = leading_term(blend);
-  if (blend->ingredient_count < 2 || leader == blend->term_count)
+  if (leader == blend->term_count)
+    return;
+  blend->growth = growth_of(blend->terms[leader].basis);
+  if (blend->ingredient_count < 2)
     return;
   blend->cancels = significance(blend, leader) < CLEARLY_SIGNIFICANT;
   for (size_t t = 0; t < blend->term_count; t++)
@@ -170,7 +173,7 @@ static bool are_alike(const Expr *a, const Expr *b) {
 static double standard_error(const Mixer *mixer, size_t t) {
   const Blend *blend = &mixer->blend;
   double variance = *covariance_at(blend, t, t);
-  for (size_t k = 0; !blend->terms[t].exact && k < blend->ingredient_count; k++) {
+  for (size_t k = 0; k < blend->ingredient_count; k++) {
     double weights[COLUMN_LIMIT] = {0};
     for (size_t j = 0; j < COLUMN_LIMIT; j++) {
       Expansion expansion = mixer->expansions[k * COLUMN_LIMIT + j];
@@ -228,7 +231,10 @@ Blend blend_new(Arena *arena, const Ingredient *ingredients, size_t count, const
   set_covariance(&mixer);
   drop_noise(&mixer.blend);
   for (size_t t = 0; t < mixer.blend.term_count; t++) {
-    mixer.blend.terms[t].standard_error = standard_error(&mixer, t);
+    Term *term = mixer.blend.terms + t;
+    term->standard_error = standard_error(&mixer, t);
+    /* What exact counts give is not the whole coefficient if a fitted one may hide more of it. */
+    term->exact = term->standard_error > 0 ? NULL : term->exact;
     g_free(mixer.shifts[t]);
   }
   return mixer.blend;

@@ -19,6 +19,7 @@ typedef struct {
   size_t term_count;
   double *covariance; /* of the coefficients, given the choice of terms; rows of `stride` */
   size_t stride;
+  Growth growth;   /* of the leading term */
   double quantile; /* standard errors in half a 95% interval */
   Doubt doubt;     /* the gravest that bears on the leading term */
   bool cancels;    /* the leading terms of the fits cancel, within their errors */

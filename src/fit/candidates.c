@@ -24,9 +24,9 @@ static const double DECLARED_PENALTY = 4, DEFAULT_PENALTY = 7;
 /* Whole powers are the commonest terms, then those with one logarithm. */
 static double rarity(const Expr *function, Growth growth) {
   double logs = fabs(growth.log_power);
-  return (growth.power != floor(growth.power) ? 3 : 0) + (growth.power < 0 ? 2 : 0) +
+  return (growth.power != floor(growth.power) ? 4 : 0) + (growth.power < 0 ? 2 : 0) +
          (growth.power > 3 ? 2 : 0) + (logs > 1 ? 4 : logs) +
-         (logs > 0 && growth.power > 1 ? 2 : 0) + (expr_find(function, OP_HARMONIC) ? 0.5 : 0);
+         (logs > 0 && growth.power > 1 ? 4 : 0) + (expr_find(function, OP_HARMONIC) ? 0.5 : 0);
 }
 
 static gint compare_candidates(gconstpointer left, gconstpointer right, gpointer unused) {
@@ -46,9 +46,12 @@ static const Candidates *candidates_new(Arena *arena, const Training *training, 
     Growth growth = growth_of(function);
     double penalty = (basis->count ? DECLARED_PENALTY : DEFAULT_PENALTY) + rarity(function, growth);
     g_assert(count < COLUMN_LIMIT);
-    candidates->items[count] = (Candidate){function, growth, penalty};
+    candidates->items[count] = (Candidate){function, growth, penalty, false};
   }
   g_qsort_with_data(candidates->items, (gint)count, sizeof(Candidate), compare_candidates, NULL);
+  for (size_t j = 1; basis->count == 0 && j < count; j++)
+    candidates->items[j].replaces_previous =
+        growth_compare(candidates->items[j].growth, candidates->items[j - 1].growth) == 0;
   double *values = ARENA_ARRAY(arena, double, count *cell_count);
   for (size_t j = 0; j < count; j++)
     for (size_t i = 0; i < cell_count; i++)

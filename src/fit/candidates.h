@@ -9,7 +9,8 @@
 typedef struct {
   const Expr *function;
   Growth growth;
-  double penalty; /* the fall in chi-square that pays for it */
+  double penalty;         /* the fall in chi-square that pays for it */
+  bool replaces_previous; /* the two are too alike to stand in one formula */
 } Candidate;
 
 typedef struct {

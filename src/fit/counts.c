@@ -4,14 +4,18 @@
 
 #include <math.h>
 
+/* A loop's body is run about as often as its jump back is taken, and tends to have the plainer
+ * formula. So a rule goes before a nonterminal only if it is smaller by this factor. */
+static const double RULE_HANDICAP = 1.5;
+
 typedef struct {
   Form form;
   bool linear; /* in n, exactly: it can be fitted without error, however large it is */
   double size;
-} RuleCount;
+} Contender;
 
-static RuleCount measure(const Training *training, Form form) {
-  RuleCount count = {form, true, 0};
+static Contender measure(const Training *training, Form form, double handicap) {
+  Contender count = {form, true, 0};
   double first = 0, slope = 0;
   for (size_t i = 0; i < training->cell_count; i++) {
     double mean = form_mean(training->cells[i], &training->shape, form);
@@ -22,14 +26,14 @@ static RuleCount measure(const Training *training, Form form) {
       slope = (mean - first) / step;
     else if (fabs(first + slope * step - mean) > 1e-12 * mean)
       count.linear = false;
-    count.size += mean;
+    count.size += handicap * mean;
   }
   return count;
 }
 
 static gint compare_counts(gconstpointer left, gconstpointer right, gpointer unused) {
   (void)unused;
-  const RuleCount *a = left, *b = right;
+  const Contender *a = left, *b = right;
   if (a->linear != b->linear)
     return b->linear - a->linear;
   return (a->size > b->size) - (a->size < b->size);
@@ -80,9 +84,31 @@ static void add_if_independent(Counts *counts, Arena *arena, Count count) {
   counts->items[counts->count++] = (Count){form_copy(arena, count.form), count.declared};
 }
 
+/* The counts of the rules and of the nonterminals that have a choice, in the order of preference.
+ */
+static size_t list_contenders(Contender *list, Arena *arena, const Training *training) {
+  const Kirchhoff *kirchhoff = training->kirchhoff;
+  RuleIndex index = grammar_index_left(arena, kirchhoff->grammar);
+  mpq_srcptr one = expr_integer(arena, 1)->number;
+  size_t count = 0;
+  for (size_t s = 0; s < kirchhoff->grammar->symbol_count; s++) {
+    if (index.first[s + 1] - index.first[s] < 2)
+      continue;
+    Form total = form_new(arena, kirchhoff->free_count);
+    for (size_t k = index.first[s]; k < index.first[s + 1]; k++) {
+      Form uses = kirchhoff_rule_form(arena, kirchhoff, index.rules[k]);
+      form_add(total, one, uses);
+      list[count++] = measure(training, uses, RULE_HANDICAP);
+    }
+    list[count++] = measure(training, total, 1);
+  }
+  g_qsort_with_data(list, (gint)count, sizeof *list, compare_counts, NULL);
+  return count;
+}
+
 const Counts *counts_choose(Arena *arena, const Training *training, const FitOptions *options) {
   const Kirchhoff *kirchhoff = training->kirchhoff;
-  size_t width = kirchhoff->free_count, rule_count = 0;
+  size_t width = kirchhoff->free_count;
   g_autoptr(Arena) scratch = arena_new();
   Counts *counts = ARENA_NEW(arena, Counts);
   *counts = (Counts){.items = ARENA_ARRAY(arena, Count, width),
@@ -93,13 +119,10 @@ const Counts *counts_choose(Arena *arena, const Training *training, const FitOpt
     const CountBasis *declared = options->count_bases + k;
     add_if_independent(counts, arena, (Count){cost_form(scratch, declared->count, 1), declared});
   }
-  RuleCount *rules = ARENA_ARRAY(scratch, RuleCount, kirchhoff->grammar->rule_count);
-  for (size_t r = 0; r < kirchhoff->grammar->rule_count; r++)
-    if (kirchhoff->useful[r])
-      rules[rule_count++] = measure(training, kirchhoff_rule_form(scratch, kirchhoff, r));
-  g_qsort_with_data(rules, (gint)rule_count, sizeof *rules, compare_counts, NULL);
-  for (size_t k = 0; k < rule_count && counts->count < width; k++)
-    add_if_independent(counts, arena, (Count){rules[k].form, NULL});
+  Contender *list = ARENA_ARRAY(scratch, Contender, 2 * kirchhoff->grammar->rule_count);
+  size_t listed = list_contenders(list, scratch, training);
+  for (size_t k = 0; k < listed && counts->count < width; k++)
+    add_if_independent(counts, arena, (Count){list[k].form, NULL});
   return counts;
 }
 

@@ -7,9 +7,9 @@
 #include <inttypes.h>
 #include <math.h>
 
-/* Enough runs reject any formula. One from a declared basis misfits if it is further off than
- * this share of the values. */
-static const double DECLARED_TOLERANCE = 0.001;
+/* Enough runs reject any formula. A declared basis is still let pass if it is within these shares
+ * of the cost, and of the counts behind it. */
+static const double COST_TOLERANCE = 0.001, COUNT_TOLERANCE = 0.005;
 
 struct Fitter {
   Arena *arena;
@@ -25,7 +25,9 @@ typedef struct {
   Series series; /* the points at which it is claimed to hold */
   double *values;
   Misfit misfit;
-  bool misfits, declared;
+  bool misfits;
+  bool declared, overridden; /* by a `basis` or a `fit` statement; by the latter */
+  const char *misfit_count;  /* says which count misfits the basis of its `fit` statement */
 } Answer;
 
 Fitter *fitter_new(Arena *arena, const Training *training, const FitOptions *options) {
@@ -37,6 +39,11 @@ Fitter *fitter_new(Arena *arena, const Training *training, const FitOptions *opt
                      counts_choose(arena, training, options),
                      ARENA_ARRAY(arena, const Fit *, training->kirchhoff->free_count)};
   return fitter;
+}
+
+static const char *percentage(Arena *arena, double share) {
+  return share < 0.1 ? arena_format(arena, "%.2g%%", 100 * share)
+                     : arena_format(arena, "%.0f%%", 100 * share);
 }
 
 static const Fit *count_fit(Fitter *fitter, size_t index) {
@@ -51,10 +58,15 @@ static const Fit *count_fit(Fitter *fitter, size_t index) {
   return fitter->fits[index];
 }
 
+static size_t inexact_terms(const Blend *blend) {
+  size_t count = 0;
+  for (size_t t = 0; t < blend->term_count; t++)
+    count += blend->terms[t].coefficient != 0 && !blend->terms[t].exact;
+  return count;
+}
+
 static void judge(Answer *answer, Arena *arena, Series series, double tolerance) {
-  size_t parameters = 0;
-  for (size_t t = 0; t < answer->blend.term_count; t++)
-    parameters += answer->blend.terms[t].coefficient != 0 && !answer->blend.terms[t].exact;
+  size_t parameters = inexact_terms(&answer->blend);
   answer->series = series;
   answer->values = ARENA_ARRAY(arena, double, series.count);
   for (size_t i = 0; i < series.count; i++)
@@ -68,7 +80,7 @@ static Answer answer_from(Arena *arena, Blend blend, Series series, bool declare
   Answer answer = {.blend = blend, .series = series, .declared = declared};
   if (blend.doubt.level == DOUBT_GRAVE)
     return answer;
-  double tolerance = declared && series.noise == NOISE_MEASURED ? DECLARED_TOLERANCE : 0, first = 0;
+  double tolerance = declared && series.noise == NOISE_MEASURED ? COST_TOLERANCE : 0, first = 0;
   for (size_t k = 0; k < blend.ingredient_count; k++)
     first = fmax(first, blend.ingredients[k].fit->series.points->n);
   judge(&answer, arena, series, tolerance);
@@ -108,44 +120,88 @@ static const Expr **count_weights(Arena *arena, const Counts *counts, const Cost
 
 static bool is_resolved(const Answer *answer) { return answer->blend.doubt.level != DOUBT_GRAVE; }
 
-static bool is_exact(const Answer *answer) {
-  bool exact = true;
+static size_t inexact_fits(const Answer *answer) {
+  size_t count = 0;
   for (size_t k = 0; k < answer->blend.ingredient_count; k++)
-    exact = exact && answer->blend.ingredients[k].fit->exact;
-  return exact;
+    count += !answer->blend.ingredients[k].fit->exact;
+  return count;
 }
+
+static bool is_exact(const Answer *answer) { return inexact_fits(answer) == 0; }
 
 static bool has_too_few_sizes(const Answer *answer) {
   return isinf(answer->blend.doubt.growth.rate) && !is_resolved(answer);
 }
 
-/* The counts can fail where the cost does not: their irregularities may cancel in it. */
+/* How far the counts are off their formulas, each by its share of the cost at the largest size. */
+static double count_scatter(const Blend *blend) {
+  double scatter = 0, total = 0;
+  for (size_t k = 0; k < blend->ingredient_count; k++) {
+    const Fit *fit = blend->ingredients[k].fit;
+    const Point *last = fit->series.points + fit->series.count - 1;
+    double share = fabs(expr_value(blend->ingredients[k].weight, last->n)) * last->scale;
+    scatter += fit->misfit.rejected ? share * fit->misfit.scatter : 0;
+    total += share;
+  }
+  return total > 0 ? scatter / total : 0;
+}
+
+/* The counts can misfit where the cost does not, as their ripples may cancel in it. But only they
+ * can show a small term that grows faster than the rest. */
 static bool direct_is_better(const Answer *direct, const Answer *composed) {
   if (is_exact(direct) || composed->blend.cancels)
     return true;
-  return is_resolved(direct) && is_resolved(composed) && composed->misfits &&
-         (!direct->misfits || direct->misfit.scatter < composed->misfit.scatter / 2);
+  if (!is_resolved(direct) || !is_resolved(composed))
+    return false;
+  if (growth_compare(direct->blend.growth, composed->blend.growth) == 0 &&
+      direct->blend.doubt.level <= composed->blend.doubt.level)
+    return direct->misfit.scatter <= composed->misfit.scatter;
+  return composed->misfits && direct->misfit.scatter < composed->misfit.scatter / 2;
 }
 
-static Answer answer_mean(Fitter *fitter, Arena *arena, const Cost *cost, Series series) {
+static Answer answer_from_counts(Fitter *fitter, const Cost *cost, Series series) {
+  Arena *arena = fitter->arena;
   const Counts *counts = fitter->counts;
   const Expr **weights = count_weights(arena, counts, cost);
   Ingredient *ingredients = ARENA_ARRAY(arena, Ingredient, counts->count);
   size_t count = 0;
   bool overridden = false;
-  for (size_t k = 0; k < counts->count; k++)
-    if (weights[k] && !(weights[k]->op == OP_NUMBER && mpq_sgn(weights[k]->number) == 0)) {
-      ingredients[count++] = (Ingredient){weights[k], count_fit(fitter, k)};
-      overridden = overridden || counts->items[k].declared;
-    }
-  Answer composed = answer_from(arena, blend_new(arena, ingredients, count, weights[counts->count]),
-                                series, fitter->means.declared || overridden);
-  bool settled = series.noise == NOISE_MEASURED ? !composed.misfits && !composed.blend.cancels
-                                                : is_exact(&composed);
-  if (settled || overridden || has_too_few_sizes(&composed))
+  const char *misfit_count = NULL;
+  for (size_t k = 0; k < counts->count; k++) {
+    if (!weights[k] || (weights[k]->op == OP_NUMBER && mpq_sgn(weights[k]->number) == 0))
+      continue;
+    const Fit *fit = count_fit(fitter, k);
+    const CountBasis *declared = counts->items[k].declared;
+    ingredients[count++] = (Ingredient){weights[k], fit};
+    overridden = overridden || declared;
+    if (declared && fit->misfit.rejected && fit->misfit.scatter > COST_TOLERANCE)
+      misfit_count = arena_format(arena, "the basis declared for %s misfits it by about %s",
+                                  expr_text(arena, declared->count->expr),
+                                  percentage(arena, fit->misfit.scatter));
+  }
+  Answer answer = answer_from(arena, blend_new(arena, ingredients, count, weights[counts->count]),
+                              series, fitter->means.declared || overridden);
+  answer.overridden = overridden;
+  answer.misfit_count = misfit_count;
+  return answer;
+}
+
+static Answer answer_mean(Fitter *fitter, const Cost *cost, Series series) {
+  Answer composed = answer_from_counts(fitter, cost, series);
+  if (composed.overridden || has_too_few_sizes(&composed) || is_exact(&composed))
     return composed;
-  Answer direct = answer_directly(arena, series, &fitter->means);
-  return direct_is_better(&direct, &composed) ? direct : composed;
+  double scatter = count_scatter(&composed.blend);
+  bool sound = series.noise == NOISE_MEASURED && !composed.misfit.rejected && scatter == 0 &&
+               !composed.blend.cancels;
+  if (sound && inexact_fits(&composed) > 1)
+    return composed;
+  Answer direct = answer_directly(fitter->arena, series, &fitter->means);
+  /* A cost that is one count and an exact part has the same noise, and may have fewer terms. */
+  if (sound && inexact_terms(&direct.blend) >= inexact_terms(&composed.blend))
+    return composed;
+  Answer answer = direct_is_better(&direct, &composed) ? direct : composed;
+  answer.misfits = answer.misfits || (answer.misfit.rejected && scatter > COUNT_TOLERANCE);
+  return answer;
 }
 
 /* As many as the standard error supports, and two digits at least. */
@@ -155,15 +211,20 @@ static int supported_decimals(const Term *term) {
   return (int)fmax(ceil(-log10(error / 2)), 1 - floor(log10(magnitude)));
 }
 
-/* Errors of coefficients cancel between terms, and errors of rounding do not. So a term gets more
- * digits until rounding it moves the formula by less than the observations can show. */
-static void set_decimals(Term *term, const Answer *answer) {
+/* The rise in chi-square that a change of 1 in a term's coefficient would cause. */
+static double sensitivity_of(const Term *term, const Answer *answer) {
   double sensitivity = 0;
   for (size_t i = 0; i < answer->series.count; i++) {
     const Point *point = answer->series.points + i;
     double value = expr_value(term->basis, point->n);
     sensitivity += value * value / point_variance(point, fmax(answer->misfit.scatter, 1e-9));
   }
+  return sensitivity;
+}
+
+/* Errors of coefficients cancel between terms, and errors of rounding do not. So a term gets more
+ * digits until rounding it moves the formula by less than the observations can show. */
+static void set_decimals(Term *term, double sensitivity) {
   term->decimals = supported_decimals(term);
   for (int most = term->decimals + 12; term->decimals < most; term->decimals++) {
     double unit = pow(10, -term->decimals), error = remainder(term->coefficient, unit);
@@ -198,11 +259,14 @@ static G_GNUC_PRINTF(2, 3) void add_clause(GString *reason, const char *format, 
 
 static const char *cautions(Arena *arena, const Answer *answer, Series whole) {
   GString *reason = g_string_new(NULL);
-  if (answer->misfits)
+  if (answer->misfit_count)
+    add_clause(reason, "%s", answer->misfit_count);
+  else if (answer->misfits)
     add_clause(reason,
-               "the %s basis misfits: the observations are about %.2g%% off this formula, more "
-               "than chance explains, so do not trust it beyond these sizes",
-               answer->declared ? "declared" : "default", 100 * answer->misfit.scatter);
+               "the %s basis misfits: the observations are about %s off this formula, more "
+               "than chance explains, so it may not hold beyond these sizes",
+               answer->declared ? "declared" : "default",
+               percentage(arena, answer->misfit.scatter));
   if (answer->series.count < whole.count)
     add_clause(reason, "fitted from n = %.0f on, as smaller sizes do not follow it",
                answer->series.points->n);
@@ -218,17 +282,28 @@ static Formula formula_of(Arena *arena, const Answer *answer, Series whole) {
   Formula formula = {.status = FORMULA_FITTED,
                      .terms = ARENA_ARRAY(arena, Term, answer->blend.term_count),
                      .reason = cautions(arena, answer, whole),
-                     .misfits = answer->misfits};
+                     .misfits = answer->misfits || answer->misfit_count};
   for (size_t t = 0; t < answer->blend.term_count; t++) {
     Term term = answer->blend.terms[t];
     if (term.coefficient == 0)
       continue;
-    if (!term.exact)
-      set_decimals(&term, answer);
+    if (!term.exact) {
+      double sensitivity = sensitivity_of(&term, answer), size = fabs(term.coefficient);
+      if (size < term.standard_error && size * size * sensitivity < 0.1 &&
+          growth_compare(growth_of(term.basis), answer->blend.growth) < 0)
+        continue;
+      set_decimals(&term, sensitivity);
+    }
     formula.terms[formula.term_count++] = term;
   }
   formula_sort(&formula);
   return formula;
+}
+
+static const char *steadiness(Arena *arena, const Training *training) {
+  return arena_format(
+      arena, "none of %" PRIu64 " runs differed from the others of its size, but a rarer one may",
+      total_runs(training));
 }
 
 static Formula variance_formula(const Fitter *fitter, Series means, const Form *forms) {
@@ -242,9 +317,7 @@ static Formula variance_formula(const Fitter *fitter, Series means, const Form *
                          ? "this model keeps the variances of its declared costs only"
                          : "a variance takes two runs of a size, and too few sizes have them";
   if (is_resolved(&answer) && series.noise == NOISE_NONE && !training->exhaustive)
-    formula.reason = arena_format(
-        arena, "no run of %" PRIu64 " differed from the others of its size, but a rarer one may",
-        total_runs(training));
+    formula.reason = steadiness(arena, training);
   return formula;
 }
 
@@ -261,7 +334,8 @@ static Prediction predict(const Training *training, const Estimate *estimate, co
       answer->blend.quantile * sqrt(blend_variance(&answer->blend, n, cell) + misfit * misfit) +
       unseen_share(training, answer) * fmax(fabs(mean), 1);
   prediction.mean = mean;
-  prediction.low = mean - margin;
+  prediction.low =
+      mean >= 0 && !series_has_sign(answer->series, -1) ? fmax(mean - margin, 0) : mean - margin;
   prediction.high = mean + margin;
   return prediction;
 }
@@ -297,7 +371,7 @@ Estimate fitter_estimate(Fitter *fitter, const Cost *cost, const double *at, siz
     forms[i] =
         i && cost_is_fixed(cost) ? forms[0] : cost_form(scratch, cost, training->cells[i]->n);
   Series series = series_of_cost(scratch, training, cost, forms);
-  Answer mean = answer_mean(fitter, arena, cost, series);
+  Answer mean = answer_mean(fitter, cost, series);
   Estimate estimate = {.mean = formula_of(arena, &mean, series),
                        .variance = variance_formula(fitter, series, forms),
                        .observed = ARENA_ARRAY(arena, Observation, cell_count),
@@ -305,6 +379,8 @@ Estimate fitter_estimate(Fitter *fitter, const Cost *cost, const double *at, siz
                        .observed_count = cell_count,
                        .predicted = ARENA_ARRAY(arena, Prediction, at_count),
                        .predicted_count = at_count};
+  if (!estimate.mean.reason && estimate.mean.term_count == 0 && unseen_share(training, &mean) > 0)
+    estimate.mean.reason = steadiness(arena, training);
   for (size_t i = 0; i < cell_count; i++) {
     estimate.observed[i] = observe(fitter, cost, series.points + i, forms[i]);
     estimate.fitted[i] = predict(training, &estimate, &mean, series.points[i].n, i);

@@ -12,6 +12,8 @@ enum { MAIN, DERIVATIVE, CONSTANT, LINEAR, PROBE_COLUMNS };
 
 /* The evidence that the free term, and each term beside it, needs. */
 static const double FREE_PENALTY = 20, TERM_PENALTY = 7;
+/* A probe that loses by less than this is worth a caution. */
+static const double CLOSE_MARGIN = 3;
 /* A power this near the formula's own is no other answer. */
 static const double SAME_POWER = 0.03;
 
@@ -72,7 +74,7 @@ static void run_probe(Probe *probe) {
 static Probe best_probe(const Fit *fit) {
   static const Subset lower_terms[] = {0, 1 << CONSTANT, 1 << LINEAR, 1 << CONSTANT | 1 << LINEAR};
   Series series = fit->series;
-  Series upper = series_from(series, series.points[(series.count - 3) / 2].n);
+  Series upper = series_upper_half(series);
   double slope = series_slope(upper), middle = upper.points[upper.count / 2].n;
   Probe best = {.score = INFINITY};
   for (int exponential = 0; slope > SAME_POWER && exponential <= (slope > 2); exponential++)
@@ -88,20 +90,23 @@ static Probe best_probe(const Fit *fit) {
   return best;
 }
 
-void fit_probe_growth(Fit *fit, Arena *arena) {
+void fit_probe_growth(Fit *fit, Arena *arena, double penalty) {
   Probe probe = best_probe(fit);
   Growth own = fit_leader(fit)->growth;
-  if (!(probe.score < subset_penalty(fit->candidates, fit->subset)) ||
+  bool wins = probe.score < penalty;
+  if ((!wins && (!(probe.score < penalty + CLOSE_MARGIN) || fit->doubt.level != DOUBT_NONE)) ||
       (!probe.exponential && fabs(probe.exponent - own.power) < SAME_POWER))
     return;
   Growth growth =
       probe.exponential ? (Growth){.rate = probe.exponent} : (Growth){.power = probe.exponent};
   const char *function = probe.exponential ? arena_format(arena, "%.4g^n", exp(probe.exponent))
                                            : arena_format(arena, "n^%.3f", probe.exponent);
-  fit->doubt = (Doubt){DOUBT_GRAVE, growth_compare(growth, own) > 0 ? growth : own,
-                       arena_format(arena,
-                                    "the default basis misfits: at these sizes the growth is more "
-                                    "like %s; larger sizes would settle it, or for a mean a "
-                                    "`basis` with such a function",
-                                    function)};
+  fit->doubt =
+      (Doubt){wins ? DOUBT_GRAVE : DOUBT_CAUTION, growth_compare(growth, own) > 0 ? growth : own,
+              arena_format(arena,
+                           "%s like %s; larger sizes would settle it, or for a mean a `basis` "
+                           "with such a function",
+                           wins ? "the default basis misfits: at these sizes the growth is more"
+                                : "the growth may also be",
+                           function)};
 }

@@ -14,16 +14,20 @@ enum {
 };
 
 /* All are differences of scores. A leading term that the data hardly show needs more evidence,
- * because it decides everything beyond them. */
-static const double HIDDEN_LEADER_PENALTY = 8, CLEAR_GAIN = 16;
-static const double RIVAL_WINDOW = 14, CAUTION_MARGIN = 5, GRAVE_MARGIN = 2;
+ * because it decides everything beyond them: the more so, the faster it outgrows them. */
+static const double HIDDEN_LEADER_PENALTY = 8, PENALTY_PER_POWER = 10, CLEAR_GAIN = 16;
+static const double RIVAL_WINDOW = 14, CAUTION_MARGIN = 6, GRAVE_MARGIN = 2;
 /* Rivals weigh e^(-score/this). Likelihood alone would give 2, but a term that is too small to be
  * chosen is more often there than its penalty suggests. */
 static const double RIVAL_TEMPERATURE = 4;
+/* In powers of n: a leading term this much steeper than the observations is not believed. */
+static const double OUTGROWTH_LIMIT = 1.5;
+/* Small sizes are given up only for a formula that is then this close. */
+static const double CLOSE_SCATTER = 0.01;
 
 typedef struct {
   Subset subset;
-  double score;
+  double score, penalty; /* the score includes the penalty */
 } Entry;
 
 /* The best subsets at one scatter, best first. */
@@ -31,13 +35,14 @@ typedef struct {
   const Candidates *candidates;
   Series series;
   double scatter;
+  double slope; /* of the series at its largest sizes */
   Squares squares;
   Entry entries[RIVAL_LIMIT];
   size_t count;
   Misfit misfit; /* of the best */
 } Ranking;
 
-double subset_penalty(const Candidates *candidates, Subset subset) {
+static double subset_penalty(const Candidates *candidates, Subset subset) {
   double penalty = 0;
   for (; subset; subset &= subset - 1)
     penalty += candidates->items[__builtin_ctz(subset)].penalty;
@@ -60,6 +65,11 @@ static void enter(Ranking *ranking, Entry entry) {
   ranking->entries[at] = entry;
 }
 
+/* By how many powers of n a function grows faster than the series was seen to. */
+static double outgrowth(const Ranking *ranking, Growth growth) {
+  return growth.power - fmax(ranking->slope, 0);
+}
+
 /* Infinite for a leading term that would turn the series' sign round. */
 static double leader_penalty(const Ranking *ranking, const Trial *trial) {
   size_t leader = subset_last(trial->subset);
@@ -72,26 +82,25 @@ static double leader_penalty(const Ranking *ranking, const Trial *trial) {
                  (last->value < 0 ? -last->scale : last->scale);
   if (share < 0)
     return INFINITY;
-  bool shown = share > 0.4 && share < 3 && trial->last_gain > CLEAR_GAIN;
-  return shown || growth_compare(growth, (Growth){0}) <= 0 ? 0 : HIDDEN_LEADER_PENALTY;
+  if (growth_compare(growth, (Growth){0}) <= 0)
+    return 0;
+  double hidden = share > 3 || trial->last_gain < CLEAR_GAIN ? 1 : fmax(1 - 2 * share, 0);
+  return hidden * HIDDEN_LEADER_PENALTY +
+         PENALTY_PER_POWER * fmax(outgrowth(ranking, growth) - 1, 0);
 }
 
 static bool consider(const Trial *trial, void *context) {
   Ranking *ranking = context;
+  size_t last = subset_last(trial->subset);
+  if (ranking->candidates->items[last].replaces_previous && subset_has(trial->subset, last - 1))
+    return false;
   double penalty = subset_penalty(ranking->candidates, trial->subset);
   double bar = score_to_beat(ranking), score = trial->chi_square + penalty;
-  if (score < bar)
-    enter(ranking, (Entry){trial->subset, score + leader_penalty(ranking, trial)});
-  return squares_floor(&ranking->squares) + penalty < bar;
-}
-
-static bool changes_sign(Series series) {
-  bool negative = false, positive = false;
-  for (size_t i = 0; i < series.count; i++) {
-    negative |= series.points[i].value < 0;
-    positive |= series.points[i].value > 0;
+  if (score < bar) {
+    double more = leader_penalty(ranking, trial);
+    enter(ranking, (Entry){trial->subset, score + more, penalty + more});
   }
-  return negative && positive;
+  return squares_floor(&ranking->squares) + penalty < bar;
 }
 
 /* Where the residuals must also measure the scatter, more of them have to be left. */
@@ -103,13 +112,16 @@ static size_t term_limit(const Dictionary *dictionary, Series series, double sca
 
 static void rank(Ranking *ranking, const Dictionary *dictionary, Series series, double scatter) {
   const Candidates *candidates = dictionary->approximate;
-  *ranking = (Ranking){.candidates = candidates, .series = series, .scatter = scatter};
+  *ranking = (Ranking){.candidates = candidates,
+                       .series = series,
+                       .scatter = scatter,
+                       .slope = series_slope(series_upper_half(series))};
   squares_init(&ranking->squares, candidates->columns, series, scatter);
   squares_each_subset(&ranking->squares, term_limit(dictionary, series, scatter), consider,
                       ranking);
   /* Zero is an answer only for a difference: a count that was seen has a positive mean. */
-  if (changes_sign(series))
-    enter(ranking, (Entry){0, squares_total(&ranking->squares)});
+  if (series_has_sign(series, -1) && series_has_sign(series, 1))
+    enter(ranking, (Entry){0, squares_total(&ranking->squares), 0});
   ranking->count = MAX(ranking->count, 1);
   Solution solution;
   Subset best = ranking->entries[0].subset;
@@ -144,8 +156,8 @@ static void rank_with_unknown_noise(Ranking *best, Arena *arena, const Dictionar
     }
     Ranking other;
     rank_with_scatter(&other, dictionary, (Series){points, series.count, NOISE_UNKNOWN, 0});
-    if (other.misfit.deviance + subset_penalty(other.candidates, other.entries[0].subset) <
-        best->misfit.deviance + subset_penalty(best->candidates, best->entries[0].subset))
+    if (other.misfit.deviance + other.entries[0].penalty <
+        best->misfit.deviance + best->entries[0].penalty)
       *best = other;
   }
 }
@@ -182,7 +194,7 @@ static void rank_with_known_noise(Ranking *best, const Dictionary *dictionary, S
     return;
   Ranking other;
   rank_with_scatter(&other, dictionary, shortest);
-  if (other.misfit.scatter < best->misfit.scatter / 2)
+  if (other.misfit.scatter < fmin(best->misfit.scatter / 2, CLOSE_SCATTER))
     *best = other;
 }
 
@@ -237,13 +249,20 @@ static void raise_doubts(Fit *fit, Arena *arena, const Dictionary *dictionary,
   fit->doubt = doubt_from_rivals(arena, fit, ranking, dictionary->declared);
   if (dictionary->declared)
     return;
+  const Candidate *leader = fit_leader(fit);
+  if (outgrowth(ranking, leader->growth) > OUTGROWTH_LIMIT)
+    fit->doubt = (Doubt){DOUBT_GRAVE, leader->growth,
+                         arena_format(arena,
+                                      "the largest sizes bend upwards, which may be a ripple or "
+                                      "the start of %s; larger sizes would settle it",
+                                      expr_text(arena, leader->function))};
   if (fit->misfit.rejected && fit->misfit.scatter > dictionary->scatter_limit)
-    fit->doubt = (Doubt){DOUBT_GRAVE, fit_leader(fit)->growth,
+    fit->doubt = (Doubt){DOUBT_GRAVE, leader->growth,
                          arena_format(arena,
                                       "the default basis misfits by about %.0f%%; more and larger "
                                       "sizes may settle it, or for a mean a `basis` that suits it",
                                       100 * fit->misfit.scatter)};
-  fit_probe_growth(fit, arena);
+  fit_probe_growth(fit, arena, ranking->entries[0].penalty);
 }
 
 static Doubt too_few_sizes(Arena *arena, const Dictionary *dictionary, Series series) {

@@ -37,14 +37,13 @@ const Fit *fit_search(Arena *arena, Series series, const Dictionary *dictionary)
 /* Looks for the fewest candidates that meet the points with small rational coefficients, and with
  * points to spare. Fills in the fit if there are such. */
 bool fit_exactly(Fit *fit, Arena *arena, Series series, const Candidates *candidates);
-/* Sets a grave doubt if a free power of n or an exponential explains the series better. */
-void fit_probe_growth(Fit *fit, Arena *arena);
+/* Raises a doubt if a free power of n or an exponential explains the series about as well as the
+ * fit, whose terms have that penalty. */
+void fit_probe_growth(Fit *fit, Arena *arena, double penalty);
 
 /* Of a fit with at least one term. */
 static inline const Candidate *fit_leader(const Fit *fit) {
   return &fit->candidates->items[subset_last(fit->subset)];
 }
-/* The evidence that a subset needs. */
-double subset_penalty(const Candidates *candidates, Subset subset);
 
 #endif

@@ -82,6 +82,7 @@ Point point_of_form(Arena *arena, const Training *training, size_t cell, Form fo
     double *deviations = ARENA_ARRAY(arena, double, CELL_GROUPS);
     point.run_variance = runs * jackknife(deviations, counts, shape, form);
     point.deviations = point.run_variance > 0 ? deviations : NULL;
+    point.freedom = (double)group_count(counts) - 1;
   }
   mpq_t exact;
   mpq_init(exact);
@@ -89,8 +90,10 @@ Point point_of_form(Arena *arena, const Training *training, size_t cell, Form fo
   point.value = rational_value(exact);
   bool has_variance = cell_covariance(exact, counts, shape, form, form) ||
                       (cost && cell_cost_variance(exact, counts, shape, cost));
-  if (has_variance && (training->exhaustive || runs > 1))
+  if (has_variance && (training->exhaustive || runs > 1)) {
     point.run_variance = rational_value(exact) * (training->exhaustive ? 1 : runs / (runs - 1));
+    point.freedom = runs - 1;
+  }
   mpq_clear(exact);
   return point;
 }
@@ -117,8 +120,15 @@ static double power_trend(Series series, bool of_variances) {
 
 double series_slope(Series series) { return power_trend(series, false); }
 
-static double freedom_of(const Training *training, const Point *point) {
-  return isnan(point->run_variance) ? 0 : (double)(training->cells[point->cell]->runs - 1);
+Series series_upper_half(Series series) {
+  return series.count > 3 ? series_from(series, series.points[(series.count - 3) / 2].n) : series;
+}
+
+/* A variance that is large beside the mean comes from few of the runs. */
+static double effective_freedom(const Point *point) {
+  if (!(point->run_variance > 0))
+    return 0;
+  return point->freedom * fmin(point->value * point->value / point->run_variance, 1);
 }
 
 /* The first and last point of the pool around point `at`. */
@@ -126,11 +136,11 @@ typedef struct {
   size_t first, last;
 } Window;
 
-static Window pool_around(const Training *training, Series series, size_t at, Pool wanted) {
+static Window pool_around(Series series, size_t at, Pool wanted) {
   Window window = {at, at};
   Pool pool = {0};
   for (size_t next = at;;) {
-    pool.freedom += freedom_of(training, series.points + next);
+    pool.freedom += effective_freedom(series.points + next);
     pool.varied_sizes += series.points[next].run_variance > 0;
     bool can_fall = window.first > 0, can_rise = window.last + 1 < series.count;
     if ((pool.freedom >= wanted.freedom && pool.varied_sizes >= wanted.varied_sizes) ||
@@ -143,19 +153,18 @@ static Window pool_around(const Training *training, Series series, size_t at, Po
 
 /* Pools the variances of a window, after carrying each to this size along the trend. So a size at
  * which no run differed, or with one run, still gets a positive variance. */
-static double pooled_variance(const Training *training, Series series, size_t at, Window window,
-                              double trend) {
+static double pooled_variance(Series series, size_t at, Window window, double trend) {
   const Point *own = series.points + at;
   double sum = 0, freedom = 0;
   for (const Point *point = series.points + window.first; point <= series.points + window.last;
        point++) {
-    double weight = freedom_of(training, point);
+    double weight = point->freedom;
     freedom += weight;
     if (point->run_variance > 0)
       sum += weight * point->run_variance * exp(trend * (log_size(own) - log_size(point)));
   }
   /* A well-measured variance may really stand out from its neighbours. */
-  return fmax(sum / freedom, freedom_of(training, own) >= 30 ? own->run_variance / 2 : 0);
+  return fmax(sum / freedom, effective_freedom(own) >= 30 ? own->run_variance / 2 : 0);
 }
 
 static void set_scales(Point *points, size_t count) {
@@ -180,7 +189,7 @@ static const double *rescaled(Arena *arena, const double *deviations, double var
 static Series series_of_means(Arena *arena, const Training *training, Point *points) {
   Series series = {points, training->cell_count, NOISE_NONE, 0};
   for (size_t i = 0; !training->exhaustive && i < series.count; i++) {
-    series.freedom += freedom_of(training, points + i);
+    series.freedom += points[i].freedom;
     if (points[i].run_variance > 0)
       series.noise = NOISE_MEASURED;
   }
@@ -189,8 +198,8 @@ static Series series_of_means(Arena *arena, const Training *training, Point *poi
   double trend = power_trend(series, true);
   for (size_t i = 0; series.noise == NOISE_MEASURED && i < series.count; i++) {
     const Cell *cell = training->cells[i];
-    Window window = pool_around(training, series, i, POOL_FOR_MEANS);
-    points[i].noise = pooled_variance(training, series, i, window, trend) / (double)cell->runs;
+    Window window = pool_around(series, i, POOL_FOR_MEANS);
+    points[i].noise = pooled_variance(series, i, window, trend) / (double)cell->runs;
     if (points[i].deviations && group_count(cell) < FEW_GROUPS)
       points[i].deviations = rescaled(arena, points[i].deviations, points[i].noise);
   }
@@ -229,40 +238,41 @@ static double excess_kurtosis(const Training *training, const Point *point, Form
 }
 
 /* The variance of a sample variance is sigma^4 (2/(runs - 1) + excess kurtosis/runs). */
-static void set_variance_noise(Point *points, const Training *training, Series series,
-                               const double *kurtoses) {
-  double trend = power_trend(series, true);
-  for (size_t i = 0; i < series.count; i++) {
-    Window window = pool_around(training, series, i, POOL_FOR_VARIANCES);
-    double kurtosis = 0, varied = 0, freedom = freedom_of(training, points + i);
+static void set_variance_noise(Point *points, const Training *training, Series means,
+                               const Form *forms) {
+  g_autofree double *kurtoses = g_new0(double, means.count);
+  for (size_t i = 0; i < means.count; i++)
+    if (means.points[i].run_variance > 0)
+      kurtoses[i] = excess_kurtosis(training, means.points + i, forms[i]);
+  double trend = power_trend(means, true);
+  for (size_t i = 0; i < means.count; i++) {
+    double kurtosis = 0, varied = 0, freedom = means.points[i].freedom;
+    if (freedom == 0)
+      continue;
+    Window window = pool_around(means, i, POOL_FOR_VARIANCES);
     for (size_t j = window.first; j <= window.last; j++) {
       kurtosis += kurtoses[j];
-      varied += points[j].run_variance > 0;
+      varied += means.points[j].run_variance > 0;
     }
-    double variance = pooled_variance(training, series, i, window, trend);
-    points[i].noise = variance * variance * (2 / freedom + kurtosis / varied / (freedom + 1));
-    points[i].scale = variance;
+    double variance = pooled_variance(means, i, window, trend);
+    /* Sizes at which no run differed show the event to be rarer than the others suggest. */
+    kurtosis *= (double)(window.last - window.first + 1) / (varied * varied);
+    points->noise = variance * variance * (2 / freedom + kurtosis / (freedom + 1));
+    points++->scale = variance;
   }
 }
 
 Series series_of_variances(Arena *arena, const Training *training, Series means,
                            const Form *forms) {
   Point *points = ARENA_ARRAY(arena, Point, means.count);
-  double *kurtoses = ARENA_ARRAY(arena, double, means.count);
   Series series = {points, 0, means.noise, means.freedom};
-  for (const Point *mean = means.points; mean < means.points + means.count; mean++) {
-    if (isnan(mean->run_variance))
-      continue;
-    if (means.noise == NOISE_MEASURED && mean->run_variance > 0)
-      kurtoses[series.count] = excess_kurtosis(training, mean, forms[mean->cell]);
-    points[series.count++] = (Point){.cell = mean->cell,
-                                     .n = mean->n,
-                                     .value = mean->run_variance,
-                                     .run_variance = mean->run_variance};
-  }
+  for (const Point *mean = means.points; mean < means.points + means.count; mean++)
+    if (!isnan(mean->run_variance))
+      points[series.count++] =
+          (Point){.cell = mean->cell, .n = mean->n, .value = mean->run_variance};
   set_scales(points, series.count);
   if (series.noise == NOISE_MEASURED)
-    set_variance_noise(points, training, series, kurtoses);
+    set_variance_noise(points, training, means, forms);
   return series;
 }
 
@@ -270,6 +280,13 @@ Series series_from(Series series, double n) {
   for (; series.count > 0 && series.points->n < n; series.count--)
     series.points++;
   return series;
+}
+
+bool series_has_sign(Series series, int sign) {
+  for (size_t i = 0; i < series.count; i++)
+    if (sign * series.points[i].value > 0)
+      return true;
+  return false;
 }
 
 double point_variance(const Point *point, double scatter) {

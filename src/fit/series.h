@@ -14,6 +14,7 @@ typedef struct {
   size_t cell;
   double n, value;
   double run_variance; /* NaN for one run */
+  double freedom;      /* the degrees of freedom behind it */
   double noise;        /* the variance of `value`, smoothed over nearby sizes; 0 unless measured */
   double scale;        /* positive; scatter that the noise does not explain is a multiple of this */
   /* What leaving out each group does to `value`, so that the squares sum to its variance. Groups
@@ -43,6 +44,9 @@ Series series_of_variances(Arena *arena, const Training *training, Series means,
 /* Without the sizes below `n`. */
 Series series_from(Series series, double n);
 
+Series series_upper_half(Series series);
+/* True if some value is positive, for a sign of 1, or negative, for -1. */
+bool series_has_sign(Series series, int sign);
 /* The slope of ln|value| against ln n. */
 double series_slope(Series series);
 
