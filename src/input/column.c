@@ -1,11 +1,86 @@
-#include "input/data.h"
+/* column(FILE, NAME or NUMBER): one column of a table. */
+#include "input/cells.h"
+#include "input/layout.h"
 
-bool data_read_column(Data *data G_GNUC_UNUSED, Arena *arena G_GNUC_UNUSED, const Expr *expr,
-                      Diagnostics *diagnostics) {
-  diagnose_error(diagnostics, expr->span, "this build cannot read data files");
+#include <string.h>
+
+typedef struct {
+  SheetReader reader;
+  const Sheet *sheet;
+  Layout layout;
+  Cells *cells;
+  size_t row;           /* of those that are not empty */
+  size_t width, filled; /* of this row so far */
+  size_t kept;          /* cells of finished rows */
+  bool is_total, last_was_total;
+} ColumnReader;
+
+static bool names_a_total(const char *text, size_t length) {
+  static const char *const words[] = {"total", "totals", "grand total", "sum", "average", "mean"};
+  length -= text[length - 1] == ':';
+  for (size_t k = 0; k < G_N_ELEMENTS(words); k++)
+    if (length > 0 && (*text | 0x20) == *words[k] && strlen(words[k]) == length &&
+        g_ascii_strncasecmp(text, words[k], length) == 0)
+      return true;
   return false;
 }
 
-bool data_read_rows(Data *data, Arena *arena, const Expr *expr, Diagnostics *diagnostics) {
-  return data_read_column(data, arena, expr, diagnostics);
+static void read_field(SheetReader *reader, const char *text, size_t length) {
+  ColumnReader *column = (ColumnReader *)reader;
+  if (column->width++ == column->layout.column)
+    cells_add(column->cells, text, length, reader->field);
+  if (length && !column->filled)
+    column->is_total = *text > '9' && column->layout.named > 1 && names_a_total(text, length);
+  column->filled = length ? column->width : column->filled;
+}
+
+static void check_width(ColumnReader *column) {
+  const Layout *layout = &column->layout;
+  bool is_wide = column->width > layout->widest || column->filled > layout->named;
+  if (!is_wide && column->width >= layout->narrowest)
+    return;
+  column->reader.done = true;
+  diagnose_error(column->sheet->diagnostics,
+                 sheet_locate(column->sheet, column->reader.field - column->width),
+                 "this row has %zu field%s, but the table has %zu%s", column->width,
+                 column->width == 1 ? "" : "s", is_wide ? layout->named : layout->narrowest,
+                 is_wide ? "; a value with the separator in it needs quotes" : "");
+}
+
+static void read_row(SheetReader *reader) {
+  ColumnReader *column = (ColumnReader *)reader;
+  Cells *cells = column->cells;
+  if (column->filled && column->row++ >= column->layout.first_row) {
+    check_width(column);
+    column->kept = cells->count;
+    column->last_was_total = column->is_total;
+  } else if (cells->count > column->kept) {
+    cells->pool_length = cells->items[--cells->count].text;
+  }
+  column->width = column->filled = 0;
+}
+
+bool data_read_column(Data *data, Arena *arena, const Expr *expr, Diagnostics *diagnostics) {
+  const Expr *file = expr->args[0];
+  const char *path = span_resolve_path(arena, file->span, file->text);
+  g_autoptr(Sheet) sheet = sheet_read(arena, path, file->span, diagnostics);
+  g_autoptr(Cells) cells = cells_new();
+  ColumnReader column = {
+      .reader = {read_field, read_row, 0, false}, .sheet = sheet, .cells = cells};
+  if (!sheet || !layout_find(&column.layout, sheet, expr->args[1]))
+    return false;
+  cells_add_sheet(cells, g_steal_pointer(&sheet));
+  if (column.layout.mark)
+    cells->mark_if_point = cells->mark_if_comma = column.layout.mark;
+  if (!sheet_scan(column.sheet, &column.reader) || column.reader.done)
+    return false;
+  if (column.last_was_total) {
+    Cell total = cells->items[--cells->count];
+    cells->pool_length = total.text;
+    diagnose_warning(diagnostics, sheet_locate(column.sheet, total.field - column.layout.column),
+                     "this last row sums up the others, so it is left out");
+  }
+  if (cells->count == 0)
+    diagnose_error(diagnostics, expr->span, "'%s' has a header but no data", path);
+  return cells->count > 0 && cells_interpret(cells, data, arena);
 }

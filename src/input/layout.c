@@ -1,0 +1,246 @@
+#include "input/layout.h"
+
+#include "base/spelling.h"
+#include "input/cells.h"
+#include "input/numeral.h"
+
+#include <string.h>
+
+enum { SAMPLE_ROWS = 200, FIELD_LIMIT = 100000, LISTED_COLUMNS = 30 };
+
+typedef struct {
+  const char **fields;
+  size_t width;
+  size_t filled; /* up to the last field that is not empty */
+  size_t first_field;
+} Row;
+
+/* The first rows, as one separator splits them. */
+typedef struct {
+  SheetReader reader;
+  Arena *arena;
+  char separator;
+  Row rows[SAMPLE_ROWS];
+  size_t count;
+  size_t usual_width, usual_count; /* the commonest width above 1 */
+  size_t usual_filled;
+} Sample;
+
+static void sample_field(SheetReader *reader, const char *text, size_t length) {
+  Sample *sample = (Sample *)reader;
+  Row *row = &sample->rows[sample->count];
+  if (row->width == FIELD_LIMIT)
+    return;
+  row->first_field = reader->field - row->width;
+  *ARENA_PUSH(sample->arena, row->fields, row->width) =
+      length ? arena_own(sample->arena, g_utf8_make_valid(text, (gssize)length), g_free) : "";
+  row->filled = length ? row->width : row->filled;
+}
+
+static void sample_row(SheetReader *reader) {
+  Sample *sample = (Sample *)reader;
+  if (sample->rows[sample->count].filled)
+    reader->done = ++sample->count == SAMPLE_ROWS;
+  else
+    sample->rows[sample->count] = (Row){0};
+}
+
+static Sample *take_sample(Arena *arena, Sheet *sheet, char separator) {
+  Sample *sample = ARENA_NEW(arena, Sample);
+  sample->reader = (SheetReader){.on_field = sample_field, .on_row = sample_row};
+  sample->arena = arena;
+  sample->separator = sheet->separator = separator;
+  sample->usual_width = sample->usual_filled = 1;
+  sheet_skim(sheet, &sample->reader);
+  size_t most_filled_alike = 0;
+  for (const Row *row = sample->rows, *end = row + sample->count; row < end; row++) {
+    size_t alike = 0, filled_alike = 0;
+    for (const Row *other = sample->rows; other < end; other++) {
+      alike += other->width == row->width;
+      filled_alike += other->filled == row->filled;
+    }
+    if (row->width > 1 && alike > sample->usual_count) {
+      sample->usual_width = row->width;
+      sample->usual_count = alike;
+    }
+    if (filled_alike >= most_filled_alike) {
+      sample->usual_filled = row->filled;
+      most_filled_alike = filled_alike;
+    }
+  }
+  return sample;
+}
+
+/* Without letter case, white space, or the # that marks some headers as comments. */
+static char *plain_name(const char *name) {
+  g_autofree char *folded = g_utf8_casefold(name + (name[0] == '#' && name[1]), -1);
+  char *plain = g_utf8_normalize(folded, -1, G_NORMALIZE_NFKC), *end = plain;
+  for (const char *at = plain; *at; at++)
+    if (!g_ascii_isspace(*at))
+      *end++ = *at;
+  *end = '\0';
+  return plain;
+}
+
+/* Counts the fields with that name, and gives the last. Its exact spelling wins over others. */
+static size_t find_name(const Row *row, const char *name, size_t *column) {
+  g_autofree char *wanted = plain_name(name);
+  size_t exact = 0, similar = 0;
+  for (size_t k = 0; k < row->filled; k++) {
+    g_autofree char *plain = plain_name(row->fields[k]);
+    bool is_exact = g_str_equal(row->fields[k], name), is_similar = g_str_equal(plain, wanted);
+    *column = is_exact || (is_similar && !exact) ? k : *column;
+    exact += is_exact;
+    similar += is_similar;
+  }
+  return exact ? exact : similar;
+}
+
+/* The first row above any data that looks like a part of the table, not like a title. */
+static const Row *first_table_row(const Sample *sample) {
+  const Row *row = sample->rows;
+  while (row->filled < sample->usual_filled && !numeral_fits(row->fields[0], '.') &&
+         !numeral_fits(row->fields[0], ',') &&
+         !(row->width == sample->usual_width && cell_is_value(row->fields[0]) && row->filled > 1))
+    row++;
+  return row;
+}
+
+/* A title or a note may hold the name too, so a row that spans the table is preferred. A match
+ * below the first numbers of the table is data, not a name. */
+static const Row *find_header(const Sample *sample, const char *name) {
+  const Row *narrow = NULL, *table = sample->count ? first_table_row(sample) : NULL;
+  size_t column = 0, data_rows = 0;
+  for (const Row *row = sample->rows; row < sample->rows + sample->count; row++) {
+    bool has_name = find_name(row, name, &column) > 0;
+    if (has_name && row->filled >= sample->usual_filled)
+      return row;
+    narrow = has_name && !narrow ? row : narrow;
+    data_rows += row > table && row->filled >= sample->usual_filled;
+    if (narrow && data_rows > 2)
+      break;
+  }
+  return narrow;
+}
+
+/* Commas come last among equals, since they also stand inside numbers. */
+static Sample *choose_separator(Arena *arena, Sheet *sheet, const char *name) {
+  Sample *single = take_sample(arena, sheet, '\0'), *best = single;
+  size_t best_score = 0;
+  for (const char *separator = "\t;|,"; *separator; separator++) {
+    Sample *sample = take_sample(arena, sheet, *separator);
+    const Row *header = name && sample->usual_count ? find_header(sample, name) : NULL;
+    bool splits_header = header && header->width > 1;
+    size_t score = sample->usual_count + (splits_header ? SAMPLE_ROWS : 0);
+    if (score > best_score && (splits_header || 2 * sample->usual_count >= sample->count)) {
+      best = sample;
+      best_score = score;
+    }
+  }
+  if (name && best_score <= SAMPLE_ROWS && find_header(single, name))
+    best = single;
+  sheet->separator = best->separator;
+  return best;
+}
+
+static void report_missing(const Sheet *sheet, const Sample *sample, const Expr *choice) {
+  const Row *header = first_table_row(sample);
+  g_autoptr(GString) names = g_string_new(NULL);
+  Spelling spelling = spelling_start(choice->text);
+  for (size_t k = 0; k < header->filled; k++) {
+    spelling_offer(&spelling, header->fields[k]);
+    if (k < LISTED_COLUMNS)
+      g_string_append_printf(names, "%s'%.40s'", k ? ", " : "", header->fields[k]);
+  }
+  diagnose_error(sheet->diagnostics, choice->span, "'%s' has no column '%s'%s", sheet->path,
+                 choice->text, spelling.hint);
+  diagnose_note(sheet->diagnostics, sheet_locate(sheet, header->first_field),
+                "its columns are %s%s", names->str, header->filled > LISTED_COLUMNS ? ", ..." : "");
+}
+
+static const Row *find_by_name(Layout *layout, const Sheet *sheet, const Sample *sample,
+                               const Expr *choice) {
+  const Row *header = find_header(sample, choice->text);
+  if (!header) {
+    report_missing(sheet, sample, choice);
+    return NULL;
+  }
+  if (find_name(header, choice->text, &layout->column) > 1) {
+    diagnose_error(sheet->diagnostics, sheet_locate(sheet, header->first_field + layout->column),
+                   "more than one column is called '%s'; choose one by its number", choice->text);
+    return NULL;
+  }
+  layout->first_row = (size_t)(header - sample->rows) + 1;
+  return header;
+}
+
+static bool has_value(const Row *row, size_t column) {
+  return column < row->filled && cell_is_value(row->fields[column]);
+}
+
+/* A header shows by a word above a value. */
+static bool is_header(const Row *row, const Row *next, size_t column) {
+  if (has_value(row, 0) || has_value(row, column) ||
+      (column < row->width && column > 0 && cell_is_missing(row->fields[column])))
+    return false;
+  for (size_t k = 0; k < row->filled; k++)
+    if (!has_value(row, k) && !cell_is_missing(row->fields[k]) && has_value(next, k))
+      return true;
+  return false;
+}
+
+static const Row *find_by_number(Layout *layout, const Sheet *sheet, const Sample *sample,
+                                 const Expr *choice) {
+  const Row *first = first_table_row(sample), *last = &sample->rows[sample->count - 1];
+  int64_t number = 0;
+  if (!expr_as_integer(choice, &number) || number < 1 || (size_t)number > sample->usual_width) {
+    diagnose_error(sheet->diagnostics, choice->span, "the columns of '%s' are numbered 1 to %zu",
+                   sheet->path, sample->usual_width);
+    return NULL;
+  }
+  layout->column = (size_t)number - 1;
+  bool has_header = first < last && is_header(first, first + 1, layout->column);
+  layout->first_row = (size_t)(first - sample->rows) + has_header;
+  if (!has_header && first > sample->rows && first[-1].width == 1 && sample->separator == ',' &&
+      sample->usual_width == 2 && first[-1].fields[0][0] != '#') {
+    diagnose_error(sheet->diagnostics, sheet_locate(sheet, first[-1].first_field),
+                   "this may be a title above two columns, or the name of one column with decimal "
+                   "commas; choose the column by name, or delete the title");
+    return NULL;
+  }
+  if (!has_header && !has_value(first, layout->column) && !has_value(last, layout->column))
+    diagnose_warning(sheet->diagnostics, sheet_locate(sheet, first->first_field),
+                     "this row is read as data; if it is a header, choose the column by name");
+  return first;
+}
+
+/* Some number, in any column, that only one mark can read. */
+static char shown_mark(const Sample *sample, size_t first_row) {
+  bool point = false, comma = false;
+  for (const Row *row = sample->rows + first_row; row < sample->rows + sample->count; row++)
+    for (size_t k = 0; k < MIN(row->filled, LISTED_COLUMNS); k++) {
+      bool by_point = numeral_fits(row->fields[k], '.'),
+           by_comma = numeral_fits(row->fields[k], ',');
+      point |= by_point && !by_comma;
+      comma |= by_comma && !by_point;
+    }
+  return (char)(point == comma ? '\0' : point ? '.' : ',');
+}
+
+bool layout_find(Layout *layout, Sheet *sheet, const Expr *choice) {
+  g_autoptr(Arena) arena = arena_new();
+  const char *name = choice->op == OP_TEXT ? choice->text : NULL;
+  const Sample *sample = choose_separator(arena, sheet, name);
+  if (sample->count == 0) {
+    diagnose_error(sheet->diagnostics, choice->span, "'%s' is empty", sheet->path);
+    return false;
+  }
+  const Row *top = (name ? find_by_name : find_by_number)(layout, sheet, sample, choice);
+  if (!top)
+    return false;
+  layout->narrowest = MAX(MIN(top->filled, sample->usual_width), layout->column + 1);
+  layout->widest = MAX(top->width, sample->usual_width);
+  layout->named = top->width;
+  layout->mark = shown_mark(sample, layout->first_row);
+  return true;
+}

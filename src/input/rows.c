@@ -1,0 +1,142 @@
+/* rows(PATTERN): one input on each line of some files. */
+#include "input/cells.h"
+
+#include <glob.h>
+#include <string.h>
+
+typedef struct {
+  SheetReader reader;
+  Cells *cells;
+  GArray *starts;   /* of each row, and of the next */
+  bool skips_empty; /* between spaces there is no empty cell */
+} RowsReader;
+
+static void read_field(SheetReader *reader, const char *text, size_t length) {
+  RowsReader *rows = (RowsReader *)reader;
+  if (length || !rows->skips_empty)
+    cells_add(rows->cells, text, length, reader->field);
+}
+
+/* Spreadsheets pad short rows with empty cells. */
+static void read_row(SheetReader *reader) {
+  RowsReader *rows = (RowsReader *)reader;
+  Cells *cells = rows->cells;
+  size_t start = g_array_index(rows->starts, size_t, rows->starts->len - 1);
+  while (cells->count > start && !*cells_text(cells, cells->count - 1))
+    cells->count--;
+  if (cells->count > start)
+    g_array_append_val(rows->starts, cells->count);
+}
+
+/* Turns comments, and the brackets of a line that is a printed list, into spaces. */
+static void blank_decorations(char *text) {
+  for (char *line = text; *line; line += strspn(line, " \t\r\n")) {
+    char *end = line + strcspn(line, "\r\n"), *last = end;
+    while (last > line && (g_ascii_isspace(last[-1]) || last[-1] == ','))
+      last--;
+    if (line[0] == '#' && (line + 1 == end || line[1] == ' '))
+      memset(line, ' ', (size_t)(end - line));
+    else if (line[0] == '[' && last[-1] == ']')
+      line[0] = last[-1] = ' ';
+    line = end;
+  }
+}
+
+/* What stands outside quotes. */
+typedef struct {
+  bool seen[256];
+  bool space_between_digits, space_after_comma;
+} Marks;
+
+static Marks find_marks(const char *text) {
+  Marks marks = {0};
+  const char *start = text;
+  for (const char *at = text; *at; at++) {
+    marks.seen[(unsigned char)*at] = true;
+    const char *closing = *at == '"' ? strchr(at + 1, '"') : NULL;
+    at = closing ? closing : at;
+    if (*at == ' ' && at > start && !marks.space_between_digits) {
+      const char *next = at + strspn(at, " ");
+      marks.space_between_digits = g_ascii_isdigit(at[-1]) && g_ascii_isdigit(next[*next == '-']);
+      marks.space_after_comma |= at[-1] == ',' && g_ascii_isgraph(*next);
+      at = next - 1;
+    }
+  }
+  return marks;
+}
+
+/* Where spaces separate numbers, a comma is a decimal one. A space before a time does not count. */
+static void choose_separator(Sheet *sheet) {
+  Marks marks = strpbrk(sheet->text, ";\t,") ? find_marks(sheet->text) : (Marks){0};
+  bool is_spaced = marks.space_between_digits && !marks.seen[':'];
+  sheet->separator = (char)(marks.seen[';']                                              ? ';'
+                            : marks.seen['\t'] && !is_spaced && !marks.space_after_comma ? '\t'
+                            : marks.seen[','] && (!is_spaced || marks.space_after_comma) ? ','
+                                                                                         : ' ');
+  if (sheet->separator == ' ' && marks.seen['\t'])
+    g_strdelimit(sheet->text, "\t", ' ');
+}
+
+static int compare_paths(const void *a, const void *b) {
+  return strcmp(*(const char *const *)a, *(const char *const *)b);
+}
+
+/* In byte order, whatever the locale. The spec's own folder is no part of the pattern. */
+static GPtrArray *matching_files(const char *path, const char *pattern) {
+  GPtrArray *paths = g_ptr_array_new_with_free_func(g_free);
+  if (!strpbrk(pattern, "*?[") || g_file_test(path, G_FILE_TEST_EXISTS)) {
+    g_ptr_array_add(paths, g_strdup(path));
+    return paths;
+  }
+  g_autoptr(GString) escaped = g_string_new(NULL);
+  for (const char *at = path; *at; at++) {
+    if (strchr("*?[\\", *at) && strlen(at) > strlen(pattern))
+      g_string_append_c(escaped, '\\');
+    g_string_append_c(escaped, *at);
+  }
+  glob_t found = {0};
+  glob(escaped->str, GLOB_NOSORT, NULL, &found);
+  for (size_t k = 0; k < found.gl_pathc; k++)
+    if (!g_file_test(found.gl_pathv[k], G_FILE_TEST_IS_DIR))
+      g_ptr_array_add(paths, g_strdup(found.gl_pathv[k]));
+  globfree(&found);
+  g_ptr_array_sort(paths, compare_paths);
+  return paths;
+}
+
+static bool read_sheet(RowsReader *rows, Sheet *sheet, Span mention) {
+  blank_decorations(sheet->text);
+  choose_separator(sheet);
+  cells_add_sheet(rows->cells, sheet);
+  if (rows->cells->bytes > SHEET_SIZE_LIMIT) {
+    diagnose_error(sheet->diagnostics, mention, "together these files pass the limit of 2 GB");
+    return false;
+  }
+  rows->reader = (SheetReader){.on_field = read_field, .on_row = read_row};
+  rows->skips_empty = sheet->separator == ' ';
+  return sheet_scan(sheet, &rows->reader);
+}
+
+bool data_read_rows(Data *data, Arena *arena, const Expr *expr, Diagnostics *diagnostics) {
+  const Expr *file = expr->args[0];
+  const char *path = span_resolve_path(arena, file->span, file->text);
+  g_autoptr(GPtrArray) paths = matching_files(path, file->text);
+  g_autoptr(Cells) cells = cells_new();
+  RowsReader rows = {.cells = cells,
+                     .starts = arena_own(arena, g_array_new(FALSE, FALSE, sizeof(size_t)),
+                                         (GDestroyNotify)g_array_unref)};
+  g_array_append_val(rows.starts, cells->count);
+  for (guint k = 0; k < paths->len; k++) {
+    Sheet *sheet = sheet_read(arena, paths->pdata[k], file->span, diagnostics);
+    if (!sheet || !read_sheet(&rows, sheet, file->span))
+      return false;
+  }
+  if (cells->count == 0) {
+    diagnose_error(diagnostics, file->span,
+                   paths->len ? "there are no keys in '%s'" : "no file matches '%s'", path);
+    return false;
+  }
+  data->row_starts = &g_array_index(rows.starts, size_t, 0);
+  data->row_count = rows.starts->len - 1;
+  return cells_interpret(cells, data, arena);
+}

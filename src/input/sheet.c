@@ -1,0 +1,145 @@
+#include "input/sheet.h"
+
+#include <csv.h>
+#include <errno.h>
+#include <string.h>
+#include <sys/stat.h>
+
+enum { CHUNK = 1 << 14 };
+
+void sheet_free(Sheet *sheet) {
+  g_free(sheet->text);
+  g_free(sheet);
+}
+
+/* A Source is cleaned text, so offsets into it are the lengths of cleaned beginnings. */
+static const Source *beginning(Arena *arena, const Sheet *sheet, size_t length) {
+  g_autofree char *text = g_strndup(sheet->text, length);
+  return source_new(arena, sheet->path, text);
+}
+
+static Span span_of_bytes(const Sheet *sheet, size_t start, size_t end) {
+  g_autoptr(Arena) scratch = arena_new();
+  const Source *source = beginning(sheet->arena, sheet, end + strcspn(sheet->text + end, "\r\n"));
+  size_t clean_start = MIN(beginning(scratch, sheet, start)->length, source->length);
+  return (Span){source, clean_start, MIN(clean_start + end - start, source->length)};
+}
+
+/* Returns what is wrong, or NULL. */
+static const char *load(Sheet *sheet) {
+  struct stat status;
+  if (stat(sheet->path, &status) != 0)
+    return g_strerror(errno);
+  if (!S_ISREG(status.st_mode))
+    return S_ISDIR(status.st_mode) ? "it is a folder" : "it is not a regular file";
+  if (status.st_size > SHEET_SIZE_LIMIT)
+    return "it is longer than the limit of 2 GB";
+  g_autoptr(GError) error = NULL;
+  if (!g_file_get_contents(sheet->path, &sheet->text, &sheet->length, &error))
+    return arena_text(sheet->arena, error->message);
+  if (g_str_has_prefix(sheet->text, "\xff\xfe") || g_str_has_prefix(sheet->text, "\xfe\xff")) {
+    g_autofree char *wide = sheet->text;
+    sheet->text =
+        g_convert(wide, (gssize)sheet->length, "UTF-8", "UTF-16", NULL, &sheet->length, NULL);
+  }
+  if (!sheet->text || memchr(sheet->text, '\0', sheet->length))
+    return "it has NUL bytes or broken characters, so it is not text; save it as CSV in UTF-8";
+  if (sheet->length > SHEET_SIZE_LIMIT)
+    return "as UTF-8 it is longer than the limit of 2 GB";
+  if (g_str_has_prefix(sheet->text, "\xef\xbb\xbf")) {
+    sheet->length -= 3;
+    memmove(sheet->text, sheet->text + 3, sheet->length + 1);
+  }
+  return NULL;
+}
+
+Sheet *sheet_read(Arena *arena, const char *path, Span mention, Diagnostics *diagnostics) {
+  g_autoptr(Sheet) sheet = g_new(Sheet, 1);
+  *sheet = (Sheet){.arena = arena, .diagnostics = diagnostics, .path = arena_text(arena, path)};
+  const char *problem = load(sheet);
+  if (problem)
+    diagnose_error(diagnostics, mention, "cannot read '%s': %s", path, problem);
+  return problem ? NULL : g_steal_pointer(&sheet);
+}
+
+static bool is_no_break_space(const char *text) { return text[0] == '\xc2' && text[1] == '\xa0'; }
+
+static void pass_field(void *bytes, size_t length, void *context) {
+  SheetReader *reader = context;
+  const char *text = length ? bytes : "", *end = text + length;
+  while (text < end && (g_ascii_isspace(*text) || (end - text > 1 && is_no_break_space(text))))
+    text += *text == '\xc2' ? 2 : 1;
+  while (text < end && (g_ascii_isspace(end[-1]) || (end - text > 1 && is_no_break_space(end - 2))))
+    end -= end[-1] == '\xa0' ? 2 : 1;
+  if (!reader->done)
+    reader->on_field(reader, text, (size_t)(end - text));
+  reader->field++;
+}
+
+static void pass_row(int terminator G_GNUC_UNUSED, void *context) {
+  SheetReader *reader = context;
+  if (!reader->done)
+    reader->on_row(reader);
+}
+
+static struct csv_parser start_parser(const Sheet *sheet, unsigned char options) {
+  struct csv_parser parser;
+  csv_init(&parser, options);
+  csv_set_delim(&parser, (unsigned char)sheet->separator);
+  csv_set_blk_size(&parser, 1 << 20);
+  return parser;
+}
+
+static bool parse(const Sheet *sheet, SheetReader *reader, unsigned char options) {
+  struct csv_parser parser = start_parser(sheet, options);
+  bool sound = true;
+  for (size_t at = 0; sound && !reader->done && at < sheet->length;) {
+    size_t wanted = MIN(CHUNK, sheet->length - at);
+    size_t parsed = csv_parse(&parser, sheet->text + at, wanted, pass_field, pass_row, reader);
+    at += parsed;
+    if (parsed == wanted)
+      continue;
+    /* A quote inside a field that began without one, as in 5" disk, can mean only itself. */
+    sound = !parser.quoted && csv_error(&parser) == CSV_EPARSE;
+    csv_set_opts(&parser, 0);
+    if (sound)
+      at += csv_parse(&parser, sheet->text + at, 1, pass_field, pass_row, reader);
+    csv_set_opts(&parser, options);
+  }
+  sound = reader->done || (sound && csv_fini(&parser, pass_field, pass_row, reader) == 0);
+  csv_free(&parser);
+  return sound;
+}
+
+bool sheet_scan(const Sheet *sheet, SheetReader *reader) {
+  bool sound = parse(sheet, reader, CSV_STRICT | CSV_STRICT_FINI);
+  if (!sound)
+    diagnose_error(sheet->diagnostics, sheet_locate(sheet, reader->field),
+                   "this field opens a quote that does not close at its end; a quote inside quotes "
+                   "is written twice");
+  return sound;
+}
+
+void sheet_skim(const Sheet *sheet, SheetReader *reader) { parse(sheet, reader, 0); }
+
+static void count_field(void *bytes G_GNUC_UNUSED, size_t length G_GNUC_UNUSED, void *count) {
+  ++*(size_t *)count;
+}
+
+Span sheet_locate(const Sheet *sheet, size_t field) {
+  struct csv_parser parser = start_parser(sheet, 0);
+  size_t start = 0, at = 0, count = 0;
+  while (at < sheet->length && count <= field) {
+    /* Each byte ends at most one field, so a stretch this long cannot pass the one before. */
+    size_t stretch = count < field ? MIN(field - count, sheet->length - at) : 1;
+    bool is_before = count < field;
+    csv_parse(&parser, sheet->text + at, stretch, count_field, NULL, &count);
+    at += stretch;
+    start = is_before ? at : start;
+  }
+  csv_free(&parser);
+  size_t end = count > field ? at - 1 : at;
+  while (start < end && g_ascii_isspace(sheet->text[start]))
+    start++;
+  return span_of_bytes(sheet, start, end);
+}
