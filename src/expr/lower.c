@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { NUMBER_LENGTH_LIMIT = 1000, EXPONENT_LIMIT = 1000, EXPR_SIZE_LIMIT = 100000 };
+enum { NUMBER_LENGTH_LIMIT = 100000, EXPONENT_LIMIT = 1000, EXPR_SIZE_LIMIT = 100000 };
 
 static const Expr *lower_number(const Lowering *lowering, const Node *node) {
   size_t length = strcspn(node->text, "eE");

@@ -1,0 +1,61 @@
+/* All that answers are computed from: the grammars, what was asked of them, and the counts.
+ *
+ * A plan fills in the questions and training the counts. A model needs neither the programs nor
+ * their inputs, so a saved one gives the same answers, and those for a new cost. */
+#ifndef MLA_MODEL_MODEL_H
+#define MLA_MODEL_MODEL_H
+
+#include "model/training.h"
+
+typedef struct {
+  const Expr **items;
+  size_t count;
+  Span span;
+} Exprs;
+
+typedef struct {
+  const char *name;
+  const Expr *expr;
+} NamedCost;
+
+typedef struct {
+  NamedCost *items;
+  size_t count;
+} NamedCosts;
+
+/* `fit COUNT = VALUES` or `assume COUNT = VALUE`. */
+typedef struct {
+  const Expr *count;
+  Exprs values;
+} CountSetting;
+
+typedef struct {
+  CountSetting *items;
+  size_t count;
+} CountSettings;
+
+typedef struct {
+  const char *name;
+  const Kirchhoff *kirchhoff;
+  const Expr *marker;  /* or NULL */
+  NamedCosts costs;    /* to report */
+  NamedCosts declared; /* the spec's names for costs, which a query may use */
+  CountSettings fits, assumptions;
+  Training *trainings; /* one for each input; without cells if there are assumptions */
+} ModelSubject;
+
+typedef struct {
+  Span span;
+  ModelSubject *subjects;
+  const char **inputs; /* their names */
+  size_t subject_count, input_count;
+  Exprs basis, at;
+} ModelAnalysis;
+
+typedef struct {
+  uint64_t seed;
+  ModelAnalysis *analyses;
+  size_t analysis_count;
+} Model;
+
+#endif

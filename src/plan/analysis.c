@@ -1,0 +1,226 @@
+#include "plan/analysis.h"
+
+#include "plan/program.h"
+#include "plan/sizes.h"
+
+static const int64_t samples_limit = INT64_C(10000000000);
+/* Past any quadratic sort, yet an endless loop at a small size is stopped within seconds. */
+static const char default_limit[] = "2e9 + 50*n^2";
+
+static const Shape shapes[] = {
+    {"inputs", COUNT_NONE, COUNT_MANY, false, "= INPUT, ..."},
+    {"sizes", COUNT_NONE, COUNT_MANY, false, "= 10..860 by 10"},
+    {"samples", COUNT_NONE, COUNT_ONE, false, "= 1000"},
+    {"costs", COUNT_NONE, COUNT_MANY, false, "= COST, ..."},
+    {"basis", COUNT_NONE, COUNT_MANY, false, "= n^2, n, 1"},
+    {"fit", COUNT_ONE, COUNT_MANY, false, "line(6) = n^2, n, 1"},
+    {"assume", COUNT_ONE, COUNT_ONE, false, "line(6) = (n^2 - n)/4"},
+    {"at", COUNT_NONE, COUNT_MANY, false, "= 5000, 10^6"},
+    {"limit", COUNT_NONE, COUNT_ONE, false, "= 10^12"},
+    {0},
+};
+
+typedef struct {
+  const Node *node;
+  Parts parts;
+  const Input *input;
+} OpenInput;
+
+typedef struct {
+  const Context *context;
+  Statements settings;
+  OpenInput *inputs;
+  ModelAnalysis *model;
+  PlanAnalysis *plan;
+} Builder;
+
+static Nodes values_of(const Builder *builder, const char *head) {
+  const Statement *setting = settings_find(builder->settings, head);
+  return setting ? setting->values : (Nodes){0};
+}
+
+/* Results go by their names, so two of one name could not be told apart. */
+static bool is_repeated(const Context *context, Nodes nodes, size_t index) {
+  const char *label = node_label(context->arena, nodes.items[index]);
+  for (size_t k = 0; k < index; k++)
+    if (g_str_equal(label, node_label(context->arena, nodes.items[k]))) {
+      diagnose_error(context->diagnostics, nodes.items[index]->span, "this is listed twice");
+      return true;
+    }
+  return false;
+}
+
+static void add_input(Builder *builder, const Context *context, const Node *node,
+                      const char *name) {
+  Parts parts = parts_lower(context, node);
+  const Input *input =
+      parts.count ? input_open(context->arena, parts.items, parts.count, context->diagnostics)
+                  : NULL;
+  if (!input)
+    return;
+  size_t index = builder->model->input_count++;
+  builder->inputs[index] = (OpenInput){node, parts, input};
+  builder->model->inputs[index] = name;
+}
+
+static void add_inputs(Builder *builder) {
+  Context context = *builder->context;
+  Nodes nodes = values_of(builder, "inputs");
+  builder->inputs = ARENA_ARRAY(context.arena, OpenInput, nodes.count + 1);
+  builder->model->inputs = ARENA_ARRAY(context.arena, const char *, nodes.count + 1);
+  for (size_t k = 0; k < nodes.count; k++)
+    if (!is_repeated(&context, nodes, k))
+      add_input(builder, &context, nodes.items[k], node_label(context.arena, nodes.items[k]));
+  if (nodes.count)
+    return;
+  Node *fallback = ARENA_NEW(context.arena, Node);
+  *fallback = (Node){.kind = NODE_NAME, .span = builder->model->span, .text = "permutation"};
+  context.scope = NULL;
+  add_input(builder, &context, fallback, fallback->text);
+}
+
+static void add_training_settings(const Builder *builder) {
+  const Context *context = builder->context;
+  PlanAnalysis *plan = builder->plan;
+  Exprs sizes = sizes_lower(context, values_of(builder, "sizes"));
+  plan->sizes = ARENA_ARRAY(context->arena, int64_t, sizes.count);
+  plan->size_count = sizes.count;
+  plan->sizes_span = sizes.count ? sizes.span : builder->model->span;
+  for (size_t k = 0; k < sizes.count; k++)
+    expr_as_integer(sizes.items[k], &plan->sizes[k]);
+  Nodes samples = values_of(builder, "samples"), limit = values_of(builder, "limit");
+  int64_t count = 0;
+  if (samples.count &&
+      context_integer(context, samples.items[0], "'samples'", 1, samples_limit, &count))
+    plan->samples = (uint64_t)count;
+  plan->limit = limit.count ? context_lower(context, limit.items[0], KIND_FUNCTION)
+                            : expr_parse(context->arena, default_limit);
+}
+
+static void check_assumed(const Builder *builder) {
+  static const char *const unused[] = {"sizes", "samples", "basis", "fit", "limit"};
+  Diagnostics *diagnostics = builder->context->diagnostics;
+  Nodes inputs = values_of(builder, "inputs");
+  if (inputs.count > 1)
+    diagnose_error(diagnostics, inputs.items[1]->span,
+                   "assumptions describe one input; give this one an analysis of its own");
+  for (size_t k = 0; k < G_N_ELEMENTS(unused); k++) {
+    const Statement *setting = settings_find(builder->settings, unused[k]);
+    if (setting)
+      diagnose_warning(diagnostics, setting->head->span,
+                       "'%s' has no effect: under 'assume', nothing is run", unused[k]);
+  }
+}
+
+static CountSettings lower_count_settings(const Builder *builder, const Context *context,
+                                          const char *head) {
+  CountSettings result = {0};
+  for (size_t k = 0; k < builder->settings.count; k++) {
+    const Statement *setting = builder->settings.items[k];
+    if (!statement_is(setting, head))
+      continue;
+    CountSetting item = {context_lower(context, setting->targets.items[0], KIND_FORM),
+                         context_basis(context, setting->values)};
+    item.values.span = span_join(setting->head->span, item.values.span);
+    if (item.values.count > 1 && statement_is(setting, "assume"))
+      diagnose_error(context->diagnostics, item.values.span, "assume one function, not a basis");
+    /* The others would only be reported as leaving a count open. */
+    if (!item.count || !item.values.count)
+      return (CountSettings){0};
+    *ARENA_PUSH(context->arena, result.items, result.count) = item;
+  }
+  return result;
+}
+
+/* Adds, oldest first, the costs of a scope that can be named without arguments. */
+static void add_named_costs(NamedCosts *costs, const Context *context, const Scope *scope) {
+  g_autoptr(GSList) oldest_first = NULL;
+  for (; scope; scope = scope->next)
+    oldest_first = g_slist_prepend(oldest_first, (gpointer)scope->declaration);
+  for (const GSList *link = oldest_first; link; link = link->next) {
+    const Declaration *declaration = link->data;
+    const Declaration *visible = scope_find(context->own_costs, declaration->name);
+    if (declaration != (visible ? visible : scope_find(context->scope, declaration->name)) ||
+        declaration->kind != DECLARED_COST ||
+        declaration->statement->targets.items[0]->children.count)
+      continue;
+    const Expr *expr = context_lower(context, declaration->statement->targets.items[0], KIND_FORM);
+    if (expr)
+      *ARENA_PUSH(context->arena, costs->items, costs->count) =
+          (NamedCost){declaration->name, expr};
+  }
+}
+
+static NamedCost default_cost(Arena *arena, const Grammar *grammar, Span span) {
+  Op op = OP_INSTRUCTIONS;
+  for (size_t k = 0; k < grammar->mark_count; k++)
+    if (grammar->marks[k].selector == OP_TIME)
+      op = OP_TIME;
+  return (NamedCost){op_info(op)->name, expr_apply(arena, op, span, NULL, 0)};
+}
+
+static void add_questions(ModelSubject *subject, const Builder *builder, const Program *program) {
+  Context context = *builder->context;
+  context.own_costs = program->context.own_costs;
+  const Statement *marker = settings_find(program->settings, "z");
+  if (marker)
+    subject->marker = context_lower(&program->context, marker->values.items[0], KIND_FORM);
+  subject->fits = lower_count_settings(builder, &context, "fit");
+  subject->assumptions = lower_count_settings(builder, &context, "assume");
+  add_named_costs(&subject->declared, &program->context, context.own_costs);
+  Nodes costs = values_of(builder, "costs");
+  subject->costs = costs.count ? context_costs(&context, costs) : subject->declared;
+  if (!costs.count && !subject->costs.count)
+    *ARENA_PUSH(context.arena, subject->costs.items, subject->costs.count) =
+        default_cost(context.arena, subject->kirchhoff->grammar, builder->model->span);
+  add_named_costs(&subject->declared, &context, context.scope);
+}
+
+static void add_subject(const Builder *builder, const Node *use) {
+  Arena *arena = builder->context->arena;
+  ModelAnalysis *model = builder->model;
+  Program program;
+  Subject *subject =
+      program_open(&program, builder->context, use) ? program.language->build(&program) : NULL;
+  if (!subject)
+    return;
+  PlanPair *pairs = ARENA_ARRAY(arena, PlanPair, model->input_count);
+  for (size_t k = 0; k < model->input_count; k++) {
+    const OpenInput *input = &builder->inputs[k];
+    pairs[k] = (PlanPair){.input = input->input, .part_count = input->parts.count};
+    if (!settings_find(builder->settings, "assume"))
+      pairs[k].arguments =
+          program_arguments(&program, input->parts, model->inputs[k], input->node->span);
+  }
+  size_t index = model->subject_count++;
+  builder->plan->subjects[index] = (PlanSubject){subject, pairs};
+  model->subjects[index] =
+      (ModelSubject){.name = node_label(arena, use),
+                     .kirchhoff = kirchhoff_new(arena, subject->grammar),
+                     .trainings = ARENA_ARRAY(arena, Training, model->input_count)};
+  add_questions(&model->subjects[index], builder, &program);
+}
+
+void analysis_add(Plan *plan, const Context *context, const Statement *statement) {
+  Arena *arena = context->arena;
+  size_t count = plan->model.analysis_count;
+  Builder builder = {
+      .context = context,
+      .settings = settings_check(context, statement->block, shapes, "setting of an analysis"),
+      .model = ARENA_PUSH(arena, plan->model.analyses, plan->model.analysis_count),
+      .plan = ARENA_PUSH(arena, plan->analyses, count),
+  };
+  Nodes uses = statement->targets;
+  builder.model->span = span_join(statement->head->span, nodes_span(uses));
+  builder.model->subjects = ARENA_ARRAY(arena, ModelSubject, uses.count);
+  builder.plan->subjects = ARENA_ARRAY(arena, PlanSubject, uses.count);
+  add_inputs(&builder);
+  add_training_settings(&builder);
+  builder.model->basis = context_basis(context, values_of(&builder, "basis"));
+  builder.model->at = sizes_lower(context, values_of(&builder, "at"));
+  if (settings_find(builder.settings, "assume"))
+    check_assumed(&builder);
+  for (size_t k = 0; k < uses.count; k++)
+    if (!is_repeated(context, uses, k))
+      add_subject(&builder, uses.items[k]);
+}

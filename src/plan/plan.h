@@ -1,0 +1,55 @@
+/* Checks a spec and lowers it to a plan: plain data that the later stages read.
+ * Making a plan reads programs and data, and runs nothing. */
+#ifndef MLA_PLAN_PLAN_H
+#define MLA_PLAN_PLAN_H
+
+#include "input/input.h"
+#include "model/model.h"
+#include "subject/subject.h"
+
+/* One subject on one input. */
+typedef struct {
+  const Input *input;
+  size_t part_count;
+  Exprs arguments; /* what the subject wants of each input */
+} PlanPair;
+
+typedef struct {
+  Subject *subject;
+  PlanPair *pairs; /* one for each input */
+} PlanSubject;
+
+/* How to train an analysis of the model. Its subjects are in the same order. */
+typedef struct {
+  PlanSubject *subjects;
+  int64_t *sizes; /* ascending; none leaves the choice to mla */
+  size_t size_count;
+  Span sizes_span;
+  uint64_t samples;  /* 0 leaves the choice to mla */
+  const Expr *limit; /* on the instructions of one run, as a function of n */
+} PlanAnalysis;
+
+typedef struct {
+  Model model; /* as yet without counts */
+  PlanAnalysis *analyses;
+} Plan;
+
+typedef struct {
+  const char *const *module_folders; /* searched in order; ends with NULL */
+  const char *const *overrides;      /* each NAME=VALUE, for a `let`; ends with NULL */
+} PlanOptions;
+
+/* Reports every mistake. The plan then holds what was sound, for further checks but not to run. */
+Plan *plan_build(Arena *arena, const Source *spec, const PlanOptions *options,
+                 Diagnostics *diagnostics);
+
+/* The shortest spec for a program, or NULL if the path's ending is that of no language. */
+const Source *plan_spec_for_program(Arena *arena, const char *path);
+
+/* A list from the command line, such as "5000, 10^6" or "16..1024 times 2". */
+Exprs plan_parse_sizes(Arena *arena, const Source *text, Diagnostics *diagnostics);
+/* A list of costs from the command line, which may use the declared ones. */
+NamedCosts plan_parse_costs(Arena *arena, const Source *text, NamedCosts declared,
+                            Diagnostics *diagnostics);
+
+#endif

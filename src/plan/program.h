@@ -1,0 +1,57 @@
+/* `program` declarations: what all languages share, and what each must supply. */
+#ifndef MLA_PLAN_PROGRAM_H
+#define MLA_PLAN_PROGRAM_H
+
+#include "plan/parts.h"
+#include "plan/shape.h"
+#include "subject/subject.h"
+
+/* A file of a program, or code that stands in the spec. */
+typedef struct {
+  const char *name; /* as the spec wrote it */
+  Span code;
+  bool in_spec;
+} ProgramSource;
+
+typedef struct Language Language;
+
+/* A program with its arguments, as an analysis names it. */
+typedef struct {
+  const Language *language;
+  const Declaration *declaration;
+  Context context; /* of its block, with its own costs */
+  Statements settings;
+  ProgramSource *sources;
+  size_t source_count;
+} Program;
+
+/* The settings that every language has; they end its table. */
+#define PROGRAM_SHAPES                                                                             \
+  {"z", COUNT_NONE, COUNT_ONE, false, "= COST"},                                                   \
+      {"check", COUNT_NONE, COUNT_ONE, false, "= sorted"},                                         \
+      {"cost", COUNT_ONE, COUNT_ONE, false, "NAME = COST"}, {0}
+
+struct Language {
+  const char *const *tags;    /* that stand before code in a spec; ends with NULL */
+  const char *const *endings; /* of its files; ends with NULL */
+  const char *setting_noun;
+  const Shape *shapes;
+  /* Returns NULL after reporting the mistakes. */
+  Subject *(*build)(const Program *program);
+  /* What the subject wants of each input, whose parts `context` declares. A mistake leaves NULL. */
+  Exprs (*arguments)(const Program *program, const Context *context);
+};
+
+extern const Language mix_language;
+
+/* Checks what can be checked without the arguments and the files. */
+void program_check(const Context *context, const Declaration *declaration);
+/* Reads the program that `use` names. Returns false after reporting why it cannot. */
+bool program_open(Program *program, const Context *context, const Node *use);
+/* What the program wants of an input. None after reporting what it cannot get. */
+Exprs program_arguments(const Program *program, Parts parts, const char *input, Span mention);
+
+/* For the languages: the place of `check = sorted`, or no place if it is absent or wrong. */
+Span program_sorted_check(const Program *program);
+
+#endif
