@@ -1,3 +1,4 @@
 libmla_a_SOURCES += src/grammar/cost.c src/grammar/cost.h src/grammar/grammar.c \
-  src/grammar/grammar.h src/grammar/kirchhoff.c src/grammar/kirchhoff.h src/grammar/reduce.c \
-  src/grammar/reduce.h src/grammar/selector.c src/grammar/selector.h
+  src/grammar/grammar.h src/grammar/kirchhoff.c src/grammar/kirchhoff.h src/grammar/print.c \
+  src/grammar/print.h src/grammar/reduce.c src/grammar/reduce.h src/grammar/selector.c \
+  src/grammar/selector.h

@@ -1,0 +1,184 @@
+#include "analyze/analyze.h"
+
+#include "analyze/question.h"
+#include "analyze/schedule.h"
+
+/* Each new rule means a new compile and a new start. */
+enum { WIDENING_LIMIT = 500 };
+
+/* The training of one analysis. Pairs of a subject and an input are in the model's order. */
+typedef struct {
+  Arena *arena;
+  ModelAnalysis *model;
+  const PlanAnalysis *plan;
+  const TrainOptions *options;
+  Diagnostics *diagnostics;
+  Trainee *trainees;
+  Schedule **schedules;
+  size_t count;
+  size_t widenings;
+} Course;
+
+typedef enum { ROUND_DONE, ROUND_SHORTENED, ROUND_WIDENED, ROUND_FAILED } RoundOutcome;
+
+static CellShape choose_shape(Arena *arena, const ModelSubject *subject, const Question *question) {
+  size_t free_count = subject->kirchhoff->free_count, count = 0;
+  if (free_count <= CELL_PRODUCTS_LIMIT)
+    return (CellShape){free_count, free_count, NULL};
+  Form *tracked = ARENA_NEW(arena, Form);
+  for (size_t c = 0; c < subject->costs.count; c++)
+    for (size_t k = 0; k < question->costs[c]->part_count; k++)
+      *ARENA_PUSH(arena, tracked, count) = question->costs[c]->parts[k].form;
+  return (CellShape){free_count, count, tracked};
+}
+
+static bool enrol_subject(Course *course, size_t index) {
+  const ModelSubject *subject = &course->model->subjects[index];
+  const PlanSubject *planned = &course->plan->subjects[index];
+  const Question *question =
+      question_bind(course->arena, course->model, subject, course->diagnostics);
+  if (!question || !question_check_sizes(question, subject, course->plan->sizes,
+                                         course->plan->size_count, course->diagnostics))
+    return false;
+  CellShape shape = choose_shape(course->arena, subject, question);
+  bool sound = true;
+  for (size_t k = 0; k < course->model->input_count; k++) {
+    PlanPair pair = planned->pairs[k];
+    subject->trainings[k] = (Training){.kirchhoff = subject->kirchhoff, .shape = shape};
+    if (question->profile)
+      continue;
+    subject->trainings[k].exhaustive = input_origin(pair.input) == ORIGIN_EXHAUSTIVE;
+    subject->trainings[k].from_data = input_origin(pair.input) == ORIGIN_DATA;
+    Trainee *trainee = &course->trainees[course->count];
+    *trainee = (Trainee){planned->subject,
+                         subject->name,
+                         course->model->inputs[k],
+                         course->model->span,
+                         pair.input,
+                         pair.part_count,
+                         pair.arguments,
+                         course->plan->limit,
+                         question->marker,
+                         subject->kirchhoff,
+                         shape};
+    course->schedules[course->count] =
+        schedule_new(course->arena, course->plan, trainee, course->diagnostics);
+    sound &= course->schedules[course->count++] != NULL;
+  }
+  return sound;
+}
+
+static bool enrol(Course *course) {
+  size_t most = course->model->subject_count * course->model->input_count;
+  course->trainees = ARENA_ARRAY(course->arena, Trainee, most);
+  course->schedules = ARENA_ARRAY(course->arena, Schedule *, most);
+  course->count = 0;
+  bool sound = true;
+  for (size_t k = 0; k < course->model->subject_count; k++)
+    sound &= enrol_subject(course, k);
+  return sound;
+}
+
+void analyze_check(Plan *plan, Diagnostics *diagnostics) {
+  for (size_t k = 0; k < plan->model.analysis_count; k++) {
+    g_autoptr(Arena) scratch = arena_new();
+    Course course = {.arena = scratch,
+                     .model = &plan->model.analyses[k],
+                     .plan = &plan->analyses[k],
+                     .diagnostics = diagnostics};
+    enrol(&course);
+  }
+}
+
+/* Small sizes go first, so that a mistake shows soon, and on an input that can be read. */
+static gint compare_batches(gconstpointer left, gconstpointer right) {
+  const Batch *a = left, *b = right;
+  return (a->n > b->n) - (a->n < b->n);
+}
+
+static size_t index_of(const Course *course, const Batch *batch) {
+  return (size_t)(batch->trainee - course->trainees);
+}
+
+static bool widen(Course *course, const Batch *batch, Failure *failure) {
+  if (++course->widenings > WIDENING_LIMIT)
+    return fault_set(&failure->fault, STATUS_FAULT, NO_SPAN,
+                     "the program has rewritten its flow of control in more than %d ways",
+                     WIDENING_LIMIT);
+  if (!train_widen(batch, failure, course->options->seed))
+    return false;
+  course->model->subjects[index_of(course, batch) / course->model->input_count].kirchhoff =
+      kirchhoff_new(course->arena, batch->trainee->subject->grammar);
+  return true;
+}
+
+static RoundOutcome run_round(Course *course, GArray *batches) {
+  g_array_sort(batches, compare_batches);
+  Failure failure;
+  if (train_round(course->arena, (Batch *)batches->data, batches->len, course->options, &failure))
+    return ROUND_DONE;
+  const Batch *batch = &g_array_index(batches, Batch, failure.batch);
+  if (failure.outside_grammar && widen(course, batch, &failure))
+    return ROUND_WIDENED;
+  if (failure.fault.too_large &&
+      schedule_stop_before(course->schedules[index_of(course, batch)], batch->n))
+    return ROUND_SHORTENED;
+  train_report_failure(batch, &failure, course->options->seed, course->diagnostics);
+  return ROUND_FAILED;
+}
+
+static void keep_cell(const Course *course, const Batch *batch) {
+  size_t index = index_of(course, batch), inputs = course->model->input_count;
+  Training *training = &course->model->subjects[index / inputs].trainings[index % inputs];
+  *ARENA_PUSH(course->arena, training->cells, training->cell_count) = batch->cell;
+}
+
+/* Pilot rounds for as long as a schedule wants them, then one that makes the model. */
+static RoundOutcome run_rounds(Course *course) {
+  for (;;) {
+    g_autoptr(GArray) batches = g_array_new(FALSE, FALSE, sizeof(Batch));
+    for (size_t k = 0; k < course->count; k++)
+      schedule_add_pilots(course->schedules[k], batches);
+    bool is_pilot = batches->len > 0;
+    for (size_t k = 0; !is_pilot && k < course->count; k++)
+      schedule_add_training(course->schedules[k], batches);
+    RoundOutcome outcome = run_round(course, batches);
+    for (size_t k = 0; outcome == ROUND_DONE && k < batches->len; k++) {
+      const Batch *batch = &g_array_index(batches, Batch, k);
+      if (is_pilot)
+        schedule_observe(course->schedules[index_of(course, batch)], batch);
+      else
+        keep_cell(course, batch);
+    }
+    if (outcome != ROUND_SHORTENED && (outcome != ROUND_DONE || !is_pilot))
+      return outcome;
+  }
+}
+
+static RoundOutcome run_course(Course *course) {
+  if (!enrol(course))
+    return ROUND_FAILED;
+  for (size_t k = 0; k < course->count; k++) {
+    Subject *subject = course->trainees[k].subject;
+    if (!subject->methods->compile(subject, course->diagnostics))
+      return ROUND_FAILED;
+  }
+  return course->count ? run_rounds(course) : ROUND_DONE;
+}
+
+bool analyze_train(Arena *arena, Plan *plan, const TrainOptions *options,
+                   Diagnostics *diagnostics) {
+  plan->model.seed = options->seed;
+  RoundOutcome outcome = ROUND_DONE;
+  for (size_t k = 0; outcome == ROUND_DONE && k < plan->model.analysis_count; k++) {
+    Course course = {.arena = arena,
+                     .model = &plan->model.analyses[k],
+                     .plan = &plan->analyses[k],
+                     .options = options,
+                     .diagnostics = diagnostics};
+    do
+      outcome = run_course(&course);
+    while (outcome == ROUND_WIDENED);
+  }
+  return outcome == ROUND_DONE;
+}

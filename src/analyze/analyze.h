@@ -1,0 +1,14 @@
+/* Carries out a plan: checks it against the grammars, and trains its model round by round. */
+#ifndef MLA_ANALYZE_ANALYZE_H
+#define MLA_ANALYZE_ANALYZE_H
+
+#include "plan/plan.h"
+#include "train/train.h"
+
+/* Reports every mistake that can be found without a run. The plan may be one with mistakes. */
+void analyze_check(Plan *plan, Diagnostics *diagnostics);
+
+/* Gives the model of a checked plan its counts. Returns false after reporting a failure. */
+bool analyze_train(Arena *arena, Plan *plan, const TrainOptions *options, Diagnostics *diagnostics);
+
+#endif

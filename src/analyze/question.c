@@ -1,0 +1,93 @@
+#include "analyze/question.h"
+
+/* Keeps a marker's value in a run well within 128 bits. */
+enum { MARKER_WEIGHT_LIMIT = 1000000 };
+
+static bool is_marker_weight(const Expr *expr, int64_t least) {
+  int64_t value = 0;
+  return expr_as_integer(expr, &value) && least <= value && value <= MARKER_WEIGHT_LIMIT;
+}
+
+static void check_marker(const Cost *marker, Diagnostics *diagnostics) {
+  bool sound = marker->part_count > 0 && is_marker_weight(marker->constant, -MARKER_WEIGHT_LIMIT);
+  for (size_t k = 0; k < marker->part_count; k++)
+    sound = sound && is_marker_weight(marker->parts[k].coefficient, 0);
+  if (!sound)
+    diagnose_error(diagnostics, marker->expr->span,
+                   "a size marker is a sum of counts, each times a whole number from 0 to %d, and "
+                   "a whole constant, as in line(10) + 1",
+                   MARKER_WEIGHT_LIMIT);
+}
+
+static const Cost *bind(Arena *arena, const ModelSubject *subject, const Expr *expr,
+                        Diagnostics *diagnostics) {
+  return cost_bind(arena, subject->kirchhoff, subject->name, expr, diagnostics);
+}
+
+static FitOptions bind_bases(Arena *arena, const ModelAnalysis *analysis,
+                             const ModelSubject *subject, Diagnostics *diagnostics) {
+  CountBasis *bases = ARENA_ARRAY(arena, CountBasis, subject->fits.count);
+  for (size_t k = 0; k < subject->fits.count; k++) {
+    CountSetting fit = subject->fits.items[k];
+    bases[k] = (CountBasis){bind(arena, subject, fit.count, diagnostics),
+                            {fit.values.items, fit.values.count, fit.values.span}};
+    if (bases[k].count && (!cost_is_fixed(bases[k].count) || !bases[k].count->part_count))
+      diagnose_error(diagnostics, fit.count->span,
+                     "'fit' takes a count, with no coefficient that depends on n");
+  }
+  Exprs basis = analysis->basis;
+  return (FitOptions){.basis = {basis.items, basis.count, basis.span},
+                      .count_bases = bases,
+                      .count_basis_count = subject->fits.count};
+}
+
+const Question *question_bind(Arena *arena, const ModelAnalysis *analysis,
+                              const ModelSubject *subject, Diagnostics *diagnostics) {
+  size_t errors = diagnostics->error_count;
+  Question *question = ARENA_NEW(arena, Question);
+  question->costs = ARENA_ARRAY(arena, const Cost *, subject->costs.count);
+  for (size_t k = 0; k < subject->costs.count; k++)
+    question->costs[k] = bind(arena, subject, subject->costs.items[k].expr, diagnostics);
+  question->marker = subject->marker ? bind(arena, subject, subject->marker, diagnostics) : NULL;
+  if (question->marker)
+    check_marker(question->marker, diagnostics);
+  question->fit = bind_bases(arena, analysis, subject, diagnostics);
+
+  size_t count = subject->assumptions.count;
+  Assumption *assumptions = ARENA_ARRAY(arena, Assumption, count);
+  for (size_t k = 0; k < count; k++) {
+    CountSetting setting = subject->assumptions.items[k];
+    assumptions[k] = (Assumption){bind(arena, subject, setting.count, diagnostics),
+                                  setting.values.items[0], setting.values.span};
+  }
+  if (count && diagnostics->error_count == errors)
+    question->profile = profile_solve(arena, subject->kirchhoff, assumptions, count,
+                                      question->marker, analysis->span, diagnostics);
+  return diagnostics->error_count == errors ? question : NULL;
+}
+
+static bool check_defined(const Cost *cost, const int64_t *sizes, size_t count,
+                          Diagnostics *diagnostics) {
+  for (size_t k = 0; k < count && !cost_is_fixed(cost); k++) {
+    g_autoptr(Arena) scratch = arena_new();
+    if (!cost_form(scratch, cost, sizes[k]).weights) {
+      diagnose_error(diagnostics, cost->expr->span,
+                     "this cost is undefined at n = %" G_GINT64_FORMAT, sizes[k]);
+      return false;
+    }
+  }
+  return true;
+}
+
+bool question_check_sizes(const Question *question, const ModelSubject *subject,
+                          const int64_t *sizes, size_t count, Diagnostics *diagnostics) {
+  const FitOptions *fit = &question->fit;
+  if (count == 0 || question->profile)
+    return true;
+  bool sound = !fit->basis.count || basis_check(&fit->basis, sizes, count, diagnostics);
+  for (size_t k = 0; k < fit->count_basis_count; k++)
+    sound &= basis_check(&fit->count_bases[k].basis, sizes, count, diagnostics);
+  for (size_t k = 0; k < subject->costs.count; k++)
+    sound &= check_defined(question->costs[k], sizes, count, diagnostics);
+  return sound;
+}

@@ -1,0 +1,61 @@
+/* The answers that a model gives: plain data, from which every report is made. */
+#ifndef MLA_ANALYZE_RESULTS_H
+#define MLA_ANALYZE_RESULTS_H
+
+#include "algebra/derivation.h"
+#include "fit/fit.h"
+#include "model/model.h"
+
+/* What is computed only on request. */
+typedef enum {
+  DETAIL_DERIVATION = 1 << 0,
+  DETAIL_PROBABILITIES = 1 << 1,
+  DETAIL_LISTING = 1 << 2,
+  DETAIL_OBSERVED = 1 << 3, /* costs nothing here; it has a report show every size */
+} Detail;
+
+typedef struct {
+  const char *name;
+  Estimate estimate;
+  const Derivation *derivation; /* on request */
+  const char *quotient_note;    /* where the paper's quotient is not the mean; else NULL */
+} CostResult;
+
+typedef struct {
+  const char *name;
+  const char *rule;
+  const Probability *trained; /* one for each cell */
+  const char *assumed;        /* a function of n; NULL if it is trained or never needed */
+} ProbabilityResult;
+
+typedef struct {
+  const char *file;
+  size_t number;
+  const char *text;
+  const Formula *frequency; /* NULL if the line has no code */
+} LineResult;
+
+/* One subject on one input. */
+typedef struct {
+  const char *subject, *input;
+  const Expr *marker;
+  const Training *training;
+  bool assumed;
+  CostResult *costs;
+  ProbabilityResult *probabilities;
+  LineResult *lines;
+  size_t cost_count, probability_count, line_count;
+} Study;
+
+typedef struct {
+  uint64_t seed;
+  unsigned details;
+  Study *studies;
+  size_t study_count;
+} Results;
+
+/* `details` is a set of Detail. Returns NULL after reporting what the model cannot answer. */
+const Results *results_compute(Arena *arena, const Model *model, unsigned details,
+                               Diagnostics *diagnostics);
+
+#endif

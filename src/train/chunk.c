@@ -1,0 +1,191 @@
+#include "train/chunk.h"
+
+#include <math.h>
+
+/* Enough that the last chunk leaves no worker idle for long, even if the guess at shares is poor.
+ */
+enum { CHUNKS_PER_WORKER = 64 };
+
+__extension__ typedef __int128 SignedWide;
+
+/* A form in whole numbers, without its zeros. */
+typedef struct {
+  struct {
+    size_t index;
+    int64_t weight;
+  } *terms;
+  size_t count;
+  int64_t constant;
+} WholeForm;
+
+typedef struct {
+  const Trainee *trainee;
+  uint64_t *rule_counts, *free_counts, *tracked_counts;
+  WholeForm marker, *tracked;
+} Tally;
+
+Chunk *chunks_cut(Arena *arena, const Batch *batches, size_t batch_count, size_t workers,
+                  size_t *count) {
+  double total = 0;
+  for (size_t b = 0; b < batch_count; b++)
+    total += (double)batches[b].n * (double)batches[b].runs;
+  Chunk *chunks = NULL;
+  *count = 0;
+  for (size_t b = 0; b < batch_count; b++) {
+    uint64_t runs = batches[b].runs;
+    double share = (double)batches[b].n * (double)runs / total;
+    uint64_t pieces = (uint64_t)ceil(share * (double)(CHUNKS_PER_WORKER * workers));
+    uint64_t length = (runs - 1) / MAX(pieces, 1) + 1;
+    for (uint64_t first = 0; first < runs; first += length) {
+      uint64_t end = MIN(first + length, runs);
+      *ARENA_PUSH(arena, chunks, *count) =
+          (Chunk){b, first, end, share * (double)(end - first) / (double)runs};
+    }
+  }
+  return chunks;
+}
+
+static WholeForm whole_form(Arena *arena, Form form) {
+  WholeForm whole = {.constant = mpz_get_si(mpq_numref(form_constant(form)))};
+  for (size_t k = 0; k < form.count; k++)
+    if (mpq_sgn(form.weights + k)) {
+      ARENA_PUSH(arena, whole.terms, whole.count)->index = k;
+      whole.terms[whole.count - 1].weight = mpz_get_si(mpq_numref(form.weights + k));
+    }
+  return whole;
+}
+
+static SignedWide whole_value(const WholeForm *form, const uint64_t *free_counts) {
+  SignedWide value = form->constant;
+  for (size_t k = 0; k < form->count; k++)
+    value += (SignedWide)form->terms[k].weight * free_counts[form->terms[k].index];
+  return value;
+}
+
+static Tally tally_new(Arena *arena, const Trainee *trainee, int64_t n) {
+  const CellShape *shape = &trainee->shape;
+  Tally tally = {.trainee = trainee};
+  tally.rule_counts = ARENA_ARRAY(arena, uint64_t, trainee->kirchhoff->grammar->rule_count);
+  tally.tracked_counts = tally.free_counts = ARENA_ARRAY(arena, uint64_t, shape->free_count);
+  if (trainee->marker)
+    tally.marker = whole_form(arena, cost_form(arena, trainee->marker, n));
+  if (shape->tracked) {
+    tally.tracked_counts = ARENA_ARRAY(arena, uint64_t, shape->tracked_count);
+    tally.tracked = ARENA_ARRAY(arena, WholeForm, shape->tracked_count);
+    for (size_t k = 0; k < shape->tracked_count; k++)
+      tally.tracked[k] = whole_form(arena, shape->tracked[k]);
+  }
+  return tally;
+}
+
+/* Derives all that a cell sums from the rules' counts. */
+static bool tally_run(const Tally *tally, int64_t n, Fault *fault) {
+  const Trainee *trainee = tally->trainee;
+  for (size_t k = 0; k < trainee->shape.free_count; k++)
+    tally->free_counts[k] = tally->rule_counts[trainee->kirchhoff->free_rules[k]];
+  for (size_t k = 0; tally->tracked && k < trainee->shape.tracked_count; k++)
+    tally->tracked_counts[k] = (uint64_t)whole_value(&tally->tracked[k], tally->free_counts);
+  SignedWide size = trainee->marker ? whole_value(&tally->marker, tally->free_counts) : n;
+  return size == n || fault_set(fault, STATUS_MISTAKE, trainee->marker->expr->span,
+                                "a size marker must count n in every run, but this one counts %.0f "
+                                "where n is %" G_GINT64_FORMAT,
+                                (double)size, n);
+}
+
+static Sampler *sampler_for(Arena *arena, const Batch *batch, uint64_t seed, Fault *fault) {
+  const Trainee *trainee = batch->trainee;
+  Sampling sampling = {trainee->input,
+                       trainee->arguments.items,
+                       trainee->arguments.count,
+                       seed,
+                       batch->n,
+                       batch->runs,
+                       CELL_GROUPS};
+  return sampler_new(arena, &sampling, fault);
+}
+
+static uint64_t step_limit_of(const Batch *batch) {
+  double limit = expr_value(batch->trainee->limit, (double)batch->n);
+  return limit >= 1 ? (uint64_t)fmin(limit, 0x1p62) : 1;
+}
+
+bool chunk_overflowed(const Batch *batch, Failure *failure) {
+  fault_set(&failure->fault, STATUS_FAULT, batch->trainee->span,
+            "the sums of the counts pass the limit of 2^128");
+  failure->fault.too_large = true;
+  failure->blames_run = false;
+  return false;
+}
+
+ChunkSums chunk_count(Arena *arena, const Batch *batches, Chunk chunk, uint64_t seed,
+                      volatile uint64_t *current_run, Failure *failure) {
+  const Batch *batch = &batches[chunk.batch];
+  Subject *subject = batch->trainee->subject;
+  const CellShape *shape = &batch->trainee->shape;
+  *failure = (Failure){.batch = chunk.batch, .run = *current_run = chunk.first_run};
+  Sampler *sampler = sampler_for(arena, batch, seed, &failure->fault);
+  if (!sampler)
+    return (ChunkSums){0};
+  ChunkSums sums = {cell_new(arena, shape, batch->n), 0};
+  Tally tally = tally_new(arena, batch->trainee, batch->n);
+  uint64_t step_limit = step_limit_of(batch);
+  for (uint64_t number = chunk.first_run; number < chunk.end_run; number++) {
+    failure->run = *current_run = number;
+    Instance instance;
+    failure->blames_run = sampler_draw(sampler, number, &instance, &failure->fault);
+    if (!failure->blames_run)
+      return (ChunkSums){0};
+    for (size_t k = 0; k < batch->trainee->part_count; k++)
+      sums.keys += instance.parts[k].length;
+    Run run = {batch->n, instance.arguments, instance.seed, step_limit};
+    RunOutcome outcome = subject->methods->run(subject, &run, tally.rule_counts, &failure->fault);
+    failure->outside_grammar = outcome == RUN_OUTSIDE_GRAMMAR;
+    if (outcome != RUN_DONE || !tally_run(&tally, batch->n, &failure->fault))
+      return (ChunkSums){0};
+    CountedRun counted = {number, instance.weight, instance.group, tally.free_counts,
+                          tally.tracked_counts};
+    if (!cell_add_run(sums.cell, shape, &counted) && !chunk_overflowed(batch, failure))
+      return (ChunkSums){0};
+  }
+  return sums;
+}
+
+static bool draw_again(Arena *arena, const Batch *batch, uint64_t run, uint64_t seed,
+                       Instance *instance) {
+  Fault fault;
+  Sampler *sampler = sampler_for(arena, batch, seed, &fault);
+  return sampler && sampler_draw(sampler, run, instance, &fault);
+}
+
+bool train_widen(const Batch *batch, Failure *failure, uint64_t seed) {
+  g_autoptr(Arena) scratch = arena_new();
+  Instance instance;
+  bool drawn = draw_again(scratch, batch, failure->run, seed, &instance);
+  g_assert(drawn);
+  Subject *subject = batch->trainee->subject;
+  Run run = {batch->n, instance.arguments, instance.seed, step_limit_of(batch)};
+  return subject->methods->widen(subject, &run, &failure->fault);
+}
+
+void train_report_failure(const Batch *batch, const Failure *failure, uint64_t seed,
+                          Diagnostics *diagnostics) {
+  const Trainee *trainee = batch->trainee;
+  Fault fault = failure->fault;
+  if (!fault.span.source)
+    fault.span = trainee->span;
+  diagnose_fault(diagnostics, &fault);
+  g_autoptr(Arena) scratch = arena_new();
+  const char *where = arena_format(scratch, "in '%s' on %s, at n = %" G_GINT64_FORMAT,
+                                   trainee->subject_name, trainee->input_name, batch->n);
+  Instance instance;
+  if (!failure->blames_run || !draw_again(scratch, batch, failure->run, seed, &instance)) {
+    diagnose_note(diagnostics, NO_SPAN, "%s", where);
+    return;
+  }
+  diagnose_note(diagnostics, NO_SPAN,
+                "%s (seed %" G_GUINT64_FORMAT ", run %" G_GUINT64_FORMAT "): %s", where, seed,
+                failure->run + 1, instance_preview(scratch, trainee->input, &instance));
+  const char *saved = instance_save(scratch, trainee->input, &instance);
+  if (saved)
+    diagnose_note(diagnostics, NO_SPAN, "that input is saved; to run it again, declare: %s", saved);
+}

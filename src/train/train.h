@@ -1,0 +1,60 @@
+/* Runs subjects on inputs and sums their counts, on all cores.
+ *
+ * Work comes in rounds of batches. A round is cut into chunks, which worker processes take in
+ * order. Sums are exact, so they do not depend on the cut; and of several failing runs the first is
+ * reported, so neither does a failure. A user's crash or leak harms only a worker. */
+#ifndef MLA_TRAIN_TRAIN_H
+#define MLA_TRAIN_TRAIN_H
+
+#include "input/input.h"
+#include "model/model.h"
+#include "subject/subject.h"
+
+/* A compiled subject on an input. */
+typedef struct {
+  Subject *subject;
+  const char *subject_name, *input_name;
+  Span span; /* blamed for what has no better place */
+  const Input *input;
+  size_t part_count;
+  Exprs arguments;
+  const Expr *limit;  /* on the instructions of a run */
+  const Cost *marker; /* fixed and in whole numbers, or NULL; every run must make it n */
+  const Kirchhoff *kirchhoff;
+  CellShape shape;
+} Trainee;
+
+/* The first `runs` runs at one size. */
+typedef struct {
+  const Trainee *trainee;
+  int64_t n;
+  uint64_t runs;
+  Cell *cell;    /* the result */
+  uint64_t keys; /* that were drawn for it */
+} Batch;
+
+typedef struct {
+  uint64_t seed;
+  size_t workers;
+  FILE *progress; /* a terminal, or NULL */
+} TrainOptions;
+
+typedef struct {
+  size_t batch;
+  uint64_t run;
+  bool outside_grammar; /* no fault: the subject must be widened */
+  bool blames_run;      /* its input was drawn, and can be shown */
+  Fault fault;
+} Failure;
+
+/* Gives every batch its cell, or else describes the first failure. */
+bool train_round(Arena *arena, Batch *batches, size_t count, const TrainOptions *options,
+                 Failure *failure);
+
+/* Reports a failure with its size and its input, which it saves. */
+void train_report_failure(const Batch *batch, const Failure *failure, uint64_t seed,
+                          Diagnostics *diagnostics);
+/* Widens the subject's grammar to hold the failed run, or else replaces the failure's fault. */
+bool train_widen(const Batch *batch, Failure *failure, uint64_t seed);
+
+#endif
