@@ -1,0 +1,216 @@
+/* Each reader takes whatever it is given, notes if that is unsound, and returns something harmless.
+ */
+#include "expr/lower.h"
+#include "model/json.h"
+#include "model/packing.h"
+
+typedef struct {
+  Arena *arena;
+  bool unsound;
+} Reader;
+
+/* Runs over the array under a key, for as long as all is sound. */
+#define FOR_EACH(item, reader, object, key)                                                        \
+  for (json_t *all = array_at(reader, object, key), *item = NULL; all; all = NULL)                 \
+    for (size_t at = 0; !(reader)->unsound && (item = json_array_get(all, at)); at++)
+
+static bool require(Reader *reader, bool condition) {
+  reader->unsound |= !condition;
+  return !reader->unsound;
+}
+
+static json_t *array_at(Reader *reader, json_t *object, const char *key) {
+  json_t *array = json_object_get(object, key);
+  return require(reader, json_is_array(array)) ? array : NULL;
+}
+
+static const char *optional_text(const Reader *reader, json_t *object, const char *key) {
+  return arena_text(reader->arena, json_string_value(json_object_get(object, key)));
+}
+
+static const char *text_of(Reader *reader, json_t *json) {
+  return require(reader, json_is_string(json)) ? arena_text(reader->arena, json_string_value(json))
+                                               : "";
+}
+
+static const char *text_at(Reader *reader, json_t *object, const char *key) {
+  return text_of(reader, json_object_get(object, key));
+}
+
+static size_t index_of(Reader *reader, json_t *json, size_t end) {
+  json_int_t value = json_integer_value(json);
+  return require(reader, json_is_integer(json) && value >= 0 && (size_t)value < end) ? (size_t)value
+                                                                                     : 0;
+}
+
+static size_t index_at(Reader *reader, json_t *object, const char *key, size_t end) {
+  return index_of(reader, json_object_get(object, key), end);
+}
+
+static bool flag_at(json_t *object, const char *key) {
+  return json_is_true(json_object_get(object, key));
+}
+
+static const Expr *expr_of(Reader *reader, json_t *json, Kind widest) {
+  const Expr *expr = expr_parse(reader->arena, text_of(reader, json));
+  require(reader, expr && (expr->kind == widest || expr->kind <= MIN(widest, KIND_FUNCTION)));
+  return expr;
+}
+
+static void read_rule(Reader *reader, Grammar *grammar, json_t *json) {
+  Rule rule = {.left = index_at(reader, json, "left", grammar->symbol_count),
+               .probability = optional_text(reader, json, "probability")};
+  size_t *right = NULL;
+  FOR_EACH (symbol, reader, json, "right")
+    *ARENA_PUSH(reader->arena, right, rule.length) =
+        index_of(reader, symbol, grammar->symbol_count);
+  rule.right = right;
+  if (!reader->unsound && require(reader, !grammar->symbols[rule.left].terminal))
+    grammar_add_rule(grammar, rule);
+}
+
+static void read_mark(Reader *reader, Grammar *grammar, json_t *json) {
+  Mark mark = {.selector = op_named(text_at(reader, json, "selector")),
+               .terminal = index_at(reader, json, "terminal", grammar->symbol_count),
+               .text = optional_text(reader, json, "text"),
+               .listing = index_at(reader, json, "listing", MAX(grammar->listing_count, 1)),
+               .line = index_at(reader, json, "line", INT32_MAX),
+               .weight = (uint32_t)index_at(reader, json, "weight", (size_t)UINT32_MAX + 1)};
+  if (require(reader, mark.selector != OP_COUNT) &&
+      require(reader, grammar->symbols[mark.terminal].terminal))
+    grammar_add_mark(grammar, mark);
+}
+
+static const Grammar *read_grammar(Reader *reader, json_t *json) {
+  Grammar *grammar = grammar_new(reader->arena);
+  grammar->open = flag_at(json, "open");
+  FOR_EACH (symbol, reader, json, "symbols") {
+    const char *name = optional_text(reader, symbol, "name");
+    require(reader, name || flag_at(symbol, "terminal"));
+    grammar_add_symbol(grammar, name, flag_at(symbol, "terminal"));
+  }
+  require(reader, grammar->symbol_count > 0 && !grammar->symbols[0].terminal);
+  FOR_EACH (listing, reader, json, "listings")
+    grammar_add_listing(grammar, text_at(reader, listing, "name"),
+                        text_at(reader, listing, "text"));
+  FOR_EACH (rule, reader, json, "rules")
+    read_rule(reader, grammar, rule);
+  FOR_EACH (mark, reader, json, "marks")
+    read_mark(reader, grammar, mark);
+  return grammar;
+}
+
+static Exprs read_exprs(Reader *reader, json_t *object, const char *key, Kind widest) {
+  Exprs exprs = {0};
+  FOR_EACH (item, reader, object, key)
+    *ARENA_PUSH(reader->arena, exprs.items, exprs.count) = expr_of(reader, item, widest);
+  return exprs;
+}
+
+static NamedCosts read_costs(Reader *reader, json_t *object, const char *key) {
+  NamedCosts costs = {0};
+  FOR_EACH (item, reader, object, key)
+    *ARENA_PUSH(reader->arena, costs.items, costs.count) = (NamedCost){
+        text_at(reader, item, "name"), expr_of(reader, json_object_get(item, "cost"), KIND_FORM)};
+  return costs;
+}
+
+static CountSettings read_settings(Reader *reader, json_t *object, const char *key) {
+  CountSettings settings = {0};
+  FOR_EACH (item, reader, object, key) {
+    CountSetting setting = {expr_of(reader, json_object_get(item, "count"), KIND_FORM),
+                            read_exprs(reader, item, "values", KIND_FUNCTION)};
+    require(reader, setting.values.count > 0);
+    *ARENA_PUSH(reader->arena, settings.items, settings.count) = setting;
+  }
+  return settings;
+}
+
+static CellShape read_shape(Reader *reader, json_t *json, size_t free_count) {
+  if (!json_object_get(json, "tracked"))
+    return (CellShape){free_count, free_count, NULL};
+  Form *forms = ARENA_NEW(reader->arena, Form);
+  size_t count = 0;
+  FOR_EACH (weights, reader, json, "tracked") {
+    if (!require(reader, json_array_size(weights) == free_count + 1))
+      break;
+    Form form = form_new(reader->arena, free_count);
+    for (size_t k = 0; k <= free_count; k++)
+      mpq_set_si(form.weights + k, (long)json_integer_value(json_array_get(weights, k)), 1);
+    *ARENA_PUSH(reader->arena, forms, count) = form;
+  }
+  return (CellShape){free_count, count, forms};
+}
+
+static Training read_training(Reader *reader, json_t *json, const Kirchhoff *kirchhoff) {
+  Training training = {.kirchhoff = kirchhoff,
+                       .shape = read_shape(reader, json, kirchhoff->free_count),
+                       .exhaustive = flag_at(json, "exhaustive"),
+                       .from_data = flag_at(json, "from_data")};
+  int64_t last = 0;
+  FOR_EACH (item, reader, json, "cells") {
+    int64_t n = (int64_t)index_at(reader, item, "n", INT64_MAX);
+    const char *sums = json_string_value(json_object_get(item, "sums"));
+    Cell *cell = sums ? cell_unpack(reader->arena, sums, &training.shape, n) : NULL;
+    require(reader, cell && n > last);
+    *ARENA_PUSH(reader->arena, training.cells, training.cell_count) = cell;
+    last = n;
+  }
+  return training;
+}
+
+/* The sums mean nothing unless the free rules are those that they were kept for. */
+static void check_free_rules(Reader *reader, json_t *json, const Kirchhoff *kirchhoff) {
+  json_t *saved = array_at(reader, json, "free_rules");
+  require(reader, json_array_size(saved) == kirchhoff->free_count);
+  for (size_t k = 0; k < kirchhoff->free_count; k++)
+    require(reader,
+            index_of(reader, json_array_get(saved, k), SIZE_MAX) == kirchhoff->free_rules[k]);
+}
+
+static ModelSubject read_subject(Reader *reader, json_t *json, size_t input_count) {
+  json_t *marker = json_object_get(json, "marker");
+  ModelSubject subject = {.name = text_at(reader, json, "name"),
+                          .marker = marker ? expr_of(reader, marker, KIND_FORM) : NULL,
+                          .costs = read_costs(reader, json, "costs"),
+                          .declared = read_costs(reader, json, "declared"),
+                          .fits = read_settings(reader, json, "fits"),
+                          .assumptions = read_settings(reader, json, "assumptions")};
+  const Grammar *grammar = read_grammar(reader, json_object_get(json, "grammar"));
+  if (reader->unsound)
+    return subject;
+  subject.kirchhoff = kirchhoff_new(reader->arena, grammar);
+  check_free_rules(reader, json, subject.kirchhoff);
+  size_t count = 0;
+  FOR_EACH (item, reader, json, "trainings") {
+    Training training = read_training(reader, item, subject.kirchhoff);
+    require(reader, (training.cell_count == 0) == (subject.assumptions.count > 0));
+    *ARENA_PUSH(reader->arena, subject.trainings, count) = training;
+  }
+  require(reader, count == input_count);
+  return subject;
+}
+
+static ModelAnalysis read_analysis(Reader *reader, json_t *json) {
+  ModelAnalysis analysis = {.basis = read_exprs(reader, json, "basis", KIND_FUNCTION),
+                            .at = read_exprs(reader, json, "at", KIND_NUMBER)};
+  for (size_t k = 0; !reader->unsound && k < analysis.at.count; k++) {
+    int64_t n = 0;
+    require(reader, expr_as_integer(analysis.at.items[k], &n) && n > 0);
+  }
+  FOR_EACH (item, reader, json, "inputs")
+    *ARENA_PUSH(reader->arena, analysis.inputs, analysis.input_count) = text_of(reader, item);
+  FOR_EACH (item, reader, json, "subjects")
+    *ARENA_PUSH(reader->arena, analysis.subjects, analysis.subject_count) =
+        read_subject(reader, item, analysis.input_count);
+  return analysis;
+}
+
+Model *model_from_json(Arena *arena, json_t *json) {
+  Reader reader = {arena, false};
+  Model *model = ARENA_NEW(arena, Model);
+  model->seed = index_at(&reader, json, "seed", SIZE_MAX);
+  FOR_EACH (item, &reader, json, "analyses")
+    *ARENA_PUSH(arena, model->analyses, model->analysis_count) = read_analysis(&reader, item);
+  return reader.unsound ? NULL : model;
+}

@@ -1,0 +1,114 @@
+#include "model/json.h"
+#include "model/packing.h"
+
+static json_t *indices_json(const size_t *indices, size_t count) {
+  json_t *array = json_array();
+  for (size_t k = 0; k < count; k++)
+    json_array_append_new(array, json_integer((json_int_t)indices[k]));
+  return array;
+}
+
+static json_t *grammar_json(const Grammar *grammar) {
+  json_t *symbols = json_array(), *rules = json_array(), *marks = json_array();
+  json_t *listings = json_array();
+  for (const Symbol *s = grammar->symbols; s < grammar->symbols + grammar->symbol_count; s++)
+    json_array_append_new(symbols, json_pack("{ss* sb}", "name", s->name, "terminal", s->terminal));
+  for (const Rule *r = grammar->rules; r < grammar->rules + grammar->rule_count; r++)
+    json_array_append_new(rules, json_pack("{sI so ss*}", "left", (json_int_t)r->left, "right",
+                                           indices_json(r->right, r->length), "probability",
+                                           r->probability));
+  for (const Mark *m = grammar->marks; m < grammar->marks + grammar->mark_count; m++)
+    json_array_append_new(marks,
+                          json_pack("{ss sI ss* sI sI sI}", "selector", op_info(m->selector)->name,
+                                    "terminal", (json_int_t)m->terminal, "text", m->text, "listing",
+                                    (json_int_t)m->listing, "line", (json_int_t)m->line, "weight",
+                                    (json_int_t)m->weight));
+  for (size_t k = 0; k < grammar->listing_count; k++)
+    json_array_append_new(listings, json_pack("{ss ss}", "name", grammar->listings[k].name, "text",
+                                              grammar->listings[k].text));
+  return json_pack("{so so so so sb}", "symbols", symbols, "rules", rules, "marks", marks,
+                   "listings", listings, "open", grammar->open);
+}
+
+static json_t *exprs_json(Arena *arena, Exprs exprs) {
+  json_t *array = json_array();
+  for (size_t k = 0; k < exprs.count; k++)
+    json_array_append_new(array, json_string(expr_text(arena, exprs.items[k])));
+  return array;
+}
+
+static json_t *costs_json(Arena *arena, NamedCosts costs) {
+  json_t *array = json_array();
+  for (size_t k = 0; k < costs.count; k++)
+    json_array_append_new(array, json_pack("{ss ss}", "name", costs.items[k].name, "cost",
+                                           expr_text(arena, costs.items[k].expr)));
+  return array;
+}
+
+static json_t *settings_json(Arena *arena, CountSettings settings) {
+  json_t *array = json_array();
+  for (size_t k = 0; k < settings.count; k++)
+    json_array_append_new(array,
+                          json_pack("{ss so}", "count", expr_text(arena, settings.items[k].count),
+                                    "values", exprs_json(arena, settings.items[k].values)));
+  return array;
+}
+
+static json_t *tracked_json(const CellShape *shape) {
+  json_t *forms = shape->tracked ? json_array() : NULL;
+  for (size_t t = 0; shape->tracked && t < shape->tracked_count; t++) {
+    json_t *weights = json_array();
+    for (size_t k = 0; k <= shape->free_count; k++)
+      json_array_append_new(weights,
+                            json_integer(mpz_get_si(mpq_numref(shape->tracked[t].weights + k))));
+    json_array_append_new(forms, weights);
+  }
+  return forms;
+}
+
+static json_t *training_json(const Training *training) {
+  json_t *cells = json_array();
+  for (size_t k = 0; k < training->cell_count; k++) {
+    g_autoptr(Arena) scratch = arena_new();
+    const Cell *cell = training->cells[k];
+    json_array_append_new(cells, json_pack("{sI ss}", "n", (json_int_t)cell->n, "sums",
+                                           cell_pack(scratch, cell, &training->shape)));
+  }
+  return json_pack("{sb sb so* so}", "exhaustive", training->exhaustive, "from_data",
+                   training->from_data, "tracked", tracked_json(&training->shape), "cells", cells);
+}
+
+static json_t *subject_json(Arena *arena, const ModelSubject *subject, size_t input_count) {
+  const Kirchhoff *kirchhoff = subject->kirchhoff;
+  json_t *trainings = json_array();
+  for (size_t k = 0; k < input_count; k++)
+    json_array_append_new(trainings, training_json(&subject->trainings[k]));
+  return json_pack("{ss so so ss* so so so so so}", "name", subject->name, "grammar",
+                   grammar_json(kirchhoff->grammar), "free_rules",
+                   indices_json(kirchhoff->free_rules, kirchhoff->free_count), "marker",
+                   subject->marker ? expr_text(arena, subject->marker) : NULL, "costs",
+                   costs_json(arena, subject->costs), "declared",
+                   costs_json(arena, subject->declared), "fits",
+                   settings_json(arena, subject->fits), "assumptions",
+                   settings_json(arena, subject->assumptions), "trainings", trainings);
+}
+
+static json_t *analysis_json(const ModelAnalysis *analysis) {
+  g_autoptr(Arena) scratch = arena_new();
+  json_t *inputs = json_array(), *subjects = json_array();
+  for (size_t k = 0; k < analysis->input_count; k++)
+    json_array_append_new(inputs, json_string(analysis->inputs[k]));
+  for (size_t k = 0; k < analysis->subject_count; k++)
+    json_array_append_new(subjects,
+                          subject_json(scratch, &analysis->subjects[k], analysis->input_count));
+  return json_pack("{so so so so}", "inputs", inputs, "basis", exprs_json(scratch, analysis->basis),
+                   "at", exprs_json(scratch, analysis->at), "subjects", subjects);
+}
+
+json_t *model_to_json(const Model *model) {
+  json_t *analyses = json_array();
+  for (size_t k = 0; k < model->analysis_count; k++)
+    json_array_append_new(analyses, analysis_json(&model->analyses[k]));
+  return json_pack("{ss sI so}", "written_by", PACKAGE_STRING, "seed", (json_int_t)model->seed,
+                   "analyses", analyses);
+}
