@@ -1,0 +1,9 @@
+stdlibdir = $(pkgdatadir)/stdlib
+dist_stdlib_DATA = stdlib/distributions.mla stdlib/sorting.mla stdlib/bubble.mixal \
+  stdlib/heapsort.mixal stdlib/insertion.mixal
+
+# An mla that is not installed finds the library beside itself.
+BUILT_SOURCES += modules
+CLEANFILES += modules
+modules:
+	$(AM_V_GEN)$(LN_S) '$(abs_srcdir)/stdlib' $@

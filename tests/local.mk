@@ -7,9 +7,11 @@ AM_DEFAULT_SOURCE_EXT = .c
 
 check_LIBRARIES = tests/libsupport.a
 tests_libsupport_a_SOURCES = tests/support/messages.c tests/support/messages.h \
-  tests/support/sample_grammars.c tests/support/sample_grammars.h
+  tests/support/sample_grammars.c tests/support/sample_grammars.h \
+  tests/support/workspace.c tests/support/workspace.h
 
 include tests/algebra/local.mk
+include tests/cli/local.mk
 include tests/core/local.mk
 include tests/fit/local.mk
 include tests/input/local.mk

@@ -1,0 +1,51 @@
+/* The commands, and what they share. A command reports its mistakes, which decide the exit status.
+ */
+#ifndef MLA_CLI_COMMAND_H
+#define MLA_CLI_COMMAND_H
+
+#include "plan/plan.h"
+
+/* One call of a command. */
+typedef struct {
+  Arena *arena;
+  Diagnostics *diagnostics;
+  GOptionContext *options;
+  char **arguments; /* the command's name first; ends with NULL */
+} Call;
+
+void command_run(Call *call);
+void command_compile(Call *call);
+void command_query(Call *call);
+
+void call_add_options(Call *call, const GOptionEntry *entries);
+/* Parses the options. Returns the one file that must be left, or NULL after a message. */
+const char *call_parse(Call *call, const char *what);
+/* The index of a word among the choices, or -1 after a message. They end with NULL. */
+int call_choose(const Call *call, const char *option, const char *word, const char *const *choices);
+/* Leaves `*value` alone if `text` is NULL. */
+void call_number(const Call *call, const char *option, const char *text, uint64_t least,
+                 uint64_t most, uint64_t *value);
+
+/* The options of every command that reads a spec. */
+typedef struct {
+  char **overrides;
+} SpecOptions;
+
+SpecOptions *spec_options_add(Call *call);
+/* The checked plan of a spec or a bare program, or NULL after reporting the mistakes. */
+Plan *spec_load(const Call *call, const SpecOptions *options, const char *path);
+
+/* The options of every command that prints results. */
+typedef struct {
+  gboolean json;
+  char **show, **at;
+  unsigned details;
+  Exprs sizes;
+} OutputOptions;
+
+OutputOptions *output_options_add(Call *call);
+/* Comes after call_parse, and before any long work. */
+void output_options_check(const Call *call, OutputOptions *options);
+void output_results(const Call *call, const OutputOptions *options, Model *model);
+
+#endif

@@ -1,0 +1,112 @@
+/* The report for programs. Its keys keep their meaning; docs/commands.md lists them. */
+#include "report/report.h"
+
+#include <jansson.h>
+#include <math.h>
+
+enum { FORMAT = 1 };
+
+static json_t *number(double value) { return isfinite(value) ? json_real(value) : json_null(); }
+
+static const char *rational_text(Arena *arena, mpq_srcptr value) {
+  return value ? expr_text(arena, expr_number(arena, NO_SPAN, value)) : NULL;
+}
+
+static json_t *formula_json(Arena *arena, const Formula *formula) {
+  bool resolved = formula->status != FORMULA_UNRESOLVED;
+  json_t *terms = json_array();
+  for (size_t k = 0; resolved && k < formula->term_count; k++) {
+    const Term *term = &formula->terms[k];
+    json_array_append_new(terms, json_pack("{ss so so ss*}", "basis", expr_text(arena, term->basis),
+                                           "coefficient", number(term->coefficient), "stderr",
+                                           number(term->standard_error), "exact",
+                                           rational_text(arena, term->exact)));
+  }
+  return json_pack("{ss ss* so sb ss*}", "status", formula_status_name(formula->status), "formula",
+                   resolved ? formula_text(arena, formula) : NULL, "terms", terms, "misfits",
+                   formula->misfits, "reason", formula->reason);
+}
+
+static json_t *derivation_json(const CostResult *cost) {
+  const Derivation *derivation = cost->derivation;
+  return json_pack("{ss? ss? ss? ss? sb ss* ss*}", "equations", derivation->equations,
+                   "generating_function", derivation->generating_function, "mean", derivation->mean,
+                   "variance", derivation->variance, "conditioned", derivation->conditioned,
+                   "reason", derivation->reason, "note", cost->quotient_note);
+}
+
+static json_t *observed_json(Arena *arena, const Estimate *estimate) {
+  json_t *rows = json_array();
+  for (size_t k = 0; k < estimate->observed_count; k++) {
+    Observation row = estimate->observed[k];
+    json_array_append_new(rows, json_pack("{sI sI so so ss* ss*}", "n", (json_int_t)row.n, "runs",
+                                          (json_int_t)row.runs, "mean", number(row.mean),
+                                          "variance", number(row.variance), "exact_mean",
+                                          rational_text(arena, row.exact_mean), "exact_variance",
+                                          rational_text(arena, row.exact_variance)));
+  }
+  return rows;
+}
+
+static json_t *predicted_json(const Estimate *estimate) {
+  json_t *rows = json_array();
+  for (size_t k = 0; k < estimate->predicted_count; k++) {
+    Prediction row = estimate->predicted[k];
+    json_array_append_new(rows, json_pack("{sI so so so so}", "n", (json_int_t)row.n, "mean",
+                                          number(row.mean), "low", number(row.low), "high",
+                                          number(row.high), "variance", number(row.variance)));
+  }
+  return rows;
+}
+
+static json_t *cost_json(Arena *arena, const Study *study, const CostResult *cost) {
+  const Estimate *estimate = &cost->estimate;
+  return json_pack(
+      "{ss ss ss ss* so so so* so so}", "subject", study->subject, "input", study->input, "cost",
+      cost->name, "marker", study->marker ? expr_text(arena, study->marker) : NULL, "mean",
+      formula_json(arena, &estimate->mean), "variance", formula_json(arena, &estimate->variance),
+      "grammar", cost->derivation ? derivation_json(cost) : NULL, "observed",
+      observed_json(arena, estimate), "predicted", predicted_json(estimate));
+}
+
+static json_t *probability_json(const Study *study, const ProbabilityResult *result) {
+  json_t *rows = json_array();
+  for (size_t k = 0; result->trained && k < study->training->cell_count; k++) {
+    Probability p = result->trained[k];
+    json_array_append_new(rows, json_pack("{sI so s[oo] s[oo] s[oo]}", "n", (json_int_t)p.n,
+                                          "estimate", number(p.estimate), "interval95",
+                                          number(p.low95), number(p.high95), "interval99",
+                                          number(p.low99), number(p.high99), "paper_interval95",
+                                          number(p.fisher_low95), number(p.fisher_high95)));
+  }
+  return json_pack("{ss ss ss ss ss* so}", "subject", study->subject, "input", study->input, "name",
+                   result->name, "rule", result->rule, "formula", result->assumed, "trained", rows);
+}
+
+static json_t *line_json(Arena *arena, const Study *study, const LineResult *line) {
+  return json_pack("{ss ss ss sI ss so}", "subject", study->subject, "input", study->input, "file",
+                   line->file, "line", (json_int_t)line->number, "text", line->text, "mean",
+                   formula_json(arena, line->frequency));
+}
+
+void report_json(FILE *out, const Results *results) {
+  g_autoptr(Arena) scratch = arena_new();
+  json_t *costs = json_array();
+  json_t *probabilities = results->details & DETAIL_PROBABILITIES ? json_array() : NULL;
+  json_t *lines = results->details & DETAIL_LISTING ? json_array() : NULL;
+  for (size_t s = 0; s < results->study_count; s++) {
+    const Study *study = &results->studies[s];
+    for (size_t k = 0; k < study->cost_count; k++)
+      json_array_append_new(costs, cost_json(scratch, study, &study->costs[k]));
+    for (size_t k = 0; k < study->probability_count; k++)
+      json_array_append_new(probabilities, probability_json(study, &study->probabilities[k]));
+    for (size_t k = 0; k < study->line_count; k++)
+      if (study->lines[k].frequency)
+        json_array_append_new(lines, line_json(scratch, study, &study->lines[k]));
+  }
+  json_auto_t *root = json_pack("{si sI so so* so* s[] s[]}", "format", FORMAT, "seed",
+                                (json_int_t)results->seed, "results", costs, "probabilities",
+                                probabilities, "listing", lines, "expectations", "entropy");
+  json_dumpf(root, out, JSON_INDENT(2));
+  fputc('\n', out);
+}

@@ -1,0 +1,16 @@
+/* Results, plans and their stages, written out. */
+#ifndef MLA_REPORT_REPORT_H
+#define MLA_REPORT_REPORT_H
+
+#include "analyze/results.h"
+#include "plan/plan.h"
+
+void report_text(FILE *out, const Results *results);
+void report_json(FILE *out, const Results *results);
+
+typedef enum { STAGE_PLAN, STAGE_GRAMMAR, STAGE_EQUATIONS, STAGE_LLVM, STAGE_DOT } Stage;
+
+/* Shows a stage of a checked plan, running none of its programs. */
+void report_stage(FILE *out, const Plan *plan, Stage stage, Diagnostics *diagnostics);
+
+#endif

@@ -1,0 +1,133 @@
+/* What `mla compile` shows: the plan, or one stage of each subject. */
+#include "analyze/question.h"
+#include "grammar/print.h"
+#include "grammar/reduce.h"
+#include "report/report.h"
+#include "report/table.h"
+
+enum { LISTED_SIZES = 8 };
+
+static const char *exprs_text(Arena *arena, Exprs exprs, const char *otherwise) {
+  GString *out = g_string_new(exprs.count ? "" : otherwise);
+  for (size_t k = 0; k < exprs.count; k++)
+    g_string_append_printf(out, "%s%s", k ? ", " : "", expr_text(arena, exprs.items[k]));
+  return arena_take_string(arena, out);
+}
+
+static const char *sizes_text(Arena *arena, const PlanAnalysis *plan) {
+  size_t count = plan->size_count;
+  GString *out = g_string_new(count ? "" : "left to mla");
+  for (size_t k = 0; k < count; k++)
+    if (count <= LISTED_SIZES || k < 3 || k + 1 == count)
+      g_string_append_printf(out, "%s%" G_GINT64_FORMAT, k ? ", " : "", plan->sizes[k]);
+    else if (k == 3)
+      g_string_append(out, ", ...");
+  if (count > LISTED_SIZES)
+    g_string_append_printf(out, " (%zu sizes)", count);
+  return arena_take_string(arena, out);
+}
+
+static void add_setting(Table *table, const char *label, const char *value) {
+  table_add_row(table, (const char *[]){label, printable(table->arena, value)});
+}
+
+static void add_count_settings(Table *table, const char *label, CountSettings settings) {
+  for (size_t k = 0; k < settings.count; k++)
+    add_setting(table, label,
+                arena_format(table->arena, "%s = %s",
+                             expr_text(table->arena, settings.items[k].count),
+                             exprs_text(table->arena, settings.items[k].values, "")));
+}
+
+static void add_subject(Table *table, const ModelSubject *subject, const Subject *compiled) {
+  Arena *arena = table->arena;
+  add_setting(table, "program",
+              arena_format(arena, "%s: %s; %zu rules, %zu independent counts", subject->name,
+                           compiled->summary, compiled->grammar->rule_count,
+                           subject->kirchhoff->free_count));
+  if (subject->marker)
+    add_setting(table, "  z", expr_text(arena, subject->marker));
+  for (size_t k = 0; k < subject->costs.count; k++) {
+    NamedCost cost = subject->costs.items[k];
+    const char *text = expr_text(arena, cost.expr);
+    add_setting(table, "  cost",
+                g_str_equal(text, cost.name) ? text
+                                             : arena_format(arena, "%s = %s", cost.name, text));
+  }
+  add_count_settings(table, "  fit", subject->fits);
+  add_count_settings(table, "  assume", subject->assumptions);
+}
+
+static void print_plan(FILE *out, Arena *arena, const ModelAnalysis *model,
+                       const PlanAnalysis *plan) {
+  static const char *const origins[] = {[ORIGIN_RANDOM] = "sampled",
+                                        [ORIGIN_EXHAUSTIVE] = "every outcome",
+                                        [ORIGIN_DATA] = "from files"};
+  Table table = {.arena = arena, .alignments = "ll"};
+  for (size_t k = 0; k < model->subject_count; k++)
+    add_subject(&table, &model->subjects[k], plan->subjects[k].subject);
+  if (model->subjects[0].assumptions.count == 0) {
+    for (size_t k = 0; k < model->input_count; k++)
+      add_setting(&table, "input",
+                  arena_format(arena, "%s: %s", model->inputs[k],
+                               origins[input_origin(plan->subjects[0].pairs[k].input)]));
+    add_setting(&table, "sizes", sizes_text(arena, plan));
+    add_setting(&table, "samples",
+                plan->samples ? whole_figure(arena, plan->samples) : "left to mla");
+    add_setting(&table, "basis", exprs_text(arena, model->basis, "left to mla"));
+  }
+  if (model->at.count)
+    add_setting(&table, "at", exprs_text(arena, model->at, ""));
+  fprintf(out, "%s\n", printable(arena, span_text(arena, model->span)));
+  table_print(out, &table, 2);
+}
+
+static void print_equations(FILE *out, Arena *arena, const ModelAnalysis *model,
+                            const ModelSubject *subject, Diagnostics *diagnostics) {
+  const Question *question = question_bind(arena, model, subject, diagnostics);
+  for (size_t k = 0; question && k < subject->costs.count; k++) {
+    const char *equations = derive_equations(arena, question->costs[k], question->marker);
+    fprintf(out, "# %s of %s\n%s\n", printable(arena, subject->costs.items[k].name),
+            printable(arena, subject->name),
+            equations ? g_strchomp(arena_text(arena, equations)) : "# there are none to show");
+  }
+}
+
+static void print_subject(FILE *out, Arena *arena, Stage stage, const ModelAnalysis *model,
+                          size_t index, Subject *compiled, Diagnostics *diagnostics) {
+  const ModelSubject *subject = &model->subjects[index];
+  switch (stage) {
+  case STAGE_PLAN:
+    break;
+  case STAGE_GRAMMAR:
+    fprintf(out, "# %s, without chain rules\n", printable(arena, subject->name));
+    grammar_print(out, grammar_reduce(arena, subject->kirchhoff));
+    break;
+  case STAGE_EQUATIONS:
+    print_equations(out, arena, model, subject, diagnostics);
+    break;
+  case STAGE_LLVM:
+    fprintf(out, "; %s\n", printable(arena, subject->name));
+    compiled->methods->emit_llvm(compiled, out, diagnostics);
+    break;
+  case STAGE_DOT:
+    grammar_print_dot(out, grammar_reduce(arena, subject->kirchhoff), subject->name);
+    break;
+  }
+}
+
+void report_stage(FILE *out, const Plan *plan, Stage stage, Diagnostics *diagnostics) {
+  for (size_t a = 0; a < plan->model.analysis_count; a++) {
+    g_autoptr(Arena) scratch = arena_new();
+    const ModelAnalysis *model = &plan->model.analyses[a];
+    size_t count = stage == STAGE_PLAN ? 1 : model->subject_count;
+    for (size_t s = 0; s < count; s++) {
+      if (a || s)
+        fputc('\n', out);
+      if (stage == STAGE_PLAN)
+        print_plan(out, scratch, model, &plan->analyses[a]);
+      print_subject(out, scratch, stage, model, s, plan->analyses[a].subjects[s].subject,
+                    diagnostics);
+    }
+  }
+}

@@ -1,0 +1,218 @@
+/* The report for a terminal: each formula first, then the evidence, then what was asked for. */
+#include "report/report.h"
+#include "report/table.h"
+
+#include <string.h>
+
+enum {
+  SHORT_TABLE_ROWS = 5,
+  LINE_WIDTH = 100,
+  LABEL_INDENT = 12,
+  MEAN_DIGITS = 6,
+  SPREAD_DIGITS = 4
+};
+
+typedef struct {
+  FILE *out;
+  Arena *arena;
+  unsigned details;
+} Page;
+
+static void print_wrapped(const Page *page, int indent, const char *text) {
+  g_auto(GStrv) words = g_strsplit(printable(page->arena, text), " ", -1);
+  int column = 0;
+  for (char **word = words; *word; word++) {
+    if (column && column + 1 + (int)strlen(*word) > LINE_WIDTH) {
+      fputc('\n', page->out);
+      column = 0;
+    }
+    column += fprintf(page->out, "%*s%s", column ? 1 : indent, "", *word);
+  }
+  fputc('\n', page->out);
+}
+
+static const char *formula_with_status(Arena *arena, const Formula *formula) {
+  const char *status = formula_status_name(formula->status);
+  if (formula->status == FORMULA_UNRESOLVED)
+    return status;
+  return arena_format(arena, "%s   (%s%s)", formula_text(arena, formula), status,
+                      formula->misfits ? ", but it MISFITS" : "");
+}
+
+static void print_formula(const Page *page, const char *label, const Formula *formula) {
+  fprintf(page->out, "  %-*s%s\n", LABEL_INDENT - 2, label,
+          formula_with_status(page->arena, formula));
+  if (formula->reason)
+    print_wrapped(page, LABEL_INDENT, formula->reason);
+}
+
+/* A short table has the first and last sizes, and some evenly between them. */
+static bool is_shown(const Page *page, size_t index, size_t count) {
+  if (page->details & DETAIL_OBSERVED || count <= 2 * SHORT_TABLE_ROWS)
+    return true;
+  for (size_t row = 0; row < SHORT_TABLE_ROWS; row++)
+    if (index == (row * (count - 1) + (SHORT_TABLE_ROWS - 1) / 2) / (SHORT_TABLE_ROWS - 1))
+      return true;
+  return false;
+}
+
+static void print_observed(const Page *page, const Estimate *estimate) {
+  Arena *arena = page->arena;
+  Table table = {.arena = arena, .alignments = "rrrrrr"};
+  table_add_row(&table, (const char *[]){"n", "runs", "observed mean", "formula",
+                                         "observed variance", "formula"});
+  for (size_t k = 0; k < estimate->observed_count; k++) {
+    Observation observed = estimate->observed[k];
+    if (is_shown(page, k, estimate->observed_count))
+      table_add_row(&table,
+                    (const char *[]){whole_figure(arena, (uint64_t)observed.n),
+                                     whole_figure(arena, observed.runs),
+                                     figure(arena, observed.mean, MEAN_DIGITS),
+                                     figure(arena, estimate->fitted[k].mean, MEAN_DIGITS),
+                                     figure(arena, observed.variance, SPREAD_DIGITS),
+                                     figure(arena, estimate->fitted[k].variance, SPREAD_DIGITS)});
+  }
+  fputc('\n', page->out);
+  table_print(page->out, &table, 4);
+}
+
+static const char *interval(Arena *arena, double low, double high, int digits) {
+  return low < high ? arena_format(arena, "%s to %s", figure(arena, low, digits),
+                                   figure(arena, high, digits))
+                    : "-";
+}
+
+static void print_predicted(const Page *page, const Estimate *estimate) {
+  Arena *arena = page->arena;
+  Table table = {.arena = arena, .alignments = "rrrr"};
+  table_add_row(&table, (const char *[]){"n", "predicted mean", "95% interval", "variance"});
+  for (size_t k = 0; k < estimate->predicted_count; k++) {
+    Prediction at = estimate->predicted[k];
+    table_add_row(&table, (const char *[]){whole_figure(arena, (uint64_t)at.n),
+                                           figure(arena, at.mean, MEAN_DIGITS),
+                                           interval(arena, at.low, at.high, MEAN_DIGITS),
+                                           figure(arena, at.variance, SPREAD_DIGITS)});
+  }
+  fputc('\n', page->out);
+  table_print(page->out, &table, 4);
+}
+
+static void print_step(const Page *page, const char *label, const char *text) {
+  if (!text)
+    return;
+  fprintf(page->out, "    %s\n", label);
+  g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
+  for (char **line = lines; *line && (**line || line[1]); line++)
+    fprintf(page->out, "      %s\n", printable(page->arena, *line));
+}
+
+static void print_derivation(const Page *page, const Study *study, const Derivation *derivation) {
+  fprintf(page->out, "\n  derivation, with y marking the cost%s%s\n",
+          study->marker ? " and z the size, " : "",
+          study->marker ? printable(page->arena, expr_text(page->arena, study->marker)) : "");
+  const char *given = derivation->conditioned ? "at size n" : "over all sizes";
+  print_step(page, "equations", derivation->equations);
+  print_step(page, "generating function", derivation->generating_function);
+  print_step(page, arena_format(page->arena, "the grammar's mean %s", given), derivation->mean);
+  print_step(page,
+             arena_format(page->arena, "the grammar's variance %s (not the program's)", given),
+             derivation->variance);
+  if (derivation->reason)
+    print_wrapped(page, 4, derivation->reason);
+}
+
+static void print_heading(const Page *page, const char *topic, const Study *study) {
+  const char *heading =
+      study->assumed
+          ? arena_format(page->arena, "%s of %s, by the assumptions", topic, study->subject)
+          : arena_format(page->arena, "%s of %s on %s", topic, study->subject, study->input);
+  fprintf(page->out, "%s\n", printable(page->arena, heading));
+}
+
+static void print_cost(const Page *page, const Study *study, const CostResult *cost) {
+  print_heading(page, cost->name, study);
+  print_formula(page, "mean", &cost->estimate.mean);
+  if (cost->quotient_note)
+    print_wrapped(page, LABEL_INDENT, cost->quotient_note);
+  print_formula(page, "variance", &cost->estimate.variance);
+  if (cost->estimate.observed_count)
+    print_observed(page, &cost->estimate);
+  if (cost->estimate.predicted_count)
+    print_predicted(page, &cost->estimate);
+  if (cost->derivation)
+    print_derivation(page, study, cost->derivation);
+}
+
+static void print_trained_probability(const Page *page, const Probability *rows, size_t count) {
+  Arena *arena = page->arena;
+  Table table = {.arena = arena, .alignments = "rrrrr"};
+  table_add_row(&table, (const char *[]){"n", "estimate", "95% interval", "99% interval",
+                                         "the paper's 95%*"});
+  for (size_t k = 0; k < count; k++) {
+    Probability p = rows[k];
+    if (is_shown(page, k, count))
+      table_add_row(
+          &table, (const char *[]){whole_figure(arena, (uint64_t)p.n),
+                                   figure(arena, p.estimate, MEAN_DIGITS),
+                                   interval(arena, p.low95, p.high95, MEAN_DIGITS),
+                                   interval(arena, p.low99, p.high99, MEAN_DIGITS),
+                                   interval(arena, p.fisher_low95, p.fisher_high95, MEAN_DIGITS)});
+  }
+  table_print(page->out, &table, 4);
+}
+
+static void print_probabilities(const Page *page, const Study *study) {
+  fputc('\n', page->out);
+  print_heading(page, "probabilities", study);
+  for (size_t k = 0; k < study->probability_count; k++) {
+    const ProbabilityResult *result = &study->probabilities[k];
+    fprintf(page->out, "  %s, for %s\n", result->name, printable(page->arena, result->rule));
+    if (result->trained)
+      print_trained_probability(page, result->trained, study->training->cell_count);
+    else
+      fprintf(page->out, "    %s\n", result->assumed ? result->assumed : "never reached");
+  }
+  if (study->probability_count == 0)
+    fputs("  there is no branch\n", page->out);
+  else if (!study->assumed)
+    print_wrapped(page, 2,
+                  "* For comparison only. The paper's Fisher-information interval takes the "
+                  "branches within a run as independent, so it can be far too narrow or too wide.");
+}
+
+static void print_listing(const Page *page, const Study *study) {
+  Arena *arena = page->arena;
+  fputc('\n', page->out);
+  print_heading(page, "mean count of each line", study);
+  Table table = {.arena = arena, .alignments = "rll"};
+  for (size_t k = 0; k < study->line_count; k++) {
+    const LineResult *line = &study->lines[k];
+    const Formula *frequency = line->frequency;
+    if (line->number == 1)
+      table_add_row(&table, (const char *[]){"", printable(arena, line->file), ""});
+    const char *text = !frequency ? ""
+                       : frequency->misfits || frequency->status == FORMULA_UNRESOLVED
+                           ? formula_with_status(arena, frequency)
+                           : formula_text(arena, frequency);
+    table_add_row(&table, (const char *[]){whole_figure(arena, line->number),
+                                           printable(arena, line->text), text});
+  }
+  table_print(page->out, &table, 2);
+}
+
+void report_text(FILE *out, const Results *results) {
+  for (size_t s = 0; s < results->study_count; s++) {
+    g_autoptr(Arena) scratch = arena_new();
+    Page page = {out, scratch, results->details};
+    const Study *study = &results->studies[s];
+    for (size_t k = 0; k < study->cost_count; k++) {
+      if (s || k)
+        fputc('\n', out);
+      print_cost(&page, study, &study->costs[k]);
+    }
+    if (results->details & DETAIL_PROBABILITIES)
+      print_probabilities(&page, study);
+    if (results->details & DETAIL_LISTING)
+      print_listing(&page, study);
+  }
+}

@@ -1,0 +1,2 @@
+check_PROGRAMS += tests/cli/answers tests/cli/docs tests/cli/mistakes tests/cli/models
+EXTRA_DIST += tests/cli/exact.tsv tests/models
