@@ -13,6 +13,7 @@ enum {
   WORDS_PER_VALUE = 4, /* with fewer distinct words than this for each value, words are strays */
   SHORT_YEARS_SPAN =
       50,             /* years written with two digits and further apart leave the century open */
+  JUDGED_LABELS = 4096, /* evenly spread ones tell that ratio well enough */
   PREFIX_LIMIT = 128, /* bytes of a word that are sorted by radix */
 };
 
@@ -248,9 +249,19 @@ static const char *keep_word(GStringChunk *store, const char *text) {
   return composed ? g_string_chunk_insert(store, composed) : NULL;
 }
 
+static bool are_mostly_words(const char *const *labels, size_t count) {
+  size_t words = 0, values = 0;
+  for (size_t k = 0; k < count; k += count / JUDGED_LABELS + 1)
+    if (cell_is_value(labels[k]))
+      values++;
+    else
+      words += !cell_is_missing(labels[k]);
+  return words > WORDS_PER_VALUE * values;
+}
+
 static bool read_words(Interpreter *interpreter) {
   const Cells *cells = interpreter->cells;
-  size_t count = cells->count, distinct = 0, values = 0, missing = 0;
+  size_t count = cells->count, distinct = 0;
   GStringChunk *store = arena_own(interpreter->arena, g_string_chunk_new(1 << 16),
                                   (GDestroyNotify)g_string_chunk_free);
   g_autofree const char **words = g_new(const char *, count);
@@ -265,15 +276,12 @@ static bool read_words(Interpreter *interpreter) {
   const char **labels = ARENA_ARRAY(interpreter->arena, const char *, count);
   for (size_t k = 0; k < count; k++) {
     const char *word = words[items[k].value];
-    if (distinct == 0 || strcmp(word, labels[distinct - 1]) != 0) {
+    if (distinct == 0 || strcmp(word, labels[distinct - 1]) != 0)
       labels[distinct++] = g_string_chunk_insert(store, word);
-      values += cell_is_value(word);
-      missing += strlen(word) <= 4 && cell_is_missing(word);
-    }
     interpreter->data->integers[items[k].value] = (int64_t)distinct - 1;
   }
   interpreter->data->labels = labels;
-  return distinct - values - missing > WORDS_PER_VALUE * values || refuse_stray(interpreter);
+  return are_mostly_words(labels, distinct) || refuse_stray(interpreter);
 }
 
 bool cells_interpret(const Cells *cells, Data *data, Arena *arena) {

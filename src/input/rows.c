@@ -46,18 +46,22 @@ static void blank_decorations(char *text) {
 typedef struct {
   bool seen[256];
   bool space_between_digits, space_after_comma;
+  bool comma_between_digits, comma_unlike_thousands;
 } Marks;
 
 static Marks find_marks(const char *text) {
   Marks marks = {0};
-  const char *start = text;
   for (const char *at = text; *at; at++) {
     marks.seen[(unsigned char)*at] = true;
     const char *closing = *at == '"' ? strchr(at + 1, '"') : NULL;
     at = closing ? closing : at;
-    if (*at == ' ' && at > start && !marks.space_between_digits) {
+    if (*at == ',' && at > text && g_ascii_isdigit(at[-1]) && g_ascii_isdigit(at[1])) {
+      marks.comma_between_digits = true;
+      marks.comma_unlike_thousands =
+          marks.comma_unlike_thousands || strspn(at + 1, "0123456789") != 3;
+    } else if (*at == ' ' && at > text) {
       const char *next = at + strspn(at, " ");
-      marks.space_between_digits = g_ascii_isdigit(at[-1]) && g_ascii_isdigit(next[*next == '-']);
+      marks.space_between_digits |= g_ascii_isdigit(at[-1]) && g_ascii_isdigit(next[*next == '-']);
       marks.space_after_comma |= at[-1] == ',' && g_ascii_isgraph(*next);
       at = next - 1;
     }
@@ -66,7 +70,7 @@ static Marks find_marks(const char *text) {
 }
 
 /* Where spaces separate numbers, a comma is a decimal one. A space before a time does not count. */
-static void choose_separator(Sheet *sheet) {
+static bool choose_separator(Sheet *sheet) {
   Marks marks = strpbrk(sheet->text, ";\t,") ? find_marks(sheet->text) : (Marks){0};
   bool is_spaced = marks.space_between_digits && !marks.seen[':'];
   sheet->separator = (char)(marks.seen[';']                                              ? ';'
@@ -75,6 +79,13 @@ static void choose_separator(Sheet *sheet) {
                                                                                          : ' ');
   if (sheet->separator == ' ' && marks.seen['\t'])
     g_strdelimit(sheet->text, "\t", ' ');
+  bool is_ambiguous = sheet->separator == ',' && marks.space_after_comma &&
+                      marks.comma_between_digits && !marks.comma_unlike_thousands;
+  if (is_ambiguous)
+    diagnose_error(sheet->diagnostics, sheet_locate(sheet, 0),
+                   "some commas here separate keys and others may separate thousands; put a space "
+                   "after all of them or none");
+  return !is_ambiguous;
 }
 
 static int compare_paths(const void *a, const void *b) {
@@ -106,7 +117,7 @@ static GPtrArray *matching_files(const char *path, const char *pattern) {
 
 static bool read_sheet(RowsReader *rows, Sheet *sheet, Span mention) {
   blank_decorations(sheet->text);
-  choose_separator(sheet);
+  bool is_clear = choose_separator(sheet);
   cells_add_sheet(rows->cells, sheet);
   if (rows->cells->bytes > SHEET_SIZE_LIMIT) {
     diagnose_error(sheet->diagnostics, mention, "together these files pass the limit of 2 GB");
@@ -114,7 +125,7 @@ static bool read_sheet(RowsReader *rows, Sheet *sheet, Span mention) {
   }
   rows->reader = (SheetReader){.on_field = read_field, .on_row = read_row};
   rows->skips_empty = sheet->separator == ' ';
-  return sheet_scan(sheet, &rows->reader);
+  return is_clear && sheet_scan(sheet, &rows->reader);
 }
 
 bool data_read_rows(Data *data, Arena *arena, const Expr *expr, Diagnostics *diagnostics) {
