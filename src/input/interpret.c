@@ -12,9 +12,9 @@
 enum {
   WORDS_PER_VALUE = 4, /* with fewer distinct words than this for each value, words are strays */
   SHORT_YEARS_SPAN =
-      50,             /* years written with two digits and further apart leave the century open */
+      50,               /* years written with two digits and further apart leave the century open */
   JUDGED_LABELS = 4096, /* evenly spread ones tell that ratio well enough */
-  PREFIX_LIMIT = 128, /* bytes of a word that are sorted by radix */
+  PREFIX_LIMIT = 128,   /* bytes of a word that are sorted by radix */
 };
 
 typedef enum { READ, UNSUITED, REFUSED } Verdict;

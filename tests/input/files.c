@@ -21,8 +21,7 @@ static const char *new_folder(Arena *arena) {
 
 static void write_bytes(const char *folder, const char *name, const char *bytes, gssize length) {
   g_autofree char *path = g_build_filename(folder, name, NULL);
-  g_assert_true(
-      g_file_set_contents_full(path, bytes, length, G_FILE_SET_CONTENTS_NONE, 0600, NULL));
+  g_assert_true(g_file_set_contents(path, bytes, length, NULL));
 }
 
 static Drawing *open_in(Arena *arena, const char *folder, const char *text) {
