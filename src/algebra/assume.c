@@ -50,6 +50,9 @@ static Row reduce(const Solver *solver, Row row) {
 static Signs signs_of(const Solver *solver, const Fraction *function) {
   if (fraction_is_zero(function))
     return (Signs){.vanishes = true};
+  mpq_srcptr number = fraction_as_number(solver->field, function);
+  if (number)
+    return (Signs){.negative_when_large = mpq_sgn(number) < 0};
   Formula formula = function_formula(solver->field, function);
   return function_signs(&formula);
 }
@@ -229,8 +232,10 @@ static bool check_counts(const Solver *solver) {
     if (!used[r] || !branches[grammar->rules[r].left])
       continue;
     Signs signs = signs_of(solver, rule_row(solver, r)[solver->free_count]);
-    if (signs.negative_when_large)
-      return blame_rule(solver, r, "which is negative for large n");
+    if (signs.negative_when_large || signs.undefined_when_large)
+      return blame_rule(solver, r,
+                        signs.negative_when_large ? "which is negative for large n"
+                                                  : "which is undefined for large n");
     used[r] = !signs.vanishes;
   }
   return check_work(solver) && check_reached(solver, branches, used);

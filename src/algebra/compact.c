@@ -2,6 +2,12 @@
 
 #include "lang/syntax.h"
 
+enum {
+  FACTORED_TERM_LIMIT =
+      200, /* factoring every longer sum would take seconds, and is only for show */
+  ORIGIN_LIMIT = 3,
+};
+
 /* Signs are kept apart, so that a sum can print them as its operators. */
 typedef struct {
   bool negative;
@@ -17,10 +23,28 @@ static bool is_integer(const Expr *expr, int64_t wanted) {
   return expr->op == OP_NUMBER && mpq_cmp_si(expr->number, wanted, 1) == 0;
 }
 
+/* Puts the sign on the first factor, where it needs no brackets. */
+static const Expr *negated(Arena *arena, const Expr *expr) {
+  if (expr->op == OP_NEGATE)
+    return expr->args[0];
+  if (expr->op == OP_MULTIPLY)
+    return compact_product(arena, negated(arena, expr->args[0]), expr->args[1]);
+  if (expr->op == OP_DIVIDE)
+    return compact_quotient(arena, negated(arena, expr->args[0]), expr->args[1]);
+  return expr_combine(arena, OP_NEGATE, expr, NULL);
+}
+
+static bool starts_with_minus(const Expr *expr) {
+  while (expr->op == OP_MULTIPLY || expr->op == OP_DIVIDE)
+    expr = expr->args[0];
+  return expr->op == OP_NEGATE || (expr->op == OP_NUMBER && mpq_sgn(expr->number) < 0);
+}
+
 const Expr *compact_sum(Arena *arena, const Expr *a, const Expr *b) {
   if (is_integer(a, 0) || is_integer(b, 0))
     return is_integer(a, 0) ? b : a;
-  return expr_combine(arena, OP_ADD, a, b);
+  return starts_with_minus(b) ? expr_combine(arena, OP_SUBTRACT, a, negated(arena, b))
+                              : expr_combine(arena, OP_ADD, a, b);
 }
 
 const Expr *compact_product(Arena *arena, const Expr *a, const Expr *b) {
@@ -103,6 +127,14 @@ static void push(Field *field, Summands *summands, Signed summand) {
   *ARENA_PUSH(field_arena(field), summands->items, summands->count) = summand;
 }
 
+static Factors quick_factors(Field *field, const Fraction *a) {
+  if (polynomial_length(a) <= FACTORED_TERM_LIMIT)
+    return polynomial_factors(field, a);
+  Factors whole = polynomial_factors(field, fraction_integer(field, 1));
+  *ARENA_PUSH(field_arena(field), whole.factors, whole.count) = (Factor){a, 1};
+  return whole;
+}
+
 static void write_sum(Field *field, const Fraction *a, Summands *summands);
 
 static Signed write_product(Field *field, const Factors *factors, const Expr *lead) {
@@ -121,12 +153,14 @@ static Signed write_product(Field *field, const Factors *factors, const Expr *le
   return product;
 }
 
-/* Adds lead * a to a sum, without brackets where `a` can simply continue it. */
-static void write_multiple(Field *field, const Expr *lead, const Fraction *a, Summands *summands) {
+/* Adds lead * variable^power * a to a sum, without brackets where `a` can simply continue it. */
+static void write_multiple(Field *field, const Expr *lead, size_t variable, int64_t power,
+                           const Fraction *a, Summands *summands) {
   if (fraction_is_zero(a))
     return;
-  Factors factors = polynomial_factors(field, a);
-  if (is_integer(lead, 1) && factors.count == 1 && factors.factors[0].exponent == 1 &&
+  Factors factors = quick_factors(field, a);
+  factors.monomial.exponents[variable] += power;
+  if (factors.count == 1 && factors.factors[0].exponent == 1 &&
       is_integer(write_term(field, &factors.monomial, lead).magnitude, 1))
     write_sum(field, a, summands);
   else
@@ -165,47 +199,73 @@ static bool write_branches(Field *field, const Fraction *a, size_t variable, Sum
   const Fraction *at_one = fraction_add(field, at_zero, slope);
   if (fraction_is_zero(at_one) || polynomial_length(at_one) >= polynomial_length(slope))
     return false;
-  write_multiple(field, expr_combine(arena, OP_SUBTRACT, expr_integer(arena, 1), p.expr), at_zero,
+  const Expr *one = expr_integer(arena, 1);
+  write_multiple(field, expr_combine(arena, OP_SUBTRACT, one, p.expr), variable, 0, at_zero,
                  summands);
-  write_multiple(field, p.expr, at_one, summands);
+  write_multiple(field, one, variable, 1, at_one, summands);
   return true;
 }
 
-/* Each level of the recursion removes a variable. */
+/* Writes a as 1 - y^k*(...), the usual shape of a generating function's denominator. */
+static bool write_constant_first(Field *field, const Fraction *a, Summands *summands) {
+  const Fraction *constant = a;
+  for (size_t v = 0; v < field_variable_count(field); v++)
+    if (field_variable(field, v).role == VARIABLE_COST)
+      constant = polynomial_coefficient(field, constant, v, 0);
+  if (fraction_is_zero(constant) || !fraction_as_number(field, constant))
+    return false;
+  const Expr *one = expr_integer(field_arena(field), 1);
+  write_multiple(field, one, 0, 0, constant, summands);
+  write_multiple(field, one, 0, 0, fraction_subtract(field, a, constant), summands);
+  return true;
+}
+
+/* Each level of the recursion has fewer variables or fewer terms. */
 static void write_sum(Field *field, const Fraction *a, Summands *summands) {
-  Arena *arena = field_arena(field);
+  if (field_failure(field))
+    return;
+  const Expr *one = expr_integer(field_arena(field), 1);
   size_t variable = 0;
   if (!choose_variable(field, a, &variable)) {
     for (size_t k = 0; k < polynomial_length(a); k++) {
       Monomial term = polynomial_term(field, a, k);
-      push(field, summands, write_term(field, &term, expr_integer(arena, 1)));
+      push(field, summands, write_term(field, &term, one));
     }
-  } else if (!write_branches(field, a, variable, summands)) {
-    const Expr *base = field_variable(field, variable).expr;
-    for (int64_t power = 0, top = polynomial_degree(field, a, variable); power <= top; power++)
-      write_multiple(field, compact_power(arena, base, expr_integer(arena, power)),
-                     polynomial_coefficient(field, a, variable, power), summands);
+    return;
   }
-}
-
-static Signed write_polynomial(Field *field, const Fraction *a) {
-  Factors factors = polynomial_factors(field, a);
-  return write_product(field, &factors, expr_integer(field_arena(field), 1));
-}
-
-/* Puts the sign on the first factor, where it needs no brackets. */
-static const Expr *negated(Arena *arena, const Expr *expr) {
-  if (expr->op == OP_SUBTRACT && expr->args[1]->op != OP_ADD && expr->args[1]->op != OP_SUBTRACT)
-    return expr_combine(arena, OP_SUBTRACT, expr->args[1], expr->args[0]);
-  if (expr->op == OP_MULTIPLY || expr->op == OP_DIVIDE)
-    return expr_combine(arena, expr->op, negated(arena, expr->args[0]), expr->args[1]);
-  return expr_combine(arena, OP_NEGATE, expr, NULL);
+  if (field_variable(field, variable).role != VARIABLE_SIZE &&
+      (write_constant_first(field, a, summands) || write_branches(field, a, variable, summands)))
+    return;
+  for (int64_t power = 0, top = polynomial_degree(field, a, variable); power <= top; power++)
+    write_multiple(field, one, variable, power, polynomial_coefficient(field, a, variable, power),
+                   summands);
 }
 
 const Expr *compact_fraction(Field *field, const Fraction *a) {
   Arena *arena = field_arena(field);
-  Signed top = write_polynomial(field, fraction_numerator(field, a));
-  Signed bottom = write_polynomial(field, fraction_denominator(field, a));
+  Factors above = quick_factors(field, fraction_numerator(field, a));
+  Factors below = polynomial_factors(field, fraction_denominator(field, a));
+  Signed top = write_product(field, &above, expr_integer(arena, 1));
+  Signed bottom = write_product(field, &below, expr_integer(arena, 1));
   const Expr *result = compact_quotient(arena, top.magnitude, bottom.magnitude);
   return top.negative == bottom.negative ? result : negated(arena, result);
+}
+
+const Expr *compact_fraction_in(Field *field, const Fraction *a, size_t n) {
+  Arena *arena = field_arena(field);
+  const Expr *best = compact_fraction(field, a);
+  const Fraction *bottom = fraction_denominator(field, a);
+  if (polynomial_degree(field, a, n) != 1 || polynomial_degree(field, bottom, n) != 0)
+    return best;
+  const Fraction *slope = fraction_divide(field, polynomial_coefficient(field, a, n, 1), bottom);
+  const Fraction *rest = fraction_divide(field, polynomial_coefficient(field, a, n, 0), bottom);
+  /* The origin that leaves the fewest terms outside the product. */
+  const Fraction *start = rest;
+  for (int origin = 1; origin <= ORIGIN_LIMIT; origin++) {
+    rest = fraction_add(field, rest, slope);
+    start = polynomial_length(rest) < polynomial_length(start) ? rest : start;
+  }
+  const Expr *split = compact_sum(arena, compact_fraction(field, start),
+                                  compact_fraction(field, fraction_subtract(field, a, start)));
+  return split->size < best->size ? split : best;
 }

@@ -6,6 +6,8 @@
 
 /* Lives in the field's arena, and means nothing if the field has failed. */
 const Expr *compact_fraction(Field *field, const Fraction *a);
+/* The same, or a + (n - k)*b for a small k where that is shorter. `n` is that variable's number. */
+const Expr *compact_fraction_in(Field *field, const Fraction *a, size_t n);
 /* The variables of a term, without its coefficient. Negative powers make it a quotient. */
 const Expr *compact_monomial(Field *field, const Monomial *monomial);
 

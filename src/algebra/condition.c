@@ -80,11 +80,14 @@ static const Fraction *coefficient_at_n(Field *field, const Pole *pole, const Fr
 }
 
 static const char *caveat_for(Arena *arena, const Pole *pole, int64_t from) {
+  if (from < 0)
+    from = (from % pole->period + pole->period) % pole->period;
   if (pole->period > 1)
     return arena_format(
         arena, "for n = %" G_GINT64_FORMAT ", %" G_GINT64_FORMAT ", %" G_GINT64_FORMAT " and so on",
         from, from + pole->period, from + 2 * pole->period);
-  return from > pole->least ? arena_format(arena, "for n >= %" G_GINT64_FORMAT, from) : NULL;
+  return from > MAX(pole->least, 0) ? arena_format(arena, "for n >= %" G_GINT64_FORMAT, from)
+                                    : NULL;
 }
 
 static Conditioning read_coefficients(Field *field, const Pole *pole, const Fraction **moments,

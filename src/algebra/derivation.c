@@ -27,8 +27,7 @@ static void G_GNUC_PRINTF(2, 3) explain(Work *work, const char *format, ...) {
 }
 
 /* Returns NULL after explaining why `what` cannot be given. */
-static const char *write_out(Work *work, Field *field, const Fraction *formula, const char *what) {
-  const Expr *expr = compact_fraction(field, formula);
+static const char *write_out(Work *work, Field *field, const Expr *expr, const char *what) {
   if (field_failure(field)) {
     explain(work, "the %s is left out, as it %s", what, field_failure(field));
     return NULL;
@@ -49,8 +48,8 @@ static const char *derive_generating_function(Work *work) {
   }
   g_autoptr(Arena) scratch = arena_new();
   Field *field = field_new(scratch, system->probability_count + system->coefficient_count + 1);
-  return write_out(work, field, solve_generating_function(&(Problem){field, system, NULL}),
-                   "generating function");
+  const Fraction *function = solve_generating_function(&(Problem){field, system, NULL});
+  return write_out(work, field, compact_fraction(field, function), "generating function");
 }
 
 /* The mean for order 1, and the variance for order 2. */
@@ -61,7 +60,7 @@ static const char *derive_moment(Work *work, size_t order, const char *what) {
   for (size_t k = 0; k < system->coefficient_count; k++)
     capacity += function_atom_bound(system->coefficients[k]);
   Field *field = field_new(scratch, capacity);
-  function_n(field);
+  size_t n = function_n(field);
   const Fraction *moments[MOMENT_COUNT];
   solve_moments(&(Problem){field, system, NULL}, work->sized, order, moments);
   Conditioning conditioning = {0};
@@ -71,11 +70,12 @@ static const char *derive_moment(Work *work, size_t order, const char *what) {
     explain(work, "the %s at size n has no closed form here: %s", what, conditioning.refusal);
     return NULL;
   }
-  const Fraction *moment = fraction_integer(field, 0);
-  if (!field_failure(field))
-    moment = order == 1
-                 ? moments[1]
-                 : fraction_subtract(field, moments[2], fraction_power(field, moments[1], 2));
+  const Expr *moment = NULL;
+  if (!field_failure(field) && order == 1)
+    moment = compact_fraction_in(field, moments[1], n);
+  else if (!field_failure(field))
+    moment = compact_fraction(
+        field, fraction_subtract(field, moments[2], fraction_power(field, moments[1], 2)));
   const char *text = write_out(work, field, moment, what);
   work->caveats[order] = text ? arena_text(work->arena, conditioning.caveat) : NULL;
   return text;

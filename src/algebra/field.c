@@ -7,10 +7,11 @@
 #include <flint/fmpz_mpoly_factor.h>
 #include <flint/fmpz_poly.h>
 
-/* Work is counted in products of two short terms, never in time, so that a limit is passed on every
+/* Work is counted in operations on short terms, never in time, so that a limit is passed on every
  * machine or on none. The other figures are rough prices in that unit. */
 enum {
   WORK_LIMIT = 20 * 1000 * 1000,
+  WORK_PER_PRODUCT_TERM = 10, /* also bounds the memory of a product before it is formed */
   WORK_PER_FRACTION = 50,
   WORK_PER_GCD_TERM = 40,
 };
@@ -120,7 +121,7 @@ static void check_size(Field *field, const fmpz_mpoly_t a) {
 
 static void multiply(Field *field, fmpz_mpoly_t product, const fmpz_mpoly_t a,
                      const fmpz_mpoly_t b) {
-  if (!spend(field, weight_of(a) * weight_of(b)))
+  if (!spend(field, (double)WORK_PER_PRODUCT_TERM * weight_of(a) * weight_of(b)))
     return;
   fmpz_mpoly_mul(product, a, b, field->context);
   check_size(field, product);
@@ -387,7 +388,8 @@ Factors polynomial_factors(Field *field, const Fraction *a) {
   if (a->top->length == 1)
     return (Factors){.monomial = polynomial_term(field, a, 0)};
   Factors result = {.monomial.coefficient = arena_rationals(field->arena, 1)};
-  if (fraction_is_zero(a) || !spend(field, 2 * gcd_price(field, a->top)))
+  double weight = weight_of(a->top);
+  if (fraction_is_zero(a) || !spend(field, 2 * gcd_price(field, a->top) + 4 * weight * weight))
     return result;
   fmpz_mpoly_factor_t found;
   fmpz_mpoly_factor_init(found, field->context);

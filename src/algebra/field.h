@@ -94,7 +94,7 @@ typedef struct {
 } Factors;
 
 /* Splits off repeated factors and those that lack one of the variables. That is a full
- * factorization where no variable is squared, and unlike one it is always quick. */
+ * factorization where no variable is squared, at a fraction of its price. */
 Factors polynomial_factors(Field *field, const Fraction *a);
 
 #endif

@@ -16,6 +16,10 @@ static size_t atom_index(Field *field, const Expr *expr) {
   return field_index(field, (Variable){VARIABLE_FUNCTION, expr});
 }
 
+static const Fraction *atom(Field *field, const Expr *expr) {
+  return fraction_variable(field, atom_index(field, expr));
+}
+
 size_t function_n(Field *field) {
   return atom_index(field, expr_leaf(field_arena(field), OP_N, KIND_FUNCTION, NO_SPAN, NULL));
 }
@@ -57,6 +61,23 @@ static Scaled split_constant(Arena *arena, const Expr *expr) {
 
 static const Fraction *read_function(Field *field, const Expr *expr);
 
+/* Takes out powers of two, so that lg(n/4) is exactly lg(n) - 2. */
+static const Fraction *read_logarithm(Field *field, mpq_srcptr number) {
+  Arena *arena = field_arena(field);
+  mp_bitcnt_t above = mpz_scan1(mpq_numref(number), 0), below = mpz_scan1(mpq_denref(number), 0);
+  mpq_ptr odd = arena_rationals(arena, 1);
+  mpq_div_2exp(odd, number, above);
+  mpq_mul_2exp(odd, odd, below);
+  const Expr *factors[] = {expr_integer(arena, 2), expr_number(arena, NO_SPAN, odd)};
+  int64_t powers[] = {(int64_t)above - (int64_t)below, mpq_cmp_ui(odd, 1, 1) != 0};
+  const Fraction *sum = fraction_integer(field, 0);
+  for (size_t k = 0; k < G_N_ELEMENTS(factors); k++)
+    if (powers[k])
+      sum = fraction_add_product(field, sum, fraction_integer(field, powers[k]),
+                                 atom(field, expr_combine(arena, OP_LN, factors[k], NULL)));
+  return sum;
+}
+
 /* Takes constants out of roots and logarithms: sqrt(2*n) is sqrt(2)*sqrt(n). */
 static const Fraction *read_atom(Field *field, const Expr *expr) {
   Arena *arena = field_arena(field);
@@ -67,10 +88,9 @@ static const Fraction *read_atom(Field *field, const Expr *expr) {
   bool scales = expr->op == OP_LN || expr->op == OP_SQRT ||
                 (expr->op == OP_POWER && second && second->kind == KIND_NUMBER);
   if (!scales || expr->kind == KIND_NUMBER)
-    return fraction_variable(field, atom_index(field, expr));
+    return atom(field, expr);
   Scaled scaled = split_constant(arena, expr->args[0]);
-  const Fraction *rest = fraction_variable(
-      field, atom_index(field, expr_combine(arena, expr->op, scaled.rest, second)));
+  const Fraction *rest = atom(field, expr_combine(arena, expr->op, scaled.rest, second));
   const Fraction *constant =
       read_function(field, expr_combine(arena, expr->op, scaled.constant, second));
   return (expr->op == OP_LN ? fraction_add : fraction_multiply)(field, constant, rest);
@@ -98,6 +118,8 @@ static const Fraction *read_function(Field *field, const Expr *expr) {
   if (expr->op == OP_POWER && expr_as_integer(expr->args[1], &power) &&
       power >= -EXPANDED_POWER_LIMIT && power <= EXPANDED_POWER_LIMIT)
     return fraction_power(field, read_function(field, expr->args[0]), power);
+  if (expr->op == OP_LN && expr->args[0]->op == OP_NUMBER && mpq_sgn(expr->args[0]->number) > 0)
+    return read_logarithm(field, expr->args[0]->number);
   return read_atom(field, expr);
 }
 
@@ -125,8 +147,11 @@ static void add_term(Arena *arena, Formula *formula, const Expr *coefficient, co
   term = is_new ? ARENA_PUSH(arena, formula->terms, formula->term_count) : term + k;
   term->basis = basis;
   term->exact = is_new && coefficient->op == OP_NUMBER ? coefficient->number : NULL;
-  term->coefficient += expr_value(coefficient, 0);
-  if (!term->exact && isnormal(term->coefficient))
+  double addend = expr_value(coefficient, 0);
+  term->coefficient += addend;
+  if (fabs(term->coefficient) < rounding * fabs(addend)) /* as in sqrt(2)^2 - 2 */
+    *term = formula->terms[--formula->term_count];
+  else if (!term->exact && isnormal(term->coefficient))
     term->decimals = IRRATIONAL_DIGITS - 1 - (int)floor(log10(fabs(term->coefficient)));
 }
 
@@ -210,17 +235,29 @@ Formula function_formula(Field *field, const Fraction *function) {
   return formula;
 }
 
+/* Like expr_value, but tells an overflow on the way from a value that is undefined. */
+static double watched_value(const Expr *expr, double n, bool *overflowed) {
+  if (expr->count == 0)
+    return expr_value(expr, n);
+  double value = op_value(expr->op, watched_value(expr->args[0], n, overflowed),
+                          expr->count > 1 ? watched_value(expr->args[1], n, overflowed) : 1);
+  *overflowed = *overflowed || isinf(value);
+  return value;
+}
+
 /* The value over the sum of its terms' magnitudes, which is what rounding errors are relative to.
  * It is infinite after an overflow. */
 static double relative_value(const Formula *formula, double n) {
   double sum = 0, magnitude = 0;
+  bool overflowed = false;
   for (size_t k = 0; k < formula->term_count; k++) {
-    double term = formula->terms[k].coefficient * expr_value(formula->terms[k].basis, n);
-    if (isinf(term))
-      return INFINITY;
+    double term =
+        formula->terms[k].coefficient * watched_value(formula->terms[k].basis, n, &overflowed);
     sum += term;
     magnitude += fabs(term);
   }
+  if (overflowed || isinf(magnitude))
+    return INFINITY;
   return magnitude == 0 ? 0 : sum / magnitude;
 }
 
@@ -228,17 +265,16 @@ Signs function_signs(const Formula *formula) {
   /* "Large" is the last of these at which doubles can hold the values, as for 2^n. */
   static const double scales[] = {2, 26, 100, 1000, 0x1p20, 0x1p40};
   Signs signs = {.vanishes = true, .undefined_when_large = true};
-  bool overflowed = false;
-  for (size_t s = 0; s < G_N_ELEMENTS(scales) && !overflowed; s++) {
-    bool negative = false, undefined = false;
+  for (size_t s = 0; s < G_N_ELEMENTS(scales); s++) {
+    bool negative = false, undefined = false, overflowed = false;
     for (int k = 0; k < SIZES_PER_SCALE; k++) {
-      /* An odd step that spans an octave meets every parity and every phase of lg(n). */
+      /* An odd step that spans an octave meets both parities and every phase of lg(n). */
       double n = scales[s] + k * (2 * floor(scales[s] / (2 * SIZES_PER_SCALE)) + 1);
       double value = relative_value(formula, n);
       overflowed = overflowed || isinf(value);
       undefined = undefined || isnan(value);
       negative = negative || value < -rounding;
-      signs.vanishes = signs.vanishes && !(fabs(value) > rounding);
+      signs.vanishes = signs.vanishes && !(isfinite(value) && fabs(value) > rounding);
     }
     if (!overflowed) {
       signs.negative_when_large = negative;
