@@ -3,8 +3,7 @@
 #include "lang/syntax.h"
 
 enum {
-  FACTORED_TERM_LIMIT =
-      200, /* factoring every longer sum would take seconds, and is only for show */
+  FACTORED_TERM_LIMIT = 250, /* factoring every longer sum would take seconds */
   ORIGIN_LIMIT = 3,
 };
 

@@ -7,6 +7,12 @@
 #include <flint/fmpz_mpoly_factor.h>
 #include <flint/fmpz_poly.h>
 
+/* Under its sanitizers, GCC mistakes FLINT's one-element array types for their first field. */
+#ifndef __clang__
+#pragma GCC diagnostic ignored "-Wstringop-overflow"
+#pragma GCC diagnostic ignored "-Wstringop-overread"
+#endif
+
 /* Work is counted in operations on short terms, never in time, so that a limit is passed on every
  * machine or on none. The other figures are rough prices in that unit. */
 enum {

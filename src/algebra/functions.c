@@ -6,6 +6,7 @@
 
 enum {
   EXPANDED_POWER_LIMIT = 64, /* a higher power is an atom */
+  FORMULA_TERM_LIMIT = 200,
   IRRATIONAL_DIGITS = 15,
   SIZES_PER_SCALE = 24,
 };
@@ -181,6 +182,8 @@ static void add_terms(Field *field, Formula *formula, const Fraction *top, const
   const Expr *scale = compact_product(
       arena, compact_fraction(field, fraction_denominator(field, top)), divisor->constant);
   const Expr *sum = compact_fraction(field, divisor->varying);
+  if (formula->term_count + polynomial_length(top) > FORMULA_TERM_LIMIT)
+    field_fail(field, arena_format(arena, "needs more than %d terms", FORMULA_TERM_LIMIT));
   for (size_t k = 0; k < polynomial_length(top) && !field_failure(field); k++) {
     Monomial basis = polynomial_term(field, top, k), constants = {0};
     for (size_t v = 0; v < field_variable_count(field); v++) {

@@ -55,9 +55,9 @@ static void add_production(const Builder *builder, size_t unknown, const Rule *r
   system->linear = system->linear && production->unknown_count <= 1;
 }
 
-static size_t add_equation(const Builder *builder, const char *name) {
-  ARENA_PUSH(builder->arena, builder->system->equations, builder->system->count)->name = name;
-  return builder->system->count - 1;
+static size_t add_equation(System *system, const char *name) {
+  system->equations[system->count].name = name;
+  return system->count++;
 }
 
 static const char *unused_name(Arena *arena, const Grammar *grammar) {
@@ -73,7 +73,8 @@ static const char *unused_name(Arena *arena, const Grammar *grammar) {
 const System *system_new(Arena *arena, const Cost *cost, const Cost *marker) {
   const Grammar *grammar = grammar_reduce(arena, cost->kirchhoff);
   System *system = ARENA_NEW(arena, System);
-  *system = (System){.coefficients = ARENA_ARRAY(arena, const Expr *, cost->part_count + 1),
+  *system = (System){.equations = ARENA_ARRAY(arena, Equation, grammar->rule_count + 1),
+                     .coefficients = ARENA_ARRAY(arena, const Expr *, cost->part_count + 1),
                      .coefficient_count = cost->part_count + 1,
                      .linear = true};
   for (size_t k = 0; k < cost->part_count; k++)
@@ -87,10 +88,10 @@ const System *system_new(Arena *arena, const Cost *cost, const Cost *marker) {
   RuleIndex rules = grammar_index_left(arena, grammar), uses = grammar_index_right(arena, grammar);
   bool start_recurs = uses.first[1] > 0;
   if (start_recurs)
-    add_equation(&builder, unused_name(arena, grammar));
+    add_equation(system, unused_name(arena, grammar));
   for (size_t s = 0; s < grammar->symbol_count; s++)
     if (rules.first[s] < rules.first[s + 1])
-      builder.unknowns[s] = add_equation(&builder, grammar->symbols[s].name);
+      builder.unknowns[s] = add_equation(system, grammar->symbols[s].name);
   if (start_recurs)
     add_production(&builder, 0, &(Rule){.right = (size_t[]){0}, .length = 1});
   for (size_t r = 0; r < grammar->rule_count; r++)

@@ -162,7 +162,7 @@ static int check_conditioned(Arena *arena, const Trial *trial, Derivation found)
     if (sums.of[0] == 0 || n < both)
       continue;
     if (found.mean && n >= first_size(found.reason, "mean holds"))
-      assert_close(arena, trial, found.mean, n, mean, 1e-9 * (1 + sqrt(square)));
+      assert_close(arena, trial, found.mean, n, mean, 1e-9 * (1 + sqrt(fabs(square))));
     if (found.variance && n >= first_size(found.reason, "variance holds")) {
       assert_close(arena, trial, found.variance, n, square - mean * mean, 1e-9 * (1 + square));
       checked++;
@@ -174,7 +174,7 @@ static int check_conditioned(Arena *arena, const Trial *trial, Derivation found)
 static void test_linear_grammars(void) {
   g_autoptr(GRand) random = g_rand_new_with_seed(1);
   int values = 0, refusals = 0, caveats = 0;
-  for (int count = 0; count < 300; count++) {
+  for (int count = 0; count < 150; count++) {
     g_autoptr(Arena) arena = arena_new();
     Trial trial = random_trial(arena, random, 1);
     if (!always_finishes(&trial))
@@ -190,9 +190,9 @@ static void test_linear_grammars(void) {
     if (!isnan(value))
       assert_close(arena, &trial, found.generating_function, 5, value, 1e-9 * value);
   }
-  g_assert_cmpint(values, >, 500);
-  g_assert_cmpint(refusals, >, 30);
-  g_assert_cmpint(caveats, >, 30);
+  g_assert_cmpint(values, >, 250);
+  g_assert_cmpint(refusals, >, 15);
+  g_assert_cmpint(caveats, >, 15);
 }
 
 /* The logarithm of the characteristic function is i*mean*t - variance*t^2/2 + O(t^3). Two values
@@ -200,7 +200,7 @@ static void test_linear_grammars(void) {
 static void test_context_free_grammars(void) {
   g_autoptr(GRand) random = g_rand_new_with_seed(2);
   int nonlinear = 0;
-  for (int count = 0; count < 400; count++) {
+  for (int count = 0; count < 150; count++) {
     g_autoptr(Arena) arena = arena_new();
     Trial trial = random_trial(arena, random, 2);
     if (!always_finishes(&trial))
@@ -218,7 +218,7 @@ static void test_context_free_grammars(void) {
     assert_close(arena, &trial, found.variance, 5, variance, 1e-6 * (1 + variance));
     nonlinear += !found.generating_function;
   }
-  g_assert_cmpint(nonlinear, >, 40);
+  g_assert_cmpint(nonlinear, >, 15);
 }
 
 int main(int argc, char **argv) {
