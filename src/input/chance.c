@@ -44,9 +44,10 @@ static bool check_parameters(Step *step, Recipe *recipe) {
   for (size_t k = 0; k < step->length; k++) {
     double a = fraction_value(step_fraction(step->a, k));
     double b = step->b ? fraction_value(step_fraction(step->b, k)) : 0;
-    const char *need = op == OP_INTEGER && integer_at(step->a, k) > integer_at(step->b, k)
-                           ? "a lowest value that is at most its highest"
-                           : unmet_need(op, a, b);
+    const char *need =
+        op == OP_INTEGER && step->b && integer_at(step->a, k) > integer_at(step->b, k)
+            ? "a lowest value that is at most its highest"
+            : unmet_need(op, a, b);
     if (need && step->b)
       return step_fail(step, recipe, k, "%s needs %s, but has %.15g and %.15g", op_info(op)->name,
                        need, a, b);
@@ -166,7 +167,7 @@ static bool within_limits(Recipe *recipe, const Expr *expr, const char *passed_l
 }
 
 static bool add_choice(Recipe *recipe, const Step *step, size_t key) {
-  if (step->expr->op == OP_INTEGER)
+  if (step->b) /* integer, not bernoulli */
     return within_limits(recipe, step->expr,
                          outcomes_add(recipe->outcomes, integer_choices(step, key)));
   Fraction chance = step_fraction(step->a, key);

@@ -167,7 +167,7 @@ static void test_permutations_are_uniform(void) {
     Drawing *drawing = drawing_start(arena, cases[c], 5);
     double seen[ORDERS] = {0}, chances[ORDERS];
     for (size_t k = 0; k < ORDERS; k++)
-      chances[k] = 1.0 / ORDERS;
+      chances[k] = 1 / (double)ORDERS;
     for (uint64_t run = 0; run < RUNS; run++) {
       const int64_t *keys = drawing_draw(drawing, run).parts->integers;
       size_t code = 0;
