@@ -1,4 +1,4 @@
-/* Saved models. docs/models.md gives the format.
+/* Saved models. docs/commands.md gives the format.
  *
  * A saved model opens, whole, in every later release. So a change to what is written either only
  * adds optional keys, or raises MODEL_FORMAT and comes with a migration; and tests/models keeps a

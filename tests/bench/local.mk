@@ -1,0 +1,11 @@
+EXTRA_PROGRAMS += tests/bench/bench
+tests_bench_bench_SOURCES = tests/bench/bench.c tests/bench/bench.h tests/bench/commands.c \
+  tests/bench/mix.c
+CLEANFILES += tests/bench/bench$(EXEEXT)
+EXTRA_DIST += tests/bench/paper.mla tests/bench/plain_sorts.c
+
+# `make bench SECTIONS="mix paper"` runs only those.
+.PHONY: bench
+bench: all
+	$(MAKE) $(AM_MAKEFLAGS) tests/bench/bench$(EXEEXT)
+	$(AM_TESTS_ENVIRONMENT) CLANG='$(CLANG)' tests/bench/bench $(SECTIONS)

@@ -3,6 +3,7 @@
 #include "tests/support/messages.h"
 
 #include <stdlib.h>
+#include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -15,10 +16,10 @@ Workspace *workspace_new(void) {
   Workspace *workspace = ARENA_NEW(arena, Workspace);
   *workspace = (Workspace){arena, arena_own(arena, g_dir_make_tmp("mla-XXXXXX", NULL), g_free)};
   g_assert_nonnull(workspace->folder);
-  static const char *const links[] = {"examples", "tests"};
+  static const char *const links[] = {"examples", "stdlib", "tests"};
   for (size_t k = 0; k < G_N_ELEMENTS(links); k++) {
-    g_autofree char *target =
-        g_canonicalize_filename(g_test_get_filename(G_TEST_DIST, links[k], NULL), NULL);
+    g_autofree char *source = g_test_build_filename(G_TEST_DIST, links[k], NULL);
+    g_autofree char *target = g_canonicalize_filename(source, NULL);
     g_assert_cmpint(symlink(target, path_of(workspace, links[k])), ==, 0);
   }
   return workspace;
@@ -42,27 +43,52 @@ const char *workspace_read(const Workspace *workspace, const char *name) {
   return arena_own(workspace->arena, text, g_free);
 }
 
+static const char *take_text(Arena *arena, FILE *file) {
+  g_autoptr(GMappedFile) mapped = g_mapped_file_new_from_fd(fileno(file), FALSE, NULL);
+  fclose(file);
+  const char *bytes = g_mapped_file_get_contents(mapped);
+  return arena_own(arena, g_strndup(bytes ? bytes : "", g_mapped_file_get_length(mapped)), g_free);
+}
+
+static double seconds_of(struct timeval time) {
+  return (double)time.tv_sec + (double)time.tv_usec / G_USEC_PER_SEC;
+}
+
 Outcome workspace_shell(const Workspace *workspace, const char *command) {
   g_autofree char *built = g_canonicalize_filename(g_test_get_dir(G_TEST_BUILT), NULL);
   const char *path = arena_format(workspace->arena, "%s:%s", built, g_getenv("PATH"));
   g_auto(GStrv) environment = g_environ_setenv(g_get_environ(), "PATH", path, TRUE);
   environment = g_environ_setenv(environment, "TMPDIR", workspace->folder, TRUE);
   environment = g_environ_unsetenv(environment, "MLA_PATH");
-  char *out = NULL, *err = NULL;
-  int status = 0;
   const char *arguments[] = {"/bin/sh", "-c", command, NULL};
-  g_assert_true(g_spawn_sync(workspace->folder, (char **)arguments, environment, G_SPAWN_DEFAULT,
-                             NULL, NULL, &out, &err, &status, NULL));
+  FILE *out = tmpfile(), *err = tmpfile();
+  g_assert(out && err);
+  int64_t start = g_get_monotonic_time();
+  GPid process = 0;
+  g_assert_true(g_spawn_async_with_fds(workspace->folder, (char **)arguments, environment,
+                                       G_SPAWN_DO_NOT_REAP_CHILD, NULL, NULL, &process, -1,
+                                       fileno(out), fileno(err), NULL));
+  int status = 0;
+  struct rusage usage;
+  g_assert_cmpint(wait4(process, &status, 0, &usage), ==, process);
+  double seconds = (double)(g_get_monotonic_time() - start) / G_USEC_PER_SEC;
   return (Outcome){WIFEXITED(status) ? WEXITSTATUS(status) : -1,
-                   arena_own(workspace->arena, out, g_free),
-                   arena_own(workspace->arena, err, g_free)};
+                   take_text(workspace->arena, out),
+                   take_text(workspace->arena, err),
+                   seconds,
+                   seconds_of(usage.ru_utime) + seconds_of(usage.ru_stime),
+                   (double)usage.ru_maxrss / 1024};
 }
 
-const char *workspace_output(const Workspace *workspace, const char *command) {
+Outcome workspace_succeeds(const Workspace *workspace, const char *command) {
   Outcome outcome = workspace_shell(workspace, command);
   if (outcome.status != 0)
     g_error("'%s' ended with status %d:\n%s", command, outcome.status, outcome.err);
-  return outcome.out;
+  return outcome;
+}
+
+const char *workspace_output(const Workspace *workspace, const char *command) {
+  return workspace_succeeds(workspace, command).out;
 }
 
 static void release_json(void *json) { json_decref(json); }

@@ -8,7 +8,7 @@
 
 typedef struct {
   Arena *arena;
-  const char *folder; /* has a link to `examples`, and one to `tests` */
+  const char *folder; /* has links to `examples`, `stdlib` and `tests` */
 } Workspace;
 
 Workspace *workspace_new(void);
@@ -22,11 +22,13 @@ const char *workspace_read(const Workspace *workspace, const char *name);
 typedef struct {
   int status;
   const char *out, *err;
+  double seconds, cpu_seconds, megabytes; /* for benchmarks; the last is of the largest process */
 } Outcome;
 
 /* Runs a shell command in the folder, with mla on its PATH. */
 Outcome workspace_shell(const Workspace *workspace, const char *command);
-/* The same, but it must succeed. Returns its standard output. */
+/* The same, but it must succeed; the second gives only its standard output. */
+Outcome workspace_succeeds(const Workspace *workspace, const char *command);
 const char *workspace_output(const Workspace *workspace, const char *command);
 /* Its output as JSON, which the workspace owns. */
 json_t *workspace_json(const Workspace *workspace, const char *command);

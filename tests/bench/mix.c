@@ -1,0 +1,87 @@
+/* MIX programs against GNU MDK's mixvm, and against the same algorithms in C. */
+#include "tests/bench/bench.h"
+
+/* As many keys as fit beside the program, so that mixvm's start counts for little. */
+enum { MIXVM_KEYS = 3000, COMPARED_SIZE = 860 };
+
+static const struct {
+  const char *name;
+  int samples; /* for a second or two */
+} programs[] = {{"insertion", 20000}, {"bubble", 3000}, {"heapsort", 40000}};
+
+static double total_instructions(const Workspace *workspace, const char *model) {
+  json_t *answer = workspace_json(
+      workspace, arena_format(workspace->arena, "mla query %s --cost instructions --json", model));
+  json_t *results = value_at(answer, "results");
+  double total = 0;
+  for (size_t r = 0; r < json_array_size(results); r++) {
+    json_t *observed = value_at(json_array_get(results, r), "observed");
+    for (size_t k = 0; k < json_array_size(observed); k++)
+      total += number_at(json_array_get(observed, k), "mean") *
+               number_at(json_array_get(observed, k), "runs");
+  }
+  return total;
+}
+
+/* Runs a program on seeded keys under mixvm, and adds its instructions to the total. */
+static double mixvm_seconds(const Workspace *workspace, const char *name, int n,
+                            double *instructions) {
+  Arena *arena = workspace->arena;
+  g_autoptr(GRand) random = g_rand_new_with_seed(1);
+  g_autoptr(GString) row = g_string_new(NULL);
+  g_autoptr(GString) source = g_string_new(NULL);
+  g_string_printf(source, "N EQU %d\nINPUT EQU 0\n ORIG 1\n", n);
+  for (int k = 0; k < n; k++) {
+    int key = g_rand_int_range(random, 0, 1000000);
+    g_string_append_printf(source, " CON %d\n", key);
+    g_string_append_printf(row, "%d ", key);
+  }
+  g_string_append_printf(source, "%s HLT\n END START\n",
+                         workspace_read(workspace, arena_format(arena, "stdlib/%s.mixal", name)));
+  workspace_write(workspace, "whole.mixal", source->str);
+  workspace_write(workspace, "keys.txt", row->str);
+  workspace_write(workspace, "one.mla",
+                  arena_format(arena, "import sorting\nanalyze %s { inputs = rows(\"keys.txt\") }", name));
+  workspace_output(workspace, "mixasm whole.mixal && mla run one.mla --save one.model");
+  *instructions += total_instructions(workspace, "one.model");
+  return bench_best(workspace, 3, "HOME=. mixvm -q -r whole.mix").cpu_seconds;
+}
+
+static double mixvm_rate(const Workspace *workspace) {
+  double instructions = 0, seconds = 0, ignored = 0;
+  for (size_t k = 0; k < G_N_ELEMENTS(programs); k++)
+    seconds += mixvm_seconds(workspace, programs[k].name, MIXVM_KEYS, &instructions) -
+               mixvm_seconds(workspace, programs[k].name, 2, &ignored);
+  return instructions / seconds;
+}
+
+void bench_paper(const Workspace *workspace) {
+  double baseline = mixvm_rate(workspace);
+  bench_print("mixvm", "%.1f million instructions a second", baseline / 1e6);
+  Outcome all = bench_best(workspace, 1, "mla run tests/bench/paper.mla --save paper.model");
+  Outcome one = bench_best(workspace, 2, "mla run tests/bench/paper.mla -j 1");
+  double instructions = total_instructions(workspace, "paper.model");
+  bench_print("the paper's experiment, one worker",
+              "%.1f billion instructions in %.2f s: %.0f times mixvm", instructions / 1e9,
+              one.seconds, instructions / one.seconds / baseline);
+  bench_print("on all cores, and saved", "%.2f s: %.2f times as fast on %u cores; %.0f MB",
+              all.seconds, one.seconds / all.seconds, g_get_num_processors(), all.megabytes);
+}
+
+void bench_mix(const Workspace *workspace) {
+  Arena *arena = workspace->arena;
+  workspace_output(workspace, "$CLANG -O2 -o plain tests/bench/plain_sorts.c");
+  for (size_t k = 0; k < G_N_ELEMENTS(programs); k++) {
+    const char *name = programs[k].name;
+    workspace_write(workspace, "spec.mla",
+                    arena_format(arena,
+                                 "program p = \"stdlib/%s.mixal\"\n"
+                                 "analyze p { sizes = %d; samples = %d }",
+                                 name, COMPARED_SIZE, programs[k].samples));
+    Outcome plain =
+        bench_best(workspace, 3, "./plain %s %d %d", name, COMPARED_SIZE, programs[k].samples);
+    Outcome counted = bench_best(workspace, 3, "mla run spec.mla -j 1");
+    bench_print(name, "%.2f s, and %.2f s in plain C: %.2f times as long", counted.seconds,
+                plain.seconds, counted.seconds / plain.seconds);
+  }
+}
