@@ -5,6 +5,7 @@
 #include "base/arena.h"
 
 #include <jansson.h>
+#include <stdbool.h>
 
 typedef struct {
   Arena *arena;
