@@ -111,6 +111,18 @@ static void note_store(MixFlow *flow, const MixLine *store) {
     flow->open |= !saves_return(store);
 }
 
+/* "STA *" does not store into itself if another instruction supplies its address. */
+static void discount_placeholders(MixFlow *flow) {
+  for (size_t s = 0; s < flow->program->statement_count; s++) {
+    const MixLine *store = &flow->lines[s];
+    if (store->effect == MIX_WRITES && store->rewrites != MIX_NONE && store->rewrites != s &&
+        store->instruction.field / 8 <= MIX_ADDRESS_FIELD) {
+      flow->lines[store->rewrites].patched = true;
+      flow->lines[store->rewrites].rewrites = MIX_NONE;
+    }
+  }
+}
+
 static void add_plain_edges(MixFlow *flow, size_t s) {
   MixLine *line = &flow->lines[s];
   line->action = mix_action(line, line->instruction);
@@ -158,6 +170,7 @@ static bool add_returns(MixFlow *flow, size_t store) {
 
 static void add_edges(MixFlow *flow) {
   size_t count = flow->program->statement_count;
+  discount_placeholders(flow);
   for (size_t s = 0; s < count; s++)
     if (flow->lines[s].effect == MIX_WRITES)
       note_store(flow, &flow->lines[s]);

@@ -1,6 +1,7 @@
 #include "mix/mix.h"
 
 #include "mix/interpret.h"
+#include "mix/native.h"
 
 typedef struct {
   Subject subject;
@@ -8,9 +9,17 @@ typedef struct {
   MixFlow *flow;
   MixMachine *machine;
   Arena *size_arena; /* owns the layout for the latest n */
+  Arena *code_arena; /* owns `native` */
+  MixNative *native; /* NULL until the current grammar is compiled */
 } MixSubject;
 
+static void forget_code(MixSubject *mix) {
+  mix->native = NULL;
+  g_clear_pointer(&mix->code_arena, arena_free);
+}
+
 static void release_subject(void *subject) {
+  forget_code(subject);
   g_clear_pointer(&((MixSubject *)subject)->size_arena, arena_free);
 }
 
@@ -31,17 +40,39 @@ static bool choose_size(MixSubject *mix, int64_t n, Fault *fault) {
                    "the line where the program starts must not depend on n");
 }
 
+static size_t count_instructions(const MixProgram *program) {
+  size_t count = 0;
+  for (size_t s = 0; s < program->statement_count; s++)
+    count += program->statements[s].directive == MIX_INSTRUCTION;
+  return count;
+}
+
 static bool compile(Subject *subject, Diagnostics *diagnostics) {
-  (void)subject;
-  (void)diagnostics;
-  return true;
+  MixSubject *mix = (MixSubject *)subject;
+  if (mix->native || count_instructions(mix->flow->program) > MIX_COMPILE_LIMIT)
+    return true;
+  forget_code(mix);
+  mix->code_arena = arena_new();
+  mix->native = mix_native_new(mix->code_arena, mix->flow, false, diagnostics);
+  return mix->native;
+}
+
+static RunOutcome count_edges(MixSubject *mix, const Run *run, uint64_t *counts, Fault *fault) {
+  MixNativeOutcome outcome = mix->native
+                                 ? mix_native_run(mix->native, mix->machine, run, counts, fault)
+                                 : MIX_NATIVE_DECLINED;
+  if (outcome == MIX_NATIVE_DONE)
+    return RUN_DONE;
+  if (outcome == MIX_NATIVE_FAULTED || !mix_machine_load(mix->machine, run, fault))
+    return RUN_FAULTED;
+  return mix_interpret(mix->machine, mix->flow, run->step_limit, counts, fault);
 }
 
 static RunOutcome run_subject(Subject *subject, const Run *run, uint64_t *counts, Fault *fault) {
   MixSubject *mix = (MixSubject *)subject;
-  if (!choose_size(mix, run->n, fault) || !mix_machine_load(mix->machine, run, fault))
+  if (!choose_size(mix, run->n, fault))
     return RUN_FAULTED;
-  RunOutcome outcome = mix_interpret(mix->machine, mix->flow, run->step_limit, counts, fault);
+  RunOutcome outcome = count_edges(mix, run, counts, fault);
   if (outcome != RUN_DONE)
     return outcome;
   if (mix->flow->program->options->check_sorted &&
@@ -55,6 +86,7 @@ static bool widen(Subject *subject, const Run *run, Fault *fault) {
   MixSubject *mix = (MixSubject *)subject;
   if (!choose_size(mix, run->n, fault) || !mix_machine_load(mix->machine, run, fault))
     return false;
+  forget_code(mix);
   RunOutcome outcome = mix_interpret(mix->machine, mix->flow, run->step_limit, NULL, fault);
   mix->flow->open = true;
   subject->grammar = mix_grammar(mix->arena, mix->flow);
@@ -62,16 +94,17 @@ static bool widen(Subject *subject, const Run *run, Fault *fault) {
 }
 
 static bool emit_llvm(Subject *subject, FILE *out, Diagnostics *diagnostics) {
-  (void)out;
-  diagnose_error(diagnostics, ((MixSubject *)subject)->flow->program->options->declaration,
-                 "this program is interpreted, so it has no LLVM IR");
+  const MixFlow *flow = ((MixSubject *)subject)->flow;
+  if (count_instructions(flow->program) <= MIX_COMPILE_LIMIT)
+    return mix_native_print(flow, out, diagnostics);
+  diagnose_error(diagnostics, flow->program->options->declaration,
+                 "a program of more than %d instructions is interpreted, so it has no LLVM IR",
+                 MIX_COMPILE_LIMIT);
   return false;
 }
 
 static const char *summarize(Arena *arena, const MixProgram *program) {
-  size_t count = 0;
-  for (size_t s = 0; s < program->statement_count; s++)
-    count += program->statements[s].directive == MIX_INSTRUCTION;
+  size_t count = count_instructions(program);
   return arena_format(arena, "MIX, %zu instruction%s, byte size %d", count, count == 1 ? "" : "s",
                       program->options->byte);
 }

@@ -1,0 +1,34 @@
+/* Turns LLVM modules into code for this processor. All that differs between versions of LLVM is
+ * kept here. No thread is started, so a process may fork once it has looked up its functions. */
+#ifndef MLA_JIT_JIT_H
+#define MLA_JIT_JIT_H
+
+#include "base/diagnostics.h"
+
+#include <llvm-c/Core.h>
+
+typedef struct Jit Jit;
+/* To be cast to the function's own type. */
+typedef void (*JitFunction)(void);
+
+/* The arena owns the JIT and its code. Here and below, a failure is reported at `place`, and gives
+ * NULL or false. */
+Jit *jit_new(Arena *arena, Diagnostics *diagnostics, Span place);
+/* The context that its modules must belong to. */
+LLVMContextRef jit_context(const Jit *jit);
+
+/* Reads bitcode or textual IR. The caller owns the module. */
+LLVMModuleRef jit_read_module(Jit *jit, const void *bytes, size_t size);
+/* `index` is a parameter's number from 1, or this. */
+#define JIT_WHOLE_FUNCTION ((LLVMAttributeIndex)LLVMAttributeFunctionIndex)
+void jit_add_attribute(LLVMValueRef function, LLVMAttributeIndex index, const char *name);
+
+/* Verifies the module and runs a pipeline on it, written as for `opt -passes`. */
+bool jit_optimize(Jit *jit, LLVMModuleRef module, const char *passes);
+void jit_print(LLVMModuleRef module, FILE *out);
+
+/* Takes over the module, even on failure. Its code may call whatever this process has loaded. */
+bool jit_add_module(Jit *jit, LLVMModuleRef module);
+JitFunction jit_lookup(Jit *jit, const char *name);
+
+#endif

@@ -1,0 +1,250 @@
+#include "mix/native.h"
+
+#include "mix/interpret.h"
+#include "mix/translate.h"
+
+#include <string.h>
+
+/* Cells to spare at each end of a window. */
+enum { WINDOW_MARGIN = 16 };
+
+/* A window starts as a guess. If a run writes outside, it is moved or grown, and the run starts
+ * again. So a run pays for clearing little more than it writes. */
+typedef struct {
+  MixRange cells;
+  bool guessed;
+} Window;
+
+struct MixNative {
+  const MixStrategy *strategy;
+  MixFunction function;
+  bool prepared; /* for this n: */
+  int64_t n;
+  bool serves; /* its layout has all that the code takes for granted */
+  MixLineInput *lines;
+  MixGuardInput *guards;
+  Window *windows; /* by guard */
+  int64_t *fixed_writes;
+  size_t fixed_write_count;
+  uint64_t *counters;
+  uint64_t *balances; /* by statement */
+};
+
+static LLVMModuleRef translate(Arena *arena, const MixStrategy *strategy, bool keep_registers,
+                               Diagnostics *diagnostics, Jit **jit) {
+  *jit = jit_new(arena, diagnostics, strategy->flow->program->options->declaration);
+  return *jit ? mix_translate(*jit, strategy, keep_registers) : NULL;
+}
+
+MixNative *mix_native_new(Arena *arena, const MixFlow *flow, bool keep_registers,
+                          Diagnostics *diagnostics) {
+  const MixStrategy *strategy = mix_strategy_new(arena, flow);
+  size_t count = flow->program->statement_count;
+  Jit *jit = NULL;
+  LLVMModuleRef module = translate(arena, strategy, keep_registers, diagnostics, &jit);
+  if (!module || !jit_add_module(jit, module))
+    return NULL;
+  MixNative *native = ARENA_NEW(arena, MixNative);
+  *native = (MixNative){.strategy = strategy,
+                        .function = (MixFunction)jit_lookup(jit, MIX_FUNCTION_NAME),
+                        .lines = ARENA_ARRAY(arena, MixLineInput, count),
+                        .guards = ARENA_ARRAY(arena, MixGuardInput, strategy->guard_count),
+                        .windows = ARENA_ARRAY(arena, Window, strategy->guard_count),
+                        .fixed_writes = ARENA_ARRAY(arena, int64_t, count),
+                        .counters = ARENA_ARRAY(arena, uint64_t, strategy->counter_count),
+                        .balances = ARENA_ARRAY(arena, uint64_t, count)};
+  return native->function ? native : NULL;
+}
+
+bool mix_native_print(const MixFlow *flow, FILE *out, Diagnostics *diagnostics) {
+  g_autoptr(Arena) scratch = arena_new();
+  Jit *jit = NULL;
+  LLVMModuleRef module =
+      translate(scratch, mix_strategy_new(scratch, flow), false, diagnostics, &jit);
+  if (!module)
+    return false;
+  jit_print(module, out);
+  LLVMDisposeModule(module);
+  return true;
+}
+
+static bool serves_line(MixNative *native, const MixLayout *layout, size_t s) {
+  const MixFlow *flow = native->strategy->flow;
+  const MixLine *line = &flow->lines[s];
+  int64_t byte = flow->program->byte, location = layout->locations[s];
+  MixWord word = layout->words[s], usual = flow->reference->words[s];
+  int64_t address = mix_decode(byte, word).address;
+  native->lines[s] = (MixLineInput){word, location};
+  if ((line->address_varies ? mix_shape(byte, word) != mix_shape(byte, usual) : word != usual) ||
+      (!line->location_varies && location != flow->reference->locations[s]) ||
+      mix_destination(layout, location + 1) != line->next)
+    return false;
+  if (mix_is_jump(line->effect))
+    return line->computed || mix_destination(layout, address) == line->target;
+  if (mix_cells_named(line) == 0 || native->strategy->lines[s].guard != MIX_NONE)
+    return true;
+  if (address < 0 || address + mix_cells_named(line) > mix_memory_size(byte))
+    return false;
+  if (line->effect != MIX_WRITES)
+    return true;
+  native->fixed_writes[native->fixed_write_count++] = address;
+  return mix_instruction_at(layout, address) == line->rewrites;
+}
+
+static int64_t guard_base(const MixNative *native, const MixLayout *layout, size_t g) {
+  const MixGuard *guard = &native->strategy->guards[g];
+  return guard->from_address ? mix_decode(layout->program->byte, layout->words[guard->line]).address
+                             : 0;
+}
+
+/* As much of `wanted` as lies in memory with no instruction between it and `needed`. It is empty
+ * unless all of `needed` is such. */
+static MixRange clear_of_code(const MixLayout *layout, MixRange needed, MixRange wanted) {
+  MixRange range = {MAX(wanted.low, 0),
+                    MIN(wanted.high, mix_memory_size(layout->program->byte) - 1)};
+  for (size_t c = mix_first_cell(layout, range.low);
+       c < layout->cell_count && layout->cells[c].address <= range.high; c++) {
+    MixCell cell = layout->cells[c];
+    if (layout->program->statements[cell.statement].directive != MIX_INSTRUCTION)
+      continue;
+    if (cell.address < needed.low)
+      range.low = cell.address + 1;
+    else
+      range.high = cell.address - 1;
+  }
+  return range.low <= needed.low && needed.high <= range.high ? range : (MixRange){1, 0};
+}
+
+static void set_window(MixNative *native, const MixLayout *layout, size_t g, Window window) {
+  MixRange range = mix_guard_range(&native->strategy->guards[g], layout->program->byte,
+                                   guard_base(native, layout, g), window.cells);
+  native->windows[g] = window;
+  native->guards[g] = (MixGuardInput){range.low, mix_range_size(range)};
+}
+
+/* Most indexed stores go to the n cells after their address, or to the n before it. */
+static void guess_window(MixNative *native, const MixLayout *layout, size_t g) {
+  const MixGuard *guard = &native->strategy->guards[g];
+  int64_t base = guard_base(native, layout, g), reach = layout->n + WINDOW_MARGIN;
+  MixRange cells = guard->writes;
+  if (!mix_range_is_empty(cells) && native->strategy->flow->lines[guard->line].address_varies)
+    cells = clear_of_code(layout, (MixRange){base, base}, (MixRange){base - reach, base + reach});
+  else if (!mix_range_is_empty(cells))
+    cells = clear_of_code(layout, (MixRange){base + 1, base + 1},
+                          (MixRange){base - WINDOW_MARGIN, base + reach});
+  set_window(native, layout, g, (Window){cells, true});
+}
+
+static void prepare(MixNative *native, const MixLayout *layout) {
+  native->prepared = native->serves = true;
+  native->n = layout->n;
+  native->fixed_write_count = 0;
+  for (size_t s = 0; s < layout->program->statement_count; s++)
+    if (layout->program->statements[s].directive == MIX_INSTRUCTION)
+      native->serves &= serves_line(native, layout, s);
+  for (size_t g = 0; g < native->strategy->guard_count; g++)
+    guess_window(native, layout, g);
+}
+
+/* Lets guard g pass `value`, if a window can do that. */
+static bool admit(MixNative *native, const MixLayout *layout, size_t g, int64_t value) {
+  const MixGuard *guard = &native->strategy->guards[g];
+  Window old = native->windows[g];
+  int64_t base = guard_base(native, layout, g);
+  if (mix_range_is_empty(guard->writes))
+    return false;
+  MixRange needed = {base + value + guard->writes.low, base + value + guard->writes.high};
+  needed = old.guessed ? needed : mix_range_hull(needed, old.cells);
+  int64_t growth = layout->n + WINDOW_MARGIN + mix_range_size(needed);
+  MixRange cells =
+      clear_of_code(layout, needed, (MixRange){needed.low - growth, needed.high + growth});
+  MixRange passing = mix_guard_range(guard, layout->program->byte, base, cells);
+  if (value < passing.low || value > passing.high)
+    return false;
+  /* Stores with much the same address are likely to follow the same pointers. */
+  for (size_t other = 0; other < native->strategy->guard_count; other++)
+    if (native->windows[other].guessed &&
+        !mix_range_is_empty(native->strategy->guards[other].writes) &&
+        ABS(guard_base(native, layout, other) - base) <= WINDOW_MARGIN)
+      set_window(native, layout, other, (Window){cells, true});
+  set_window(native, layout, g, (Window){cells, false});
+  return true;
+}
+
+static void settle_edge(MixNative *native, size_t e, uint64_t count, uint64_t *counts) {
+  const MixEdge *edge = mix_edge(native->strategy->flow, e);
+  counts[e] = count;
+  native->balances[edge->from] -= count;
+  native->balances[edge->to] += count;
+}
+
+/* A balance is what is known to enter a line, less what is known to leave it. */
+static void deduce_counts(MixNative *native, uint64_t *counts) {
+  const MixStrategy *strategy = native->strategy;
+  const MixFlow *flow = strategy->flow;
+  memset(native->balances, 0, flow->program->statement_count * sizeof *native->balances);
+  native->balances[flow->reference->start]++;
+  native->balances[mix_exit(flow->program)]--;
+  for (size_t e = 0; e < flow->edges->len; e++)
+    if (strategy->edges[e].counter == MIX_NONE)
+      counts[e] = 0;
+    else
+      settle_edge(native, e, native->counters[strategy->edges[e].counter], counts);
+  for (size_t k = 0; k < strategy->deduction_count; k++) {
+    MixDeduction step = strategy->deductions[k];
+    uint64_t balance = native->balances[step.node];
+    settle_edge(native, step.edge,
+                mix_edge(flow, step.edge)->from == step.node ? balance : -balance, counts);
+  }
+}
+
+/* Compiled code notices the limit late. Whether a run passes it must not depend on who ran it. */
+static bool finish_run(MixNative *native, MixMachine *machine, const Run *run, uint64_t *counts,
+                       Fault *fault) {
+  const MixFlow *flow = native->strategy->flow;
+  deduce_counts(native, counts);
+  uint64_t steps = 0;
+  size_t busiest = 0;
+  for (size_t e = 0; e < flow->edges->len; e++) {
+    size_t s = mix_edge(flow, e)->from;
+    steps += counts[e];
+    busiest = counts[e] > counts[busiest] ? e : busiest;
+    if (flow->lines[s].counts_words)
+      machine->moved_words[s] += counts[e] * (uint64_t)flow->lines[s].instruction.field;
+  }
+  return steps <= run->step_limit ||
+         mix_fault_endless(fault, &flow->program->statements[mix_edge(flow, busiest)->from],
+                           run->step_limit);
+}
+
+static void touch_writable_cells(const MixNative *native, MixMachine *machine) {
+  for (size_t k = 0; k < native->fixed_write_count; k++)
+    mix_machine_touch(machine, native->fixed_writes[k], 1);
+  for (size_t g = 0; g < native->strategy->guard_count; g++)
+    mix_machine_touch(machine, native->windows[g].cells.low,
+                      mix_range_size(native->windows[g].cells));
+}
+
+MixNativeOutcome mix_native_run(MixNative *native, MixMachine *machine, const Run *run,
+                                uint64_t *counts, Fault *fault) {
+  const MixLayout *layout = machine->layout;
+  if (!native->prepared || native->n != layout->n)
+    prepare(native, layout);
+  for (bool again = native->serves; again;) {
+    if (!mix_machine_load(machine, run, fault))
+      return MIX_NATIVE_FAULTED;
+    touch_writable_cells(native, machine);
+    int64_t detail = 0;
+    int64_t exit = native->function(machine->cells, native->lines, native->guards, native->counters,
+                                    &machine->registers, &detail, MIN(run->step_limit, INT64_MAX));
+    if (exit == MIX_EXIT_DONE)
+      return finish_run(native, machine, run, counts, fault) ? MIX_NATIVE_DONE : MIX_NATIVE_FAULTED;
+    if (exit == MIX_EXIT_ENDLESS) {
+      mix_fault_endless(fault, &layout->program->statements[detail], run->step_limit);
+      return MIX_NATIVE_FAULTED;
+    }
+    again = exit >= MIX_EXIT_FIRST_GUARD &&
+            admit(native, layout, (size_t)(exit - MIX_EXIT_FIRST_GUARD), detail);
+  }
+  return MIX_NATIVE_DECLINED;
+}

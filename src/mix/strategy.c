@@ -1,0 +1,298 @@
+#include "mix/strategy.h"
+
+#include <stdlib.h>
+
+enum {
+  NEARBY = 4,       /* addresses this close are taken to be in the same array */
+  LONGEST_SKIP = 6, /* lines that are worth running in vain to save a misprediction */
+};
+
+static const MixRange no_cells = {1, 0};
+
+MixRange mix_range_hull(MixRange a, MixRange b) {
+  if (mix_range_is_empty(a) || mix_range_is_empty(b))
+    return mix_range_is_empty(a) ? b : a;
+  return (MixRange){MIN(a.low, b.low), MAX(a.high, b.high)};
+}
+
+static MixRange narrow(MixRange values, int64_t base, MixRange offsets, MixRange cells) {
+  if (mix_range_is_empty(offsets))
+    return values;
+  return (MixRange){MAX(values.low, cells.low - base - offsets.low),
+                    MIN(values.high, cells.high - base - offsets.high)};
+}
+
+MixRange mix_guard_range(const MixGuard *guard, int64_t byte, int64_t base, MixRange window) {
+  MixRange values = {-mix_guard_limit(byte), mix_guard_limit(byte)};
+  values = narrow(values, base, guard->reads, (MixRange){0, mix_memory_size(byte) - 1});
+  return narrow(values, base, guard->writes, window);
+}
+
+/* The index register that a line changes, or 0. */
+static int64_t changed_index(const MixLine *line) {
+  int64_t code = line->instruction.code;
+  bool sets =
+      (code >= MIX_LOAD && code < MIX_STORE) || (code >= MIX_TRANSFER && code < MIX_COMPARE);
+  return code == MIX_MOVE ? 1 : sets && mix_is_index(code % 8) ? code % 8 : 0;
+}
+
+/* Flags the lines that can be reached other than from the line before. */
+static bool *find_entries(Arena *arena, const MixFlow *flow) {
+  bool *entered = ARENA_ARRAY(arena, bool, flow->program->statement_count);
+  entered[flow->reference->start] = true;
+  for (size_t e = 0; e < flow->edges->len; e++) {
+    const MixEdge *edge = mix_edge(flow, e);
+    entered[edge->to] |= edge->taken || edge->to != edge->from + 1;
+  }
+  return entered;
+}
+
+static size_t add_guard(Arena *arena, MixStrategy *strategy, size_t s, int64_t index,
+                        bool from_address) {
+  *ARENA_PUSH(arena, strategy->guards, strategy->guard_count) =
+      (MixGuard){s, index, from_address, no_cells, no_cells};
+  return strategy->guard_count - 1;
+}
+
+/* `since` is the first line from which the register has surely kept its value. */
+static size_t find_guard(const MixStrategy *strategy, const MixLine *line, size_t since) {
+  for (size_t g = strategy->guard_count; g-- > 0 && strategy->guards[g].line >= since;) {
+    const MixGuard *guard = &strategy->guards[g];
+    const MixLine *first = &strategy->flow->lines[guard->line];
+    if (guard->from_address && guard->index == line->instruction.index && !first->address_varies &&
+        !line->address_varies &&
+        ABS(first->instruction.address - line->instruction.address) <= NEARBY)
+      return g;
+  }
+  return MIX_NONE;
+}
+
+static void guard_line(Arena *arena, MixStrategy *strategy, size_t s, const size_t *since) {
+  const MixLine *line = &strategy->flow->lines[s];
+  MixLinePlan *plan = &strategy->lines[s];
+  int64_t index = line->instruction.index, cells = mix_cells_named(line), offset = 0;
+  plan->guard = plan->move_guard = MIX_NONE;
+  if (cells > 0 && line->patched)
+    plan->guard = add_guard(arena, strategy, s, 0, false);
+  else if (cells > 0 && index) {
+    plan->guard = find_guard(strategy, line, since[index]);
+    if (plan->guard == MIX_NONE)
+      plan->guard = add_guard(arena, strategy, s, index, true);
+    offset = line->instruction.address -
+             strategy->flow->lines[strategy->guards[plan->guard].line].instruction.address;
+  }
+  if (plan->guard != MIX_NONE) {
+    MixGuard *guard = &strategy->guards[plan->guard];
+    MixRange *offsets = line->effect == MIX_WRITES ? &guard->writes : &guard->reads;
+    *offsets = mix_range_hull(*offsets, (MixRange){offset, offset + cells - 1});
+  }
+  if (cells > 0 && line->effect == MIX_MOVES) {
+    plan->move_guard = add_guard(arena, strategy, s, 1, false);
+    strategy->guards[plan->move_guard].writes = (MixRange){0, cells - 1};
+  }
+}
+
+static void place_guards(Arena *arena, MixStrategy *strategy, const bool *entered) {
+  size_t since[7] = {0};
+  for (size_t s = 0; s < strategy->flow->program->statement_count; s++) {
+    for (size_t r = 0; entered[s] && r < G_N_ELEMENTS(since); r++)
+      since[r] = s;
+    guard_line(arena, strategy, s, since);
+    since[changed_index(&strategy->flow->lines[s])] = s + 1;
+  }
+}
+
+/* True if line s can run even when the jump before it is taken: it is cheap, and all but sure to
+ * pass its checks. */
+static bool can_run_in_vain(const MixStrategy *strategy, size_t jump, size_t s) {
+  const MixLine *line = &strategy->flow->lines[s];
+  int64_t code = line->instruction.code;
+  size_t guard = strategy->lines[s].guard;
+  if (line->patched || line->next != s + 1 ||
+      (guard != MIX_NONE && strategy->guards[guard].line > jump))
+    return false;
+  if (line->effect == MIX_WRITES)
+    return line->rewrites == MIX_NONE;
+  if (line->effect == MIX_READS)
+    return code >= MIX_LOAD && !changed_index(line);
+  return line->effect == MIX_COMPUTES && code >= MIX_TRANSFER;
+}
+
+/* Comparisons of keys are hard to predict. LLVM makes a select of a short skip by itself, but not
+ * of one that stores, such as an exchange. */
+static bool skips_by_select(const MixStrategy *strategy, size_t s, const bool *entered) {
+  const MixLine *line = &strategy->flow->lines[s];
+  if (line->effect != MIX_BRANCHES || line->instruction.code != MIX_JUMP ||
+      line->instruction.field < MIX_JL || line->computed || line->next != s + 1 ||
+      line->target <= s || line->target - s - 1 > LONGEST_SKIP)
+    return false;
+  bool stores = false;
+  for (size_t k = s + 1; k < line->target; k++) {
+    if (entered[k] || !can_run_in_vain(strategy, s, k))
+      return false;
+    stores |= strategy->flow->lines[k].effect == MIX_WRITES;
+  }
+  return stores && (line->target == mix_exit(strategy->flow->program) ||
+                    strategy->flow->lines[line->target].effect != MIX_INVALID);
+}
+
+static bool leads_back(const MixStrategy *strategy, size_t e) {
+  const MixEdge *edge = mix_edge(strategy->flow, e);
+  return strategy->edges[e].compiled && edge->to <= edge->from;
+}
+
+static uint64_t shortest_cycle(const MixFlow *flow, const MixEdge *back) {
+  size_t count = flow->program->statement_count, queued = 1;
+  g_autofree size_t *queue = g_new(size_t, count);
+  g_autofree uint64_t *lengths = g_new0(uint64_t, count);
+  queue[0] = back->to;
+  lengths[back->to] = 1;
+  for (size_t next = 0; next < queued && !lengths[back->from]; next++)
+    for (size_t e = flow->first[queue[next]]; e < flow->first[queue[next] + 1]; e++) {
+      size_t to = mix_edge(flow, e)->to;
+      if (!lengths[to]) {
+        lengths[to] = lengths[queue[next]] + 1;
+        queue[queued++] = to;
+      }
+    }
+  return MAX(lengths[back->from], 1);
+}
+
+/* True if each round of the loop adds the same constant to register r, which must soon overflow. */
+static bool steps_register(const MixFlow *flow, const MixEdge *back, int64_t r) {
+  size_t steps = 0, skipped_to = 0;
+  for (size_t s = back->to; s <= back->from; s++) {
+    const MixLine *line = &flow->lines[s];
+    MixInstruction step = line->instruction;
+    if (changed_index(line) == r &&
+        (steps++ > 0 || s < skipped_to || step.code < MIX_TRANSFER || step.field > MIX_DEC ||
+         step.index || !step.address || line->address_varies || line->patched))
+      return false;
+    for (size_t e = flow->first[s]; e < flow->first[s + 1]; e++)
+      if (mix_edge(flow, e)->to <= back->from)
+        skipped_to = MAX(skipped_to, mix_edge(flow, e)->to);
+  }
+  return steps > 0;
+}
+
+/* The spans of bounded loops are disjoint, so every other cycle has an edge that tests the limit.
+ */
+static bool is_bounded(const MixStrategy *strategy, size_t e) {
+  const MixFlow *flow = strategy->flow;
+  const MixEdge *back = mix_edge(flow, e);
+  for (size_t other = 0; other < flow->edges->len; other++) {
+    const MixEdge *edge = mix_edge(flow, other);
+    if (other != e && leads_back(strategy, other) && edge->from >= back->to &&
+        edge->from <= back->from)
+      return false;
+    if (other < e && strategy->edges[other].bounded && edge->from >= back->to)
+      return false;
+  }
+  for (int64_t r = 1; r <= 6; r++)
+    if (steps_register(flow, back, r))
+      return true;
+  return false;
+}
+
+typedef struct {
+  size_t edge, depth;
+} Candidate;
+
+static int compare_candidates(const void *a, const void *b) {
+  const Candidate *first = a, *second = b;
+  if (first->depth != second->depth)
+    return first->depth > second->depth ? -1 : 1;
+  return first->edge < second->edge ? -1 : first->edge > second->edge;
+}
+
+static size_t loop_depth(const MixStrategy *strategy, const MixEdge *edge) {
+  size_t depth = 0;
+  for (size_t e = 0; e < strategy->flow->edges->len; e++) {
+    const MixEdge *back = mix_edge(strategy->flow, e);
+    depth += leads_back(strategy, e) && back->to <= edge->from && edge->to <= back->from;
+  }
+  return depth;
+}
+
+static size_t find_root(size_t *parents, size_t node) {
+  while (parents[node] != node)
+    node = parents[node] = parents[parents[node]];
+  return node;
+}
+
+/* Edges that lead back are counted, as the step limit needs that. Of the others, those in the
+ * deepest loops join a spanning forest first, and only those left over are counted. */
+static void place_counters(Arena *scratch, MixStrategy *strategy) {
+  const MixFlow *flow = strategy->flow;
+  size_t *parents = ARENA_ARRAY(scratch, size_t, flow->program->statement_count), count = 0;
+  Candidate *candidates = ARENA_ARRAY(scratch, Candidate, flow->edges->len);
+  for (size_t s = 0; s < flow->program->statement_count; s++)
+    parents[s] = s;
+  for (size_t e = 0; e < flow->edges->len; e++) {
+    MixEdgePlan *plan = &strategy->edges[e];
+    if (leads_back(strategy, e)) {
+      plan->counter = strategy->counter_count++;
+      plan->cycle_length = shortest_cycle(flow, mix_edge(flow, e));
+      plan->bounded = is_bounded(strategy, e);
+    } else if (plan->compiled)
+      candidates[count++] = (Candidate){e, loop_depth(strategy, mix_edge(flow, e))};
+  }
+  qsort(candidates, count, sizeof *candidates, compare_candidates);
+  for (size_t k = 0; k < count; k++) {
+    const MixEdge *edge = mix_edge(flow, candidates[k].edge);
+    size_t from = find_root(parents, edge->from), to = find_root(parents, edge->to);
+    if (from == to)
+      strategy->edges[candidates[k].edge].counter = strategy->counter_count++;
+    parents[from] = to;
+  }
+}
+
+/* Strips the forest leaf by leaf. A leaf's edge is the exclusive or of all that it has left. */
+static void order_deductions(Arena *arena, MixStrategy *strategy) {
+  const MixFlow *flow = strategy->flow;
+  size_t count = flow->program->statement_count;
+  g_autofree size_t *degrees = g_new0(size_t, count), *edges = g_new0(size_t, count);
+  for (size_t e = 0; e < flow->edges->len; e++)
+    if (strategy->edges[e].compiled && strategy->edges[e].counter == MIX_NONE) {
+      const MixEdge *edge = mix_edge(flow, e);
+      degrees[edge->from]++;
+      degrees[edge->to]++;
+      edges[edge->from] ^= e;
+      edges[edge->to] ^= e;
+    }
+  for (size_t s = 0; s < count; s++)
+    for (size_t leaf = s; degrees[leaf] == 1;) {
+      size_t e = edges[leaf];
+      *ARENA_PUSH(arena, strategy->deductions, strategy->deduction_count) = (MixDeduction){e, leaf};
+      degrees[leaf] = 0;
+      leaf ^= mix_edge(flow, e)->from ^ mix_edge(flow, e)->to;
+      degrees[leaf]--;
+      edges[leaf] ^= e;
+    }
+}
+
+/* Compiled code runs each instruction as it was assembled, and runs no data. */
+static bool is_compiled(const MixFlow *flow, const MixEdge *edge) {
+  const MixLine *line = &flow->lines[edge->from];
+  return line->effect != MIX_INVALID && mix_same_action(edge->action, line->action) &&
+         (edge->to == mix_exit(flow->program) || flow->lines[edge->to].effect != MIX_INVALID);
+}
+
+const MixStrategy *mix_strategy_new(Arena *arena, const MixFlow *flow) {
+  g_autoptr(Arena) scratch = arena_new();
+  MixStrategy *strategy = ARENA_NEW(arena, MixStrategy);
+  *strategy =
+      (MixStrategy){.flow = flow,
+                    .lines = ARENA_ARRAY(arena, MixLinePlan, flow->program->statement_count),
+                    .edges = ARENA_ARRAY(arena, MixEdgePlan, flow->edges->len)};
+  for (size_t e = 0; e < flow->edges->len; e++)
+    strategy->edges[e] =
+        (MixEdgePlan){.compiled = is_compiled(flow, mix_edge(flow, e)), .counter = MIX_NONE};
+  const bool *entered = find_entries(scratch, flow);
+  place_guards(arena, strategy, entered);
+  for (size_t s = 0; s < flow->program->statement_count; s++)
+    strategy->lines[s].skips_by_select = skips_by_select(strategy, s, entered);
+  place_counters(scratch, strategy);
+  order_deductions(arena, strategy);
+  return strategy;
+}

@@ -1,0 +1,407 @@
+#include "mix/translate.h"
+
+#include <string.h>
+
+static const unsigned char kernel_bitcode[] = {
+#include "mix/kernel.inc"
+};
+
+/* The parameters of a MixFunction. */
+enum { CELLS, LINES, GUARDS, COUNTERS, REGISTERS, DETAIL, STEP_LIMIT, PARAMETER_COUNT };
+enum { REGISTER_SLOTS = sizeof(MixRegisters) / sizeof(int64_t) };
+#define SLOT(Type, member) (offsetof(Type, member) / sizeof(int64_t))
+
+typedef LLVMValueRef Value;
+typedef LLVMBasicBlockRef Block;
+
+typedef struct {
+  const MixStrategy *strategy;
+  const MixFlow *flow;
+  LLVMContextRef context;
+  LLVMModuleRef module;
+  LLVMBuilderRef builder;
+  LLVMBuilderRef entry; /* for what is done once, before the program starts */
+  LLVMTypeRef integer;
+  Value function, cells, byte;
+  Value registers, counters; /* local arrays, which LLVM takes apart */
+  Value *words;              /* by statement: a local copy of the word, if it is patched */
+  Block *blocks;             /* by statement */
+  Block give_up;
+} Translator;
+
+static Value constant(const Translator *t, int64_t value) {
+  return LLVMConstInt(t->integer, (unsigned long long)value, true);
+}
+
+static Value call_kernel(const Translator *t, LLVMBuilderRef builder, const char *name,
+                         Value *arguments) {
+  Value function = LLVMGetNamedFunction(t->module, name);
+  return LLVMBuildCall2(builder, LLVMGlobalGetValueType(function), function, arguments,
+                        LLVMCountParams(function), "");
+}
+#define CALL(t, name, ...) call_kernel(t, (t)->builder, "kernel_" name, (Value[]){__VA_ARGS__})
+
+static Value element(const Translator *t, LLVMBuilderRef builder, Value array, size_t k) {
+  return LLVMBuildInBoundsGEP2(builder, t->integer, array, (Value[]){constant(t, (int64_t)k)}, 1,
+                               "");
+}
+
+static Value load(const Translator *t, Value array, size_t k) {
+  return LLVMBuildLoad2(t->builder, t->integer, element(t, t->builder, array, k), "");
+}
+
+static void store(const Translator *t, Value array, size_t k, Value value) {
+  LLVMBuildStore(t->builder, value, element(t, t->builder, array, k));
+}
+
+static Value input(const Translator *t, unsigned parameter, size_t k) {
+  return LLVMBuildLoad2(t->entry, t->integer,
+                        element(t, t->entry, LLVMGetParam(t->function, parameter), k), "");
+}
+
+static Value line_input(const Translator *t, size_t s, size_t slot) {
+  return input(t, LINES, s * sizeof(MixLineInput) / sizeof(int64_t) + slot);
+}
+
+static Value guard_input(const Translator *t, size_t g, size_t slot) {
+  return input(t, GUARDS, g * sizeof(MixGuardInput) / sizeof(int64_t) + slot);
+}
+
+static Value new_local(const Translator *t, size_t count, const char *name) {
+  Value local = LLVMBuildAlloca(t->entry, LLVMArrayType(t->integer, (unsigned)count), name);
+  for (size_t k = 0; k < count; k++)
+    LLVMBuildStore(t->entry, constant(t, 0), element(t, t->entry, local, k));
+  return local;
+}
+
+static Block new_block(const Translator *t, const char *name) {
+  return LLVMAppendBasicBlockInContext(t->context, t->function, name);
+}
+
+static Value equal(const Translator *t, Value a, Value b) {
+  return LLVMBuildICmp(t->builder, LLVMIntEQ, a, b, "");
+}
+
+static void annotate(const Translator *t, Value instruction, const char *kind,
+                     LLVMMetadataRef *parts, size_t count) {
+  if (LLVMIsAInstruction(instruction))
+    LLVMSetMetadata(
+        instruction, LLVMGetMDKindIDInContext(t->context, kind, (unsigned)strlen(kind)),
+        LLVMMetadataAsValue(t->context, LLVMMDNodeInContext2(t->context, parts, count)));
+}
+
+/* Goes on if `condition` holds, as it nearly always does. */
+static void require(const Translator *t, Value condition, Block otherwise) {
+  static const char name[] = "branch_weights";
+  LLVMTypeRef weight = LLVMInt32TypeInContext(t->context);
+  Block next = new_block(t, "");
+  annotate(t, LLVMBuildCondBr(t->builder, condition, next, otherwise), "prof",
+           (LLVMMetadataRef[]){LLVMMDStringInContext2(t->context, name, strlen(name)),
+                               LLVMValueAsMetadata(LLVMConstInt(weight, 1 << 20, false)),
+                               LLVMValueAsMetadata(LLVMConstInt(weight, 1, false))},
+           3);
+  LLVMPositionBuilderAtEnd(t->builder, next);
+}
+
+static Block new_exit(const Translator *t, const char *name, size_t exit, Value detail) {
+  Block current = LLVMGetInsertBlock(t->builder), block = new_block(t, name);
+  LLVMPositionBuilderAtEnd(t->builder, block);
+  store(t, LLVMGetParam(t->function, DETAIL), 0, detail);
+  LLVMBuildRet(t->builder, constant(t, (int64_t)exit));
+  LLVMPositionBuilderAtEnd(t->builder, current);
+  return block;
+}
+
+static Value location_of(const Translator *t, size_t s) {
+  return t->flow->lines[s].location_varies ? line_input(t, s, SLOT(MixLineInput, location))
+                                           : constant(t, t->flow->reference->locations[s]);
+}
+
+/* Applies a kernel function to the word that line s now has. */
+static Value decode(const Translator *t, size_t s, const char *name, int64_t if_fixed) {
+  const MixLine *line = &t->flow->lines[s];
+  if (line->patched)
+    return call_kernel(t, t->builder, name, (Value[]){t->byte, load(t, t->words[s], 0)});
+  if (line->address_varies)
+    return call_kernel(t, t->entry, name,
+                       (Value[]){t->byte, line_input(t, s, SLOT(MixLineInput, word))});
+  return constant(t, if_fixed);
+}
+
+static Value address_of(const Translator *t, size_t s) {
+  return decode(t, s, "kernel_address", t->flow->lines[s].instruction.address);
+}
+
+static Value index_register(const Translator *t, int64_t r) {
+  return load(t, t->registers, SLOT(MixRegisters, index) + (size_t)r);
+}
+
+static Value indexed_address(const Translator *t, size_t s) {
+  return LLVMBuildNSWAdd(t->builder, address_of(t, s),
+                         index_register(t, t->flow->lines[s].instruction.index), "");
+}
+
+static void test_guard(const Translator *t, size_t s, size_t g) {
+  const MixGuard *guard = g == MIX_NONE ? NULL : &t->strategy->guards[g];
+  if (!guard || guard->line != s)
+    return;
+  const MixLine *line = &t->flow->lines[s];
+  int64_t byte = t->flow->program->byte;
+  Value value = guard->index ? index_register(t, guard->index) : indexed_address(t, s), low, count;
+  if (mix_range_is_empty(guard->writes) && !line->address_varies) {
+    MixRange range = mix_guard_range(
+        guard, byte, guard->from_address ? line->instruction.address : 0, guard->writes);
+    low = constant(t, range.low);
+    count = constant(t, mix_range_size(range));
+  } else {
+    low = guard_input(t, g, SLOT(MixGuardInput, low));
+    count = guard_input(t, g, SLOT(MixGuardInput, count));
+  }
+  require(
+      t, LLVMBuildICmp(t->builder, LLVMIntULT, LLVMBuildSub(t->builder, value, low, ""), count, ""),
+      new_exit(t, "outside", MIX_EXIT_FIRST_GUARD + g, value));
+  CALL(t, "assume_within", value, constant(t, mix_guard_limit(byte)));
+}
+
+/* After a store into an instruction: a new address is followed, and anything else is not. */
+static void follow_rewrite(const Translator *t, size_t s) {
+  const MixLine *line = &t->flow->lines[s];
+  Value word = CALL(t, "load", t->cells, t->byte, address_of(t, s));
+  if (t->words[line->rewrites])
+    store(t, t->words[line->rewrites], 0, word);
+  if (line->instruction.field % 8 <= MIX_ADDRESS_FIELD)
+    return;
+  int64_t shape = mix_shape(t->flow->program->byte, t->flow->reference->words[line->rewrites]);
+  require(t, equal(t, CALL(t, "shape", t->byte, word), constant(t, shape)), t->give_up);
+}
+
+static void execute(const Translator *t, size_t s) {
+  const MixLine *line = &t->flow->lines[s];
+  MixInstruction instruction = line->instruction;
+  test_guard(t, s, t->strategy->lines[s].guard);
+  test_guard(t, s, t->strategy->lines[s].move_guard);
+  Value result =
+      CALL(t, "execute", t->registers, t->cells, t->byte, address_of(t, s),
+           decode(t, s, "kernel_minus", instruction.minus), constant(t, instruction.index),
+           constant(t, instruction.field), constant(t, instruction.code));
+  require(t, equal(t, result, constant(t, MIX_DEFINED)), t->give_up);
+  if (line->rewrites != MIX_NONE)
+    follow_rewrite(t, s);
+}
+
+/* Returns MIX_NONE unless the edge is compiled. */
+static size_t edge_to(const Translator *t, size_t s, size_t to, bool taken) {
+  size_t e = mix_find_edge(t->flow, (MixEdge){s, to, t->flow->lines[s].action, taken});
+  return e != MIX_NONE && t->strategy->edges[e].compiled ? e : MIX_NONE;
+}
+
+static void count_edge(const Translator *t, size_t e, Value amount) {
+  size_t counter = t->strategy->edges[e].counter;
+  if (counter != MIX_NONE)
+    store(t, t->counters, counter,
+          LLVMBuildNUWAdd(t->builder, load(t, t->counters, counter), amount, ""));
+}
+
+/* An edge that leads back also answers for the bounded loops within its span. */
+static void test_limit(const Translator *t, size_t e) {
+  const MixEdge *back = mix_edge(t->flow, e);
+  for (size_t other = 0; other < t->flow->edges->len; other++) {
+    const MixEdgePlan *plan = &t->strategy->edges[other];
+    const MixEdge *edge = mix_edge(t->flow, other);
+    if (other != e && !(plan->bounded && edge->from >= back->to && edge->to <= back->from))
+      continue;
+    Value rounds = LLVMBuildUDiv(t->entry, LLVMGetParam(t->function, STEP_LIMIT),
+                                 constant(t, (int64_t)plan->cycle_length), "");
+    Value allowed = LLVMBuildAdd(t->entry, rounds, constant(t, 1), "");
+    require(t,
+            LLVMBuildICmp(t->builder, LLVMIntULE, load(t, t->counters, plan->counter), allowed, ""),
+            new_exit(t, "endless", MIX_EXIT_ENDLESS, constant(t, (int64_t)edge->from)));
+  }
+}
+
+static void follow_edge(const Translator *t, size_t e) {
+  if (e == MIX_NONE) {
+    LLVMBuildBr(t->builder, t->give_up);
+    return;
+  }
+  count_edge(t, e, constant(t, 1));
+  if (t->strategy->edges[e].cycle_length && !t->strategy->edges[e].bounded)
+    test_limit(t, e);
+  LLVMBuildBr(t->builder, t->blocks[mix_edge(t->flow, e)->to]);
+}
+
+static void follow_edge_if(const Translator *t, Value condition, size_t e) {
+  Block yes = new_block(t, ""), no = new_block(t, "");
+  LLVMBuildCondBr(t->builder, condition, yes, no);
+  LLVMPositionBuilderAtEnd(t->builder, yes);
+  follow_edge(t, e);
+  LLVMPositionBuilderAtEnd(t->builder, no);
+}
+
+static void follow_jump(const Translator *t, size_t s) {
+  const MixFlow *flow = t->flow;
+  if (!flow->lines[s].computed) {
+    follow_edge(t, edge_to(t, s, flow->lines[s].target, true));
+    return;
+  }
+  Value address = indexed_address(t, s);
+  for (size_t e = flow->first[s]; e < flow->first[s + 1]; e++) {
+    const MixEdge *edge = mix_edge(flow, e);
+    if (!edge->taken || !t->strategy->edges[e].compiled)
+      continue;
+    Value location = edge->to == mix_exit(flow->program)
+                         ? LLVMBuildAdd(t->builder, location_of(t, flow->program->last_instruction),
+                                        constant(t, 1), "")
+                         : location_of(t, edge->to);
+    follow_edge_if(t, equal(t, address, location), e);
+  }
+  follow_edge(t, MIX_NONE);
+}
+
+static Value choose(const Translator *t, Value condition, Value if_true, Value if_false) {
+  Value choice = LLVMBuildSelect(t->builder, condition, if_true, if_false, "");
+  annotate(t, choice, "unpredictable", NULL, 0);
+  return choice;
+}
+
+/* Runs the lines that the jump may skip in any case, and takes back their effects if it does. */
+static void skip_by_select(const Translator *t, size_t s, Value goes_on) {
+  size_t target = t->flow->lines[s].target;
+  Value before[REGISTER_SLOTS], runs = LLVMBuildZExt(t->builder, goes_on, t->integer, "");
+  for (size_t k = 0; k < REGISTER_SLOTS; k++)
+    before[k] = load(t, t->registers, k);
+  count_edge(t, edge_to(t, s, target, true), LLVMBuildXor(t->builder, runs, constant(t, 1), ""));
+  count_edge(t, edge_to(t, s, s + 1, false), runs);
+  for (size_t k = s + 1; k < target; k++) {
+    Value address = t->flow->lines[k].effect == MIX_WRITES ? indexed_address(t, k) : NULL;
+    Value old = address ? CALL(t, "load", t->cells, t->byte, address) : NULL;
+    execute(t, k);
+    if (address)
+      CALL(t, "store", t->cells, t->byte, address,
+           choose(t, goes_on, CALL(t, "load", t->cells, t->byte, address), old));
+    count_edge(t, edge_to(t, k, k + 1, false), runs);
+  }
+  for (size_t k = 0; k < REGISTER_SLOTS; k++)
+    store(t, t->registers, k, choose(t, goes_on, load(t, t->registers, k), before[k]));
+  LLVMBuildBr(t->builder, t->blocks[target]);
+}
+
+static void translate_jump(const Translator *t, size_t s) {
+  const MixLine *line = &t->flow->lines[s];
+  Value taken = CALL(t, "jumps", t->registers, constant(t, line->instruction.code),
+                     constant(t, line->instruction.field), location_of(t, s));
+  Value goes_on = equal(t, taken, constant(t, false));
+  if (t->strategy->lines[s].skips_by_select) {
+    skip_by_select(t, s, goes_on);
+    return;
+  }
+  if (line->effect == MIX_BRANCHES)
+    follow_edge_if(t, goes_on, edge_to(t, s, line->next, false));
+  follow_jump(t, s);
+}
+
+static void translate_line(const Translator *t, size_t s) {
+  const MixLine *line = &t->flow->lines[s];
+  LLVMPositionBuilderAtEnd(t->builder, t->blocks[s]);
+  switch (line->effect) {
+  case MIX_INVALID:
+  case MIX_UNSUPPORTED:
+    follow_edge(t, MIX_NONE);
+    break;
+  case MIX_HALTS:
+    follow_edge(t, edge_to(t, s, mix_exit(t->flow->program), false));
+    break;
+  case MIX_JUMPS:
+  case MIX_BRANCHES:
+    translate_jump(t, s);
+    break;
+  case MIX_COMPUTES:
+  case MIX_READS:
+  case MIX_WRITES:
+  case MIX_MOVES:
+    execute(t, s);
+    follow_edge(t, edge_to(t, s, line->next, false));
+    break;
+  }
+}
+
+static void finish(const Translator *t, bool keep_registers) {
+  LLVMPositionBuilderAtEnd(t->builder, t->blocks[mix_exit(t->flow->program)]);
+  for (size_t k = 0; k < t->strategy->counter_count; k++)
+    store(t, LLVMGetParam(t->function, COUNTERS), k, load(t, t->counters, k));
+  for (size_t k = 0; keep_registers && k < REGISTER_SLOTS; k++)
+    store(t, LLVMGetParam(t->function, REGISTERS), k, load(t, t->registers, k));
+  LLVMBuildRet(t->builder, constant(t, MIX_EXIT_DONE));
+  LLVMPositionBuilderAtEnd(t->builder, t->give_up);
+  LLVMBuildRet(t->builder, constant(t, MIX_EXIT_GAVE_UP));
+  LLVMBuildBr(t->entry, t->blocks[t->flow->reference->start]);
+}
+
+static void declare_function(Translator *t) {
+  static const char *const names[PARAMETER_COUNT] = {"cells",     "lines",  "guards",    "counters",
+                                                     "registers", "detail", "step_limit"};
+  for (Value kernel = LLVMGetFirstFunction(t->module); kernel; kernel = LLVMGetNextFunction(kernel))
+    if (!LLVMIsDeclaration(kernel)) {
+      LLVMSetLinkage(kernel, LLVMInternalLinkage);
+      jit_add_attribute(kernel, JIT_WHOLE_FUNCTION, "alwaysinline");
+    }
+  LLVMTypeRef types[PARAMETER_COUNT];
+  for (unsigned k = 0; k < PARAMETER_COUNT; k++)
+    types[k] = k == STEP_LIMIT ? t->integer : LLVMPointerTypeInContext(t->context, 0);
+  t->function = LLVMAddFunction(t->module, MIX_FUNCTION_NAME,
+                                LLVMFunctionType(t->integer, types, PARAMETER_COUNT, false));
+  jit_add_attribute(t->function, JIT_WHOLE_FUNCTION, "nounwind");
+  for (unsigned k = 0; k < PARAMETER_COUNT; k++) {
+    LLVMSetValueName2(LLVMGetParam(t->function, k), names[k], strlen(names[k]));
+    if (k != STEP_LIMIT)
+      jit_add_attribute(t->function, k + 1, "noalias");
+  }
+}
+
+static void start(Translator *t, Arena *scratch) {
+  const MixProgram *program = t->flow->program;
+  LLVMPositionBuilderAtEnd(t->entry, new_block(t, "entry"));
+  t->cells = LLVMGetParam(t->function, CELLS);
+  t->byte = constant(t, program->byte);
+  t->registers = new_local(t, REGISTER_SLOTS, "r");
+  t->counters = new_local(t, t->strategy->counter_count, "count");
+  t->words = ARENA_ARRAY(scratch, Value, program->statement_count);
+  t->blocks = ARENA_ARRAY(scratch, Block, program->statement_count);
+  for (size_t s = 0; s < program->statement_count; s++) {
+    if (program->statements[s].directive == MIX_INSTRUCTION)
+      t->blocks[s] = new_block(t, arena_format(scratch, "line%zu", program->statements[s].line));
+    if (t->flow->lines[s].patched) {
+      t->words[s] = new_local(t, 1, "word");
+      LLVMBuildStore(t->entry, line_input(t, s, SLOT(MixLineInput, word)), t->words[s]);
+    }
+  }
+  t->blocks[mix_exit(program)] = new_block(t, "done");
+  t->give_up = new_block(t, "give_up");
+}
+
+LLVMModuleRef mix_translate(Jit *jit, const MixStrategy *strategy, bool keep_registers) {
+  LLVMContextRef context = jit_context(jit);
+  LLVMModuleRef module = jit_read_module(jit, kernel_bitcode, sizeof kernel_bitcode);
+  if (!module)
+    return NULL;
+  g_autoptr(Arena) scratch = arena_new();
+  Translator translator = {.strategy = strategy,
+                           .flow = strategy->flow,
+                           .context = context,
+                           .module = module,
+                           .builder = LLVMCreateBuilderInContext(context),
+                           .entry = LLVMCreateBuilderInContext(context),
+                           .integer = LLVMInt64TypeInContext(context)};
+  declare_function(&translator);
+  start(&translator, scratch);
+  for (size_t s = 0; s < mix_exit(strategy->flow->program); s++)
+    if (translator.blocks[s])
+      translate_line(&translator, s);
+  finish(&translator, keep_registers);
+  LLVMDisposeBuilder(translator.builder);
+  LLVMDisposeBuilder(translator.entry);
+  if (jit_optimize(jit, module, "always-inline,default<O2>"))
+    return module;
+  LLVMDisposeModule(module);
+  return NULL;
+}
