@@ -61,7 +61,6 @@ typedef struct {
   size_t argument_count;
   uint64_t seed;
   int64_t n;
-  uint64_t runs; /* that will be drawn in all; no run depends on it */
   size_t group_count;
 } Sampling;
 

@@ -99,7 +99,6 @@ static Sampler *sampler_for(Arena *arena, const Batch *batch, uint64_t seed, Fau
                        trainee->arguments.count,
                        seed,
                        batch->n,
-                       batch->runs,
                        CELL_GROUPS};
   return sampler_new(arena, &sampling, fault);
 }

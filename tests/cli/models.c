@@ -83,19 +83,19 @@ static void test_format_1(void) {
   g_assert_cmpstr(text_at(results, "2/mean/formula"), ==, "9/4*n^2 + 31/4*n - 3*H(n) - 6");
 }
 
-static json_t *random_container(GRand *random, json_t *json) {
-  while (g_rand_int_range(random, 0, 8)) {
-    size_t count = json_array_size(json) + json_object_size(json);
-    size_t pick = g_rand_int(random) % MAX(count, 1);
-    void *member = json_object_iter(json);
-    for (size_t k = 0; member && k < pick; k++)
-      member = json_object_iter_next(json, member);
-    json_t *child = member ? json_object_iter_value(member) : json_array_get(json, pick);
-    if (!json_array_size(child) && !json_object_size(child))
-      break;
-    json = child;
-  }
-  return json;
+/* Replaces a member of `json` or, mostly, of something inside it. */
+static void alter(GRand *random, json_t *json, json_t *value) {
+  size_t pick = g_rand_int(random) % (json_array_size(json) + json_object_size(json));
+  void *member = json_object_iter(json);
+  for (size_t k = 0; member && k < pick; k++)
+    member = json_object_iter_next(json, member);
+  json_t *child = member ? json_object_iter_value(member) : json_array_get(json, pick);
+  if ((json_array_size(child) || json_object_size(child)) && g_rand_int_range(random, 0, 8))
+    alter(random, child, value);
+  else if (member)
+    json_object_iter_set_new(json, member, value);
+  else
+    json_array_set_new(json, pick, value);
 }
 
 /* Past the checksum, the reader still trusts nothing: what it accepts, it can write again. */
@@ -109,13 +109,8 @@ static void test_altered_contents(void) {
   for (int trial = 0; trial < 300; trial++) {
     g_autoptr(Arena) arena = arena_new();
     json_auto_t *json = json_loads(body, 0, NULL);
-    json_t *place = random_container(random, json);
-    json_t *value =
-        json_loads(values[g_rand_int(random) % G_N_ELEMENTS(values)], JSON_DECODE_ANY, NULL);
-    if (json_is_array(place))
-      json_array_set_new(place, 0, value);
-    else
-      json_object_iter_set_new(place, json_object_iter(place), value);
+    alter(random, json,
+          json_loads(values[g_rand_int(random) % G_N_ELEMENTS(values)], JSON_DECODE_ANY, NULL));
     const Model *model = model_from_json(arena, json);
     json_auto_t *again = model ? model_to_json(model) : NULL;
     g_assert_true(!model || model_from_json(arena, again));

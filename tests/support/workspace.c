@@ -34,7 +34,7 @@ void workspace_write(const Workspace *workspace, const char *name, const char *t
   g_autofree char *folder = g_path_get_dirname(path_of(workspace, name));
   g_mkdir_with_parents(folder, 0700);
   g_assert_true(g_file_set_contents_full(path_of(workspace, name), text, -1,
-                                         G_FILE_SET_CONTENTS_NONE, 0600, NULL));
+                                         G_FILE_SET_CONTENTS_CONSISTENT, 0600, NULL));
 }
 
 const char *workspace_read(const Workspace *workspace, const char *name) {
