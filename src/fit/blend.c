@@ -140,7 +140,7 @@ static size_t leading_term(const Blend *blend) {
 /* One fit has chosen its own terms, but those of several may cancel. */
 static void drop_noise(Blend *blend) {
   size_t leader = leading_term(blend);
-  if (leader == blend->term_count)
+  if (leader >= blend->term_count)
     return;
   blend->growth = growth_of(blend->terms[leader].basis);
   if (blend->ingredient_count < 2)
@@ -238,6 +238,11 @@ Blend blend_new(Arena *arena, const Ingredient *ingredients, size_t count, const
     g_free(mixer.shifts[t]);
   }
   return mixer.blend;
+}
+
+const Term *blend_leader(const Blend *blend) {
+  size_t leader = leading_term(blend);
+  return leader < blend->term_count ? blend->terms + leader : NULL;
 }
 
 double blend_value(const Blend *blend, double n) {

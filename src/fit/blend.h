@@ -29,6 +29,8 @@ typedef struct {
  * ingredients must live as long as the arena. */
 Blend blend_new(Arena *arena, const Ingredient *ingredients, size_t count, const Expr *constant);
 
+/* The fastest-growing term that is not zero, or NULL. */
+const Term *blend_leader(const Blend *blend);
 double blend_value(const Blend *blend, double n);
 /* Of that value, with the allowance for other choices of terms. `cell` is the index of n among
  * the training's sizes, or NO_CELL. */

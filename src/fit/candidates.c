@@ -8,9 +8,9 @@ static const char *const MEAN_FUNCTIONS[] = {
     "1/n",       "1",         "ln(n)", "H(n)",      "ln(n)^2", "sqrt(n)", "n", "n*ln(n)",
     "n*ln(n)^2", "n*sqrt(n)", "n^2",   "n^2*ln(n)", "n^3",     "n^4",     NULL};
 static const char *const VARIANCE_FUNCTIONS[] = {
-    "1/n^2", "1/n",     "1",         "ln(n)", "ln(n)^2",   "sqrt(n)",
-    "n",     "n*ln(n)", "n*sqrt(n)", "n^2",   "n^2*ln(n)", "n^2*ln(n)^2",
-    "n^3",   "n^4",     "n^5",       "n^6",   NULL};
+    "1/n^2",       "1/n",     "1",         "ln(n)",     "ln(n)^2", "sqrt(n)",
+    "n",           "n*ln(n)", "n*ln(n)^2", "n*sqrt(n)", "n^2",     "n^2*ln(n)",
+    "n^2*ln(n)^2", "n^3",     "n^4",       "n^5",       "n^6",     NULL};
 static const char *const EXACT_FUNCTIONS[] = {"1/n",   "1",   "n % 2",  "H(n, 2)", "H(n)",
                                               "lg(n)", "n",   "n*H(n)", "n*lg(n)", "n^2",
                                               "n^3",   "n^4", NULL};

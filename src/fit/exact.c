@@ -90,8 +90,8 @@ static bool meet(Fit *fit, mpq_ptr rationals, size_t spare) {
     return false;
   Attempt attempt = {fit, &squares, rationals, 0, false};
   attempt.found = confirm(&attempt, 0);
-  while (!attempt.found && ++attempt.size <= TERM_LIMIT &&
-         attempt.size + spare <= fit->series.count)
+  size_t size_limit = MIN(fit->series.count - spare, TERM_LIMIT);
+  for (attempt.size = 1; !attempt.found && attempt.size <= size_limit; attempt.size++)
     squares_each_subset(&squares, attempt.size, try_subset, &attempt);
   return attempt.found;
 }

@@ -86,7 +86,7 @@ static Sum times_power(Arena *arena, Sum factor, const Expr *base, const Expr *e
       factor = distribute(arena, factor, inner, expr_integer(arena, 1));
     return factor;
   }
-  if (inner.count > 1 || (!whole && expr_value(inner.products->constant, 0) < 0))
+  if (inner.count != 1 || (!whole && expr_value(inner.products->constant, 0) < 0))
     inner = unexpanded(arena, base);
   return distribute(arena, factor, inner, exponent);
 }

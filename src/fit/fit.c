@@ -10,6 +10,11 @@
 /* Enough runs reject any formula. A declared basis is still let pass if it is within these shares
  * of the cost, and of the counts behind it. */
 static const double COST_TOLERANCE = 0.001, COUNT_TOLERANCE = 0.005;
+/* Below this size, a variance is mostly its lower terms. */
+static const double SMALL_SIZE = 8;
+/* Leading coefficients within this share of each other agree. */
+static const double SAME_LEADER = 0.05;
+enum { LARGER_SIZES_NEEDED = 8 };
 
 struct Fitter {
   Arena *arena;
@@ -93,9 +98,12 @@ static Answer answer_from(Arena *arena, Blend blend, Series series, bool declare
   return answer;
 }
 
-static Answer answer_directly(Arena *arena, Series series, const Dictionary *dictionary) {
+/* Fits the series itself, from the size `first` on. */
+static Answer answer_directly(Arena *arena, Series series, double first,
+                              const Dictionary *dictionary) {
   Ingredient *whole = ARENA_NEW(arena, Ingredient);
-  *whole = (Ingredient){expr_integer(arena, 1), fit_search(arena, series, dictionary)};
+  *whole = (Ingredient){expr_integer(arena, 1),
+                        fit_search(arena, series_from(series, first), dictionary)};
   return answer_from(arena, blend_new(arena, whole, 1, expr_integer(arena, 0)), series,
                      dictionary->declared);
 }
@@ -195,7 +203,7 @@ static Answer answer_mean(Fitter *fitter, const Cost *cost, Series series) {
                !composed.blend.cancels;
   if (sound && inexact_fits(&composed) > 1)
     return composed;
-  Answer direct = answer_directly(fitter->arena, series, &fitter->means);
+  Answer direct = answer_directly(fitter->arena, series, 0, &fitter->means);
   /* A cost that is one count and an exact part has the same noise, and may have fewer terms. */
   if (sound && inexact_terms(&direct.blend) >= inexact_terms(&composed.blend))
     return composed;
@@ -289,7 +297,7 @@ static Formula formula_of(Arena *arena, const Answer *answer, Series whole) {
       continue;
     if (!term.exact) {
       double sensitivity = sensitivity_of(&term, answer), size = fabs(term.coefficient);
-      if (size < term.standard_error && size * size * sensitivity < 0.1 &&
+      if (size < term.standard_error && size * size * sensitivity < 1 &&
           growth_compare(growth_of(term.basis), answer->blend.growth) < 0)
         continue;
       set_decimals(&term, sensitivity);
@@ -306,11 +314,30 @@ static const char *steadiness(Arena *arena, const Training *training) {
       total_runs(training));
 }
 
+static bool confirms_leader(const Answer *witness, const Answer *answer) {
+  const Term *seen = blend_leader(&witness->blend), *claimed = blend_leader(&answer->blend);
+  return is_resolved(answer) && seen && claimed && expr_equal(seen->basis, claimed->basis) &&
+         fabs(seen->coefficient - claimed->coefficient) <=
+             fmax(seen->standard_error, SAME_LEADER * fabs(seen->coefficient));
+}
+
+/* A variance has more terms than sampling can find, and the smallest sizes would bend the leading
+ * one to make up for those that are missing. So they count only if the others lead the same way. */
+static Answer answer_variance(Arena *arena, Series series, const Dictionary *dictionary) {
+  Answer whole = answer_directly(arena, series, 0, dictionary);
+  size_t larger_count = series_from(series, SMALL_SIZE).count;
+  if (series.noise != NOISE_MEASURED || larger_count == series.count ||
+      larger_count < LARGER_SIZES_NEEDED)
+    return whole;
+  Answer larger = answer_directly(arena, series, SMALL_SIZE, dictionary);
+  return is_resolved(&larger) && confirms_leader(&larger, &whole) ? whole : larger;
+}
+
 static Formula variance_formula(const Fitter *fitter, Series means, const Form *forms) {
   Arena *arena = fitter->arena;
   const Training *training = fitter->training;
   Series series = series_of_variances(arena, training, means, forms);
-  Answer answer = answer_directly(arena, series, &fitter->variances);
+  Answer answer = answer_variance(arena, series, &fitter->variances);
   Formula formula = formula_of(arena, &answer, series);
   if (has_too_few_sizes(&answer) && series.count < means.count)
     formula.reason = training->exhaustive

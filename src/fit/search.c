@@ -24,6 +24,8 @@ static const double RIVAL_TEMPERATURE = 4;
 static const double OUTGROWTH_LIMIT = 1.5;
 /* Small sizes are given up only for a formula that is then this close. */
 static const double CLOSE_SCATTER = 0.01;
+/* Shares of a leading coefficient: two standard errors beyond these raise a doubt. */
+static const double VAGUE_LEADER = 0.15, UNKNOWN_LEADER = 1.0 / 3;
 
 typedef struct {
   Subset subset;
@@ -172,7 +174,7 @@ static size_t sizes_needed(const Dictionary *dictionary, Series series) {
  * any basis would fit. */
 static Series trimmed(const Dictionary *dictionary, Series series, int step) {
   double first = fmax(series.points[0].n, 1), last = series.points[series.count - 1].n;
-  Series rest = series_from(series, first * pow(last / first, step / (3.0 * TRIM_STEPS)));
+  Series rest = series_from(series, first * pow(last / first, step / (3 * (double)TRIM_STEPS)));
   return rest.count >= sizes_needed(dictionary, series) + 3 ? rest : series;
 }
 
@@ -198,11 +200,13 @@ static void rank_with_known_noise(Ranking *best, const Dictionary *dictionary, S
     *best = other;
 }
 
-/* Buckland, Burnham and Augustin's allowance for the choice of a model. */
-static void weigh_rivals(Fit *fit, const Ranking *ranking) {
+/* Buckland, Burnham and Augustin's allowance for the choice of a model. Returns the variance of the
+ * leading coefficient among the formulas that lead with the same function. */
+static double weigh_rivals(Fit *fit, const Ranking *ranking) {
   size_t columns = ranking->squares.count;
   const Solution *best = &fit->solution;
-  double total = 1;
+  size_t leader = fit->subset ? subset_last(fit->subset) : 0;
+  double total = 1, like_total = 1, like_variance = best->covariance[leader][leader];
   for (size_t k = 1; k < ranking->count; k++) {
     double margin = ranking->entries[k].score - ranking->entries[0].score;
     Solution rival;
@@ -211,6 +215,11 @@ static void weigh_rivals(Fit *fit, const Ranking *ranking) {
       continue;
     double weight = exp(-margin / RIVAL_TEMPERATURE);
     total += weight;
+    if (ranking->entries[k].subset >> leader == 1) {
+      double shift = rival.coefficients[leader] - best->coefficients[leader];
+      like_total += weight;
+      like_variance += weight * (rival.covariance[leader][leader] + shift * shift);
+    }
     for (size_t a = 0; a < columns; a++)
       for (size_t b = 0; b < columns; b++)
         fit->rivalry[a][b] += weight * (rival.covariance[a][b] - best->covariance[a][b] +
@@ -220,6 +229,21 @@ static void weigh_rivals(Fit *fit, const Ranking *ranking) {
   for (size_t a = 0; a < columns; a++)
     for (size_t b = 0; b < columns; b++)
       fit->rivalry[a][b] /= total;
+  return like_variance / like_total;
+}
+
+/* Grave only where lower terms could make up for the leading one. */
+static Doubt doubt_from_coefficient(Arena *arena, const Fit *fit, double variance, bool declared) {
+  double margin = 2 * sqrt(variance) / fabs(fit->solution.coefficients[subset_last(fit->subset)]);
+  /* A declared basis that misfits says nothing of the growth, and is reported as it is. */
+  if (!(margin > VAGUE_LEADER) || (declared && fit->misfit.rejected))
+    return (Doubt){0};
+  bool grave = margin > UNKNOWN_LEADER && subset_size(fit->subset) > 1 && !declared;
+  return (Doubt){grave ? DOUBT_GRAVE : DOUBT_CAUTION, fit_leader(fit)->growth,
+                 arena_format(arena,
+                              "the growth looks like %s, but its coefficient may be off by %.0f%%; "
+                              "more samples at the larger sizes would settle it",
+                              expr_text(arena, fit_leader(fit)->function), 100 * margin)};
 }
 
 static Doubt doubt_from_rivals(Arena *arena, const Fit *fit, const Ranking *ranking,
@@ -245,8 +269,12 @@ static Doubt doubt_from_rivals(Arena *arena, const Fit *fit, const Ranking *rank
 }
 
 static void raise_doubts(Fit *fit, Arena *arena, const Dictionary *dictionary,
-                         const Ranking *ranking) {
+                         const Ranking *ranking, double leader_variance) {
   fit->doubt = doubt_from_rivals(arena, fit, ranking, dictionary->declared);
+  Doubt vague = doubt_from_coefficient(arena, fit, leader_variance, dictionary->declared);
+  if (fit->doubt.level == DOUBT_NONE)
+    fit->doubt = vague;
+  fit->doubt.level = MAX(fit->doubt.level, vague.level);
   if (dictionary->declared)
     return;
   const Candidate *leader = fit_leader(fit);
@@ -295,8 +323,8 @@ const Fit *fit_search(Arena *arena, Series series, const Dictionary *dictionary)
   fit->misfit = ranking.misfit;
   fit->scatter = ranking.scatter;
   squares_solve(&fit->solution, &ranking.squares, fit->subset);
-  weigh_rivals(fit, &ranking);
+  double leader_variance = weigh_rivals(fit, &ranking);
   if (fit->subset)
-    raise_doubts(fit, arena, dictionary, &ranking);
+    raise_doubts(fit, arena, dictionary, &ranking, leader_variance);
   return fit;
 }

@@ -13,6 +13,8 @@ static const double ROUNDING = 1e-14;
 static const double REJECTION = 3.7;
 /* Smoothed variances are themselves a little off. */
 static const double NOISE_ALLOWANCE = 1.1;
+/* A variance with this many degrees of freedom is well measured. */
+static const double AMPLE_FREEDOM = 30;
 
 /* A pool of neighbouring sizes is large enough with this much in it. */
 typedef struct {
@@ -102,19 +104,21 @@ static double log_size(const Point *point) { return log(fmax(point->n, 0.5)); }
 
 /* The power of n that the variances or the values follow, where they are not zero. */
 static double power_trend(Series series, bool of_variances) {
-  g_autofree double *x = g_new(double, 2 * series.count + 1);
-  double *y = x + series.count, intercept = 0, slope = 0, unused[4];
+  g_autofree double *x = g_new(double, 3 * series.count + 1);
+  double *y = x + series.count, *weights = y + series.count, intercept = 0, slope = 0, unused[4];
   size_t count = 0;
   for (const Point *point = series.points; point < series.points + series.count; point++) {
     double magnitude = of_variances ? point->run_variance : fabs(point->value);
     if (magnitude > 0) {
       x[count] = log_size(point);
-      y[count++] = log(magnitude);
+      /* The logarithm of a variance from few runs is erratic, and too low by about 1/freedom. */
+      weights[count] = of_variances ? fmin(point->freedom, AMPLE_FREEDOM) : 1;
+      y[count++] = log(magnitude) + (of_variances ? 1 / point->freedom : 0);
     }
   }
   if (count >= 3)
-    gsl_fit_linear(x, 1, y, 1, count, &intercept, &slope, unused, unused + 1, unused + 2,
-                   unused + 3);
+    gsl_fit_wlinear(x, 1, weights, 1, y, 1, count, &intercept, &slope, unused, unused + 1,
+                    unused + 2, unused + 3);
   return isfinite(slope) ? slope : 0;
 }
 
@@ -164,7 +168,7 @@ static double pooled_variance(Series series, size_t at, Window window, double tr
       sum += weight * point->run_variance * exp(trend * (log_size(own) - log_size(point)));
   }
   /* A well-measured variance may really stand out from its neighbours. */
-  return fmax(sum / freedom, effective_freedom(own) >= 30 ? own->run_variance / 2 : 0);
+  return fmax(sum / freedom, effective_freedom(own) >= AMPLE_FREEDOM ? own->run_variance / 2 : 0);
 }
 
 static void set_scales(Point *points, size_t count) {
