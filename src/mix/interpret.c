@@ -165,11 +165,12 @@ RunOutcome mix_interpret(MixMachine *machine, MixFlow *flow, uint64_t step_limit
   const int64_t *locations = machine->layout->locations;
   g_autofree Decoded *lines = g_new0(Decoded, program->statement_count);
   Interpreter interpreter = {machine, flow, fault, machine->layout->start};
+  size_t loop_end = interpreter.at; /* the latest line that led back */
   if (counts)
     memset(counts, 0, flow->edges->len * sizeof *counts);
   for (uint64_t steps = 0; interpreter.at != mix_exit(program); steps++) {
     if (steps == step_limit) {
-      mix_fault_endless(fault, &program->statements[interpreter.at], step_limit);
+      mix_fault_endless(fault, &program->statements[loop_end], step_limit);
       return RUN_FAULTED;
     }
     Decoded *line = &lines[interpreter.at];
@@ -187,6 +188,7 @@ RunOutcome mix_interpret(MixMachine *machine, MixFlow *flow, uint64_t step_limit
       mix_add_edge(flow, edge);
     else if (counts)
       counts[e]++;
+    loop_end = edge.to <= edge.from ? edge.from : loop_end;
     interpreter.at = edge.to;
   }
   return RUN_DONE;

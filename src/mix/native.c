@@ -5,8 +5,10 @@
 
 #include <string.h>
 
-/* Cells to spare at each end of a window. */
-enum { WINDOW_MARGIN = 16 };
+enum {
+  WINDOW_MARGIN = 16, /* cells to spare at each end */
+  QUICK_STEPS = 1 << 24,
+};
 
 /* A window starts as a guess. If a run writes outside, it is moved or grown, and the run starts
  * again. So a run pays for clearing little more than it writes. */
@@ -198,23 +200,33 @@ static void deduce_counts(MixNative *native, uint64_t *counts) {
   }
 }
 
-/* Compiled code notices the limit late. Whether a run passes it must not depend on who ran it. */
-static bool finish_run(MixNative *native, MixMachine *machine, const Run *run, uint64_t *counts,
-                       Fault *fault) {
+/* Compiled code notices the limit late, and only knows the loop that was to blame. The interpreter
+ * has the last word wherever it can reach the limit in a moment. */
+static MixNativeOutcome pass_limit(const MixFlow *flow, size_t s, const Run *run, Fault *fault) {
+  if (run->step_limit <= QUICK_STEPS)
+    return MIX_NATIVE_DECLINED;
+  mix_fault_endless(fault, &flow->program->statements[s], run->step_limit);
+  return MIX_NATIVE_FAULTED;
+}
+
+/* Whether a run passes the limit must not depend on who ran it. */
+static MixNativeOutcome finish_run(MixNative *native, MixMachine *machine, const Run *run,
+                                   uint64_t *counts, Fault *fault) {
   const MixFlow *flow = native->strategy->flow;
   deduce_counts(native, counts);
-  uint64_t steps = 0;
-  size_t busiest = 0;
+  uint64_t steps = 0, most_rounds = 0;
+  size_t busiest = flow->reference->start;
   for (size_t e = 0; e < flow->edges->len; e++) {
     size_t s = mix_edge(flow, e)->from;
     steps += counts[e];
-    busiest = counts[e] > counts[busiest] ? e : busiest;
+    if (native->strategy->edges[e].cycle_length && counts[e] > most_rounds) {
+      most_rounds = counts[e];
+      busiest = s;
+    }
     if (flow->lines[s].counts_words)
       machine->moved_words[s] += counts[e] * (uint64_t)flow->lines[s].instruction.field;
   }
-  return steps <= run->step_limit ||
-         mix_fault_endless(fault, &flow->program->statements[mix_edge(flow, busiest)->from],
-                           run->step_limit);
+  return steps <= run->step_limit ? MIX_NATIVE_DONE : pass_limit(flow, busiest, run, fault);
 }
 
 static void touch_writable_cells(const MixNative *native, MixMachine *machine) {
@@ -238,11 +250,9 @@ MixNativeOutcome mix_native_run(MixNative *native, MixMachine *machine, const Ru
     int64_t exit = native->function(machine->cells, native->lines, native->guards, native->counters,
                                     &machine->registers, &detail, MIN(run->step_limit, INT64_MAX));
     if (exit == MIX_EXIT_DONE)
-      return finish_run(native, machine, run, counts, fault) ? MIX_NATIVE_DONE : MIX_NATIVE_FAULTED;
-    if (exit == MIX_EXIT_ENDLESS) {
-      mix_fault_endless(fault, &layout->program->statements[detail], run->step_limit);
-      return MIX_NATIVE_FAULTED;
-    }
+      return finish_run(native, machine, run, counts, fault);
+    if (exit == MIX_EXIT_ENDLESS)
+      return pass_limit(native->strategy->flow, (size_t)detail, run, fault);
     again = exit >= MIX_EXIT_FIRST_GUARD &&
             admit(native, layout, (size_t)(exit - MIX_EXIT_FIRST_GUARD), detail);
   }

@@ -251,7 +251,7 @@ MIX_INLINE MixResult mix_execute(MixRegisters *registers, void *cells, int64_t b
     return MIX_DEFINED;
   int64_t m = mix_address(registers, instruction);
   if (code == MIX_SHIFT || (code >= MIX_TRANSFER && code < MIX_COMPARE)) {
-    if (instruction.index && instruction.address && !mix_fits(byte, m, 2))
+    if (instruction.index && !mix_fits(byte, m, 2))
       return MIX_ADDRESS_OVERFLOW;
     return code == MIX_SHIFT ? mix_shift(registers, byte, field, m)
                              : mix_transfer(registers, byte, instruction, m);

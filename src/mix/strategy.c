@@ -2,10 +2,8 @@
 
 #include <stdlib.h>
 
-enum {
-  NEARBY = 4,       /* addresses this close are taken to be in the same array */
-  LONGEST_SKIP = 6, /* lines that are worth running in vain to save a misprediction */
-};
+/* Addresses this close are taken to be in the same array. */
+enum { NEARBY = 4 };
 
 static const MixRange no_cells = {1, 0};
 
@@ -100,40 +98,6 @@ static void place_guards(Arena *arena, MixStrategy *strategy, const bool *entere
     guard_line(arena, strategy, s, since);
     since[changed_index(&strategy->flow->lines[s])] = s + 1;
   }
-}
-
-/* True if line s can run even when the jump before it is taken: it is cheap, and all but sure to
- * pass its checks. */
-static bool can_run_in_vain(const MixStrategy *strategy, size_t jump, size_t s) {
-  const MixLine *line = &strategy->flow->lines[s];
-  int64_t code = line->instruction.code;
-  size_t guard = strategy->lines[s].guard;
-  if (line->patched || line->next != s + 1 ||
-      (guard != MIX_NONE && strategy->guards[guard].line > jump))
-    return false;
-  if (line->effect == MIX_WRITES)
-    return line->rewrites == MIX_NONE;
-  if (line->effect == MIX_READS)
-    return code >= MIX_LOAD && !changed_index(line);
-  return line->effect == MIX_COMPUTES && code >= MIX_TRANSFER;
-}
-
-/* Comparisons of keys are hard to predict. LLVM makes a select of a short skip by itself, but not
- * of one that stores, such as an exchange. */
-static bool skips_by_select(const MixStrategy *strategy, size_t s, const bool *entered) {
-  const MixLine *line = &strategy->flow->lines[s];
-  if (line->effect != MIX_BRANCHES || line->instruction.code != MIX_JUMP ||
-      line->instruction.field < MIX_JL || line->computed || line->next != s + 1 ||
-      line->target <= s || line->target - s - 1 > LONGEST_SKIP)
-    return false;
-  bool stores = false;
-  for (size_t k = s + 1; k < line->target; k++) {
-    if (entered[k] || !can_run_in_vain(strategy, s, k))
-      return false;
-    stores |= strategy->flow->lines[k].effect == MIX_WRITES;
-  }
-  return stores && (line->target == mix_exit(strategy->flow->program) ||
-                    strategy->flow->lines[line->target].effect != MIX_INVALID);
 }
 
 static bool leads_back(const MixStrategy *strategy, size_t e) {
@@ -288,10 +252,7 @@ const MixStrategy *mix_strategy_new(Arena *arena, const MixFlow *flow) {
   for (size_t e = 0; e < flow->edges->len; e++)
     strategy->edges[e] =
         (MixEdgePlan){.compiled = is_compiled(flow, mix_edge(flow, e)), .counter = MIX_NONE};
-  const bool *entered = find_entries(scratch, flow);
-  place_guards(arena, strategy, entered);
-  for (size_t s = 0; s < flow->program->statement_count; s++)
-    strategy->lines[s].skips_by_select = skips_by_select(strategy, s, entered);
+  place_guards(arena, strategy, find_entries(scratch, flow));
   place_counters(scratch, strategy);
   order_deductions(arena, strategy);
   return strategy;

@@ -24,9 +24,8 @@ typedef struct {
 } MixGuard;
 
 typedef struct {
-  size_t guard;         /* for the cell that it names, or MIX_NONE if its address is fixed */
-  size_t move_guard;    /* for where MOVE writes */
-  bool skips_by_select; /* a jump over a few lines, better done without a branch */
+  size_t guard;      /* for the cell that it names, or MIX_NONE if its address is fixed */
+  size_t move_guard; /* for where MOVE writes */
 } MixLinePlan;
 
 typedef struct {

@@ -82,24 +82,18 @@ static Value equal(const Translator *t, Value a, Value b) {
   return LLVMBuildICmp(t->builder, LLVMIntEQ, a, b, "");
 }
 
-static void annotate(const Translator *t, Value instruction, const char *kind,
-                     LLVMMetadataRef *parts, size_t count) {
-  if (LLVMIsAInstruction(instruction))
-    LLVMSetMetadata(
-        instruction, LLVMGetMDKindIDInContext(t->context, kind, (unsigned)strlen(kind)),
-        LLVMMetadataAsValue(t->context, LLVMMDNodeInContext2(t->context, parts, count)));
-}
-
 /* Goes on if `condition` holds, as it nearly always does. */
 static void require(const Translator *t, Value condition, Block otherwise) {
   static const char name[] = "branch_weights";
   LLVMTypeRef weight = LLVMInt32TypeInContext(t->context);
   Block next = new_block(t, "");
-  annotate(t, LLVMBuildCondBr(t->builder, condition, next, otherwise), "prof",
-           (LLVMMetadataRef[]){LLVMMDStringInContext2(t->context, name, strlen(name)),
+  LLVMMetadataRef weights[] = {LLVMMDStringInContext2(t->context, name, strlen(name)),
                                LLVMValueAsMetadata(LLVMConstInt(weight, 1 << 20, false)),
-                               LLVMValueAsMetadata(LLVMConstInt(weight, 1, false))},
-           3);
+                               LLVMValueAsMetadata(LLVMConstInt(weight, 1, false))};
+  LLVMSetMetadata(LLVMBuildCondBr(t->builder, condition, next, otherwise),
+                  LLVMGetMDKindIDInContext(t->context, "prof", strlen("prof")),
+                  LLVMMetadataAsValue(t->context, LLVMMDNodeInContext2(t->context, weights,
+                                                                       G_N_ELEMENTS(weights))));
   LLVMPositionBuilderAtEnd(t->builder, next);
 }
 
@@ -178,8 +172,13 @@ static void follow_rewrite(const Translator *t, size_t s) {
 static void execute(const Translator *t, size_t s) {
   const MixLine *line = &t->flow->lines[s];
   MixInstruction instruction = line->instruction;
+  int64_t byte = t->flow->program->byte;
   test_guard(t, s, t->strategy->lines[s].guard);
   test_guard(t, s, t->strategy->lines[s].move_guard);
+  /* LLVM cannot tell that an index register fits two bytes, and would test it as an address. */
+  if (line->effect == MIX_COMPUTES && instruction.index && !instruction.address && !line->patched &&
+      !line->address_varies)
+    CALL(t, "assume_within", index_register(t, instruction.index), constant(t, byte * byte - 1));
   Value result =
       CALL(t, "execute", t->registers, t->cells, t->byte, address_of(t, s),
            decode(t, s, "kernel_minus", instruction.minus), constant(t, instruction.index),
@@ -193,13 +192,6 @@ static void execute(const Translator *t, size_t s) {
 static size_t edge_to(const Translator *t, size_t s, size_t to, bool taken) {
   size_t e = mix_find_edge(t->flow, (MixEdge){s, to, t->flow->lines[s].action, taken});
   return e != MIX_NONE && t->strategy->edges[e].compiled ? e : MIX_NONE;
-}
-
-static void count_edge(const Translator *t, size_t e, Value amount) {
-  size_t counter = t->strategy->edges[e].counter;
-  if (counter != MIX_NONE)
-    store(t, t->counters, counter,
-          LLVMBuildNUWAdd(t->builder, load(t, t->counters, counter), amount, ""));
 }
 
 /* An edge that leads back also answers for the bounded loops within its span. */
@@ -224,7 +216,10 @@ static void follow_edge(const Translator *t, size_t e) {
     LLVMBuildBr(t->builder, t->give_up);
     return;
   }
-  count_edge(t, e, constant(t, 1));
+  size_t counter = t->strategy->edges[e].counter;
+  if (counter != MIX_NONE)
+    store(t, t->counters, counter,
+          LLVMBuildNUWAdd(t->builder, load(t, t->counters, counter), constant(t, 1), ""));
   if (t->strategy->edges[e].cycle_length && !t->strategy->edges[e].bounded)
     test_limit(t, e);
   LLVMBuildBr(t->builder, t->blocks[mix_edge(t->flow, e)->to]);
@@ -258,43 +253,11 @@ static void follow_jump(const Translator *t, size_t s) {
   follow_edge(t, MIX_NONE);
 }
 
-static Value choose(const Translator *t, Value condition, Value if_true, Value if_false) {
-  Value choice = LLVMBuildSelect(t->builder, condition, if_true, if_false, "");
-  annotate(t, choice, "unpredictable", NULL, 0);
-  return choice;
-}
-
-/* Runs the lines that the jump may skip in any case, and takes back their effects if it does. */
-static void skip_by_select(const Translator *t, size_t s, Value goes_on) {
-  size_t target = t->flow->lines[s].target;
-  Value before[REGISTER_SLOTS], runs = LLVMBuildZExt(t->builder, goes_on, t->integer, "");
-  for (size_t k = 0; k < REGISTER_SLOTS; k++)
-    before[k] = load(t, t->registers, k);
-  count_edge(t, edge_to(t, s, target, true), LLVMBuildXor(t->builder, runs, constant(t, 1), ""));
-  count_edge(t, edge_to(t, s, s + 1, false), runs);
-  for (size_t k = s + 1; k < target; k++) {
-    Value address = t->flow->lines[k].effect == MIX_WRITES ? indexed_address(t, k) : NULL;
-    Value old = address ? CALL(t, "load", t->cells, t->byte, address) : NULL;
-    execute(t, k);
-    if (address)
-      CALL(t, "store", t->cells, t->byte, address,
-           choose(t, goes_on, CALL(t, "load", t->cells, t->byte, address), old));
-    count_edge(t, edge_to(t, k, k + 1, false), runs);
-  }
-  for (size_t k = 0; k < REGISTER_SLOTS; k++)
-    store(t, t->registers, k, choose(t, goes_on, load(t, t->registers, k), before[k]));
-  LLVMBuildBr(t->builder, t->blocks[target]);
-}
-
 static void translate_jump(const Translator *t, size_t s) {
   const MixLine *line = &t->flow->lines[s];
   Value taken = CALL(t, "jumps", t->registers, constant(t, line->instruction.code),
                      constant(t, line->instruction.field), location_of(t, s));
   Value goes_on = equal(t, taken, constant(t, false));
-  if (t->strategy->lines[s].skips_by_select) {
-    skip_by_select(t, s, goes_on);
-    return;
-  }
   if (line->effect == MIX_BRANCHES)
     follow_edge_if(t, goes_on, edge_to(t, s, line->next, false));
   follow_jump(t, s);

@@ -24,7 +24,7 @@ Trial *trial_new(Arena *arena, const char *code) {
 
 const char *trial_file(Arena *arena, const char *path) {
   char *text = NULL;
-  const char *whole = g_test_get_filename(G_TEST_DIST, "tests", "mix", path, NULL);
+  g_autofree char *whole = g_test_build_filename(G_TEST_DIST, path, NULL);
   g_assert_true(g_file_get_contents(whole, &text, NULL, NULL));
   return arena_own(arena, text, g_free);
 }

@@ -21,7 +21,7 @@ typedef struct {
 
 /* With byte size 64, the default definition of N and no stores. */
 Trial *trial_new(Arena *arena, const char *code);
-/* The text of a file under tests/mix. */
+/* The text of a file in the source tree. */
 const char *trial_file(Arena *arena, const char *path);
 void trial_define(Trial *trial, const char *symbol, const char *value);
 void trial_store(Trial *trial, const char *address);

@@ -30,8 +30,7 @@ static const Sort sorts[] = {
 };
 
 static Trial *build_sort(Arena *arena, const char *name, int byte) {
-  Trial *trial =
-      trial_new(arena, trial_file(arena, arena_format(arena, "programs/%s.mixal", name)));
+  Trial *trial = trial_new(arena, trial_file(arena, arena_format(arena, "stdlib/%s.mixal", name)));
   trial_store(trial, "INPUT+1");
   trial->options.byte = byte;
   trial->options.check_sorted = true;

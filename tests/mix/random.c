@@ -1,0 +1,115 @@
+/* Random programs must leave the same state and counts in the interpreter and in compiled code.
+ * `-m slow` tries many more. */
+#include "tests/mix/twins.h"
+
+enum { LINES = 24, LARGEST_SIZE = 12 };
+
+typedef struct {
+  GRand *random;
+  GString *code;
+  bool rewrites;
+  int line;
+} Author;
+
+static int below(const Author *author, int end) { return g_rand_int_range(author->random, 0, end); }
+
+/* One of the alternatives, which are parted by '|'. */
+static char *pick(const Author *author, const char *alternatives) {
+  g_auto(GStrv) choices = g_strsplit(alternatives, "|", -1);
+  return g_strdup(choices[below(author, (int)g_strv_length(choices))]);
+}
+
+/* Appends one of the alternatives, with each small letter replaced by a random part. */
+static void expand(const Author *author, const char *alternatives) {
+  static const char *const parts[128] = {
+      ['r'] = "A|X|i",
+      ['w'] = "A|X",
+      ['i'] = "1|2|3|4|5|6",
+      ['d'] = "0|1|2|3|5",
+      ['f'] = "||||(0:0)|(0:2)|(1:3)|(4:4)|(3:5)|(1:5)",
+      ['m'] = "KEY+d|KEY+d,i|KEY+d,i|KEY+N|KEY+N,i|WORD+d|WORD+d,i",
+      ['a'] = "d|-d|N|1-N|0,i|-d,i|N,i",
+      ['c'] = "JL|JE|JG|JGE|JNE|JLE|JOV|JNOV|JrN|JrZ|JrP|JrNN|JrNZ|JrNP|JwE|JwO"};
+  g_autofree char *text = pick(author, alternatives);
+  for (const char *c = text; *c; c++)
+    if (*c == 'l')
+      g_string_append_printf(author->code, "L%d", below(author, LINES));
+    else if (*c == 'n')
+      g_string_append_printf(author->code, "L%d",
+                             author->line + 1 + below(author, MIN(4, LINES - author->line)));
+    else if (parts[(int)*c])
+      expand(author, parts[(int)*c]);
+    else
+      g_string_append_c(author->code, *c);
+}
+
+static void write_line(const Author *author) {
+  static const char *const plain[] = {
+      "LDw mf|LDwN mf|LDi m(5:5)|LDiN m(5:5)",
+      "STr mf|STr m|STZ mf|STJ mf",
+      "CMPr mf|CMPw m\n c n",
+      "ADD mf|SUB mf|MUL mf|ENTA d\n DIV WORD+3",
+      "INCr a|DECr a|ENTr a|ENNr a",
+      "c n|c n|c l|JMP n|JSJ n|JMP SUB",
+      "DEC6 1\n J6P l|INC5 1\n J5N l|ENT4 N\n STA KEY,4\n DEC4 1\n J4P *-2",
+      "SLA d|SRA d|SLAX d|SRAX d|SLC d|SRC d|NUM|NOP|ENT1 KEY+d\n MOVE m(d)\n ENT1 d"};
+  static const char rewriting[] =
+      "ENTA KEY+d\n STA *+1(0:2)\n LDX *|ENTA KEY+d\n STA *+1(1:2)\n STX *,i|"
+      "STi *+1(0:2)\n ENTX *|STi *+1(1:2)\n INCA -*,i|ENTA n\n STA *+1(0:2)\n JMP *|"
+      "ENTA i\n STA *+1(3:3)\n LDX KEY,1|ENTA d\n STA *+2(4:4)\n ENT1 KEY\n MOVE WORD\n ENT1 0|"
+      "ENT3 1\n JMP *+1,3\n INCA 1\n INCX 1|LDA l\n STA l|STi l(0:2)|STZ l,i(4:5)|LDA l(0:2)";
+  expand(author, author->rewrites && below(author, 8) == 0
+                     ? rewriting
+                     : plain[below(author, G_N_ELEMENTS(plain))]);
+}
+
+static void write_program(Author *author) {
+  g_string_assign(author->code, "KEY EQU 1000\n ORIG 2000\nWORD CON -0\n CON 7\n CON -300\n"
+                                " CON 1073741823\n CON -1073741823\n CON 123456\n ORIG 3000\n"
+                                "SUB STJ 9F\n INCX 1\n9H JMP *\n"
+                                "START ENT6 N\n ENN5 3\n LDA KEY+1\n LDX KEY+2\n");
+  for (author->line = 0; author->line < LINES; author->line++) {
+    g_string_append_printf(author->code, "L%d ", author->line);
+    write_line(author);
+    g_string_append_c(author->code, '\n');
+  }
+  g_string_append_printf(author->code, "L%d HLT\n END START\n", LINES);
+}
+
+static void test_byte(const void *data) {
+  int byte = GPOINTER_TO_INT(data), native = 0;
+  g_autoptr(GRand) random = g_rand_new_with_seed((guint32)byte);
+  g_autoptr(GString) code = g_string_new(NULL);
+  for (int count = 0; count < (g_test_slow() ? 600 : 24); count++) {
+    g_autoptr(Arena) arena = arena_new();
+    Author author = {.random = random, .code = code, .rewrites = count % 2};
+    write_program(&author);
+    if (g_test_verbose())
+      g_test_message("%s", code->str);
+    Trial *trial = trial_new(arena, code->str);
+    trial->options.byte = byte;
+    trial->step_limit = 2000;
+    trial_store(trial, "KEY+1");
+    trial_build(trial);
+    g_assert_cmpstr(trial_messages(trial), ==, "");
+    Twins *twins = twins_new(trial, count % 4 < 2);
+    for (int64_t n = 1; n <= LARGEST_SIZE; n++) {
+      int64_t keys[LARGEST_SIZE];
+      for (int64_t k = 0; k < n; k++)
+        keys[k] = below(&author, 2) ? below(&author, 7) - 3 : below(&author, 1 << 30) - (1 << 29);
+      bool ends = twins_run(twins, n, &(Keys){.length = (size_t)n, .integers = keys});
+      /* Only self-modification may need the interpreter. */
+      g_assert_true(twins->ran_natively == ends || author.rewrites);
+      native += twins->ran_natively;
+    }
+  }
+  g_assert_cmpint(native, >, 100);
+}
+
+int main(int argc, char **argv) {
+  g_test_init(&argc, &argv, NULL);
+  g_test_add_data_func("/mix/random/64", GINT_TO_POINTER(64), test_byte);
+  g_test_add_data_func("/mix/random/100", GINT_TO_POINTER(100), test_byte);
+  g_test_add_data_func("/mix/random/4096", GINT_TO_POINTER(4096), test_byte);
+  return g_test_run();
+}
