@@ -40,8 +40,9 @@ static double mixvm_seconds(const Workspace *workspace, const char *name, int n,
                          workspace_read(workspace, arena_format(arena, "stdlib/%s.mixal", name)));
   workspace_write(workspace, "whole.mixal", source->str);
   workspace_write(workspace, "keys.txt", row->str);
-  workspace_write(workspace, "one.mla",
-                  arena_format(arena, "import sorting\nanalyze %s { inputs = rows(\"keys.txt\") }", name));
+  workspace_write(
+      workspace, "one.mla",
+      arena_format(arena, "import sorting\nanalyze %s { inputs = rows(\"keys.txt\") }", name));
   workspace_output(workspace, "mixasm whole.mixal && mla run one.mla --save one.model");
   *instructions += total_instructions(workspace, "one.model");
   return bench_best(workspace, 3, "HOME=. mixvm -q -r whole.mix").cpu_seconds;
@@ -68,20 +69,24 @@ void bench_paper(const Workspace *workspace) {
               all.seconds, one.seconds / all.seconds, g_get_num_processors(), all.megabytes);
 }
 
-void bench_mix(const Workspace *workspace) {
+static void compare_with_c(const Workspace *workspace, const char *name, int byte, int n,
+                           int samples) {
   Arena *arena = workspace->arena;
+  workspace_write(workspace, "spec.mla",
+                  arena_format(arena,
+                               "program p = \"stdlib/%s.mixal\" { byte = %d }\n"
+                               "analyze p { sizes = %d; samples = %d }",
+                               name, byte, n, samples));
+  Outcome plain = bench_best(workspace, 3, "./plain %s %d %d", name, n, samples);
+  Outcome counted = bench_best(workspace, 3, "mla run spec.mla -j 1");
+  bench_print(arena_format(arena, "%s, n = %d", name, n),
+              "%.2f s, and %.2f s in plain C: %.2f times as long", counted.seconds, plain.seconds,
+              counted.seconds / plain.seconds);
+}
+
+void bench_mix(const Workspace *workspace) {
   workspace_output(workspace, "$CLANG -O2 -o plain tests/bench/plain_sorts.c");
-  for (size_t k = 0; k < G_N_ELEMENTS(programs); k++) {
-    const char *name = programs[k].name;
-    workspace_write(workspace, "spec.mla",
-                    arena_format(arena,
-                                 "program p = \"stdlib/%s.mixal\"\n"
-                                 "analyze p { sizes = %d; samples = %d }",
-                                 name, COMPARED_SIZE, programs[k].samples));
-    Outcome plain =
-        bench_best(workspace, 3, "./plain %s %d %d", name, COMPARED_SIZE, programs[k].samples);
-    Outcome counted = bench_best(workspace, 3, "mla run spec.mla -j 1");
-    bench_print(name, "%.2f s, and %.2f s in plain C: %.2f times as long", counted.seconds,
-                plain.seconds, counted.seconds / plain.seconds);
-  }
+  for (size_t k = 0; k < G_N_ELEMENTS(programs); k++)
+    compare_with_c(workspace, programs[k].name, 64, COMPARED_SIZE, programs[k].samples);
+  compare_with_c(workspace, "heapsort", 4096, 1000000, 10);
 }
