@@ -356,15 +356,15 @@ size_t mix_instruction_at(const MixLayout *layout, int64_t address) {
 size_t mix_destination(const MixLayout *layout, int64_t address) {
   const MixProgram *program = layout->program;
   size_t s = mix_statement_at(layout, address);
-  const MixStatement *statement = s == MIX_NONE ? NULL : &program->statements[s];
-  if (statement && statement->directive == MIX_INSTRUCTION)
+  bool has_word = s != MIX_NONE;
+  if (has_word && program->statements[s].directive == MIX_INSTRUCTION)
     return s;
   if (address == layout->locations[program->last_instruction] + 1)
     return mix_exit(program);
-  if (statement && statement->line > 0)
+  if (has_word && program->statements[s].line > 0)
     return s;
   /* A label on END lies past the pool. */
-  bool ends = (statement && program->symbols[statement->label].ends_run) ||
+  bool ends = (has_word && program->symbols[program->statements[s].label].ends_run) ||
               (address == layout->locations[mix_exit(program)] &&
                program->statements[mix_exit(program)].label != MIX_NONE);
   return ends ? mix_exit(program) : MIX_NONE;

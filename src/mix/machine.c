@@ -100,12 +100,12 @@ static bool check_room(const MixLayout *layout, const Run *run, size_t k, Fault 
   if (first < 0)
     return fault_set(fault, STATUS_MISTAKE, span, "%s is the negative location %" G_GINT64_FORMAT,
                      address, first);
-  g_autofree char *obstacle = NULL;
+  g_autofree char *obstacle = find_obstacle(layout, run, k);
   if (first + (int64_t)length > size)
     fault_set(fault, STATUS_MISTAKE, span,
               "%zu keys from %s on do not fit the memory, which has %" G_GINT64_FORMAT " cells%s",
               length, address, size, advice);
-  else if ((obstacle = find_obstacle(layout, run, k))) {
+  else if (obstacle) {
     bool placed = own != MIX_NONE && program->symbols[own].kind == MIX_SYMBOL_ROOM;
     fault_set(fault, STATUS_MISTAKE, span,
               "storing %zu %s at %s (location %" G_GINT64_FORMAT ") would overwrite %s%s%s", length,

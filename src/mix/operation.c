@@ -71,13 +71,13 @@ static bool row_operation(MixOperation *operation, const Row *row, int64_t r, in
   return true;
 }
 
-/* Finds the operation with that name or, given a spelling, offers it every name. */
+/* Finds the operation with that name or, given none, offers every name to the spelling. */
 static MixOperation search(const char *name, Spelling *spelling) {
   MixOperation operation;
   for (const Row *row = rows; row < rows + G_N_ELEMENTS(rows); row++)
     for (int64_t r = 0; r < code_count(row); r++)
       for (int64_t k = 0; row_operation(&operation, row, r, k); k++)
-        if (spelling)
+        if (!name)
           spelling_offer(spelling, operation.name);
         else if (g_str_equal(name, operation.name))
           return operation;

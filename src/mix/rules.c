@@ -72,13 +72,15 @@ static size_t add_letter(Builder *builder, size_t s, MixAction action) {
   add_mark(builder, s, (Mark){OP_LINE, letter, .weight = 1});
   add_mark(builder, s, (Mark){OP_OP, letter, operation.name, .weight = 1});
   /* Its labels are its own, and those that stand alone just before it. */
-  const MixStatement *statement = &program->statements[s];
-  do
-    if (statement->label != MIX_NONE)
-      add_mark(builder, s,
-               (Mark){OP_LABEL, letter, program->symbols[statement->label].name, .weight = 1});
-  while (statement > program->statements && (--statement)->directive == MIX_ORIG &&
-         !statement->parts);
+  size_t first = s;
+  while (first > 0 && program->statements[first - 1].directive == MIX_ORIG &&
+         !program->statements[first - 1].parts)
+    first--;
+  for (size_t k = first; k <= s; k++) {
+    size_t label = program->statements[k].label;
+    if (label != MIX_NONE)
+      add_mark(builder, s, (Mark){OP_LABEL, letter, program->symbols[label].name, .weight = 1});
+  }
   return letter;
 }
 

@@ -54,13 +54,13 @@ static size_t add_guard(Arena *arena, MixStrategy *strategy, size_t s, int64_t i
 
 /* `since` is the first line from which the register has surely kept its value. */
 static size_t find_guard(const MixStrategy *strategy, const MixLine *line, size_t since) {
-  for (size_t g = strategy->guard_count; g-- > 0 && strategy->guards[g].line >= since;) {
-    const MixGuard *guard = &strategy->guards[g];
+  for (size_t g = strategy->guard_count; g > 0 && strategy->guards[g - 1].line >= since; g--) {
+    const MixGuard *guard = &strategy->guards[g - 1];
     const MixLine *first = &strategy->flow->lines[guard->line];
     if (guard->from_address && guard->index == line->instruction.index && !first->address_varies &&
         !line->address_varies &&
         ABS(first->instruction.address - line->instruction.address) <= NEARBY)
-      return g;
+      return g - 1;
   }
   return MIX_NONE;
 }
