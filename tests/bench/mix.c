@@ -1,8 +1,8 @@
 /* MIX programs against GNU MDK's mixvm, and against the same algorithms in C. */
 #include "tests/bench/bench.h"
 
-/* As many keys as fit beside the program, so that mixvm's start counts for little. */
-enum { MIXVM_KEYS = 3000, COMPARED_SIZE = 860 };
+/* Heapsort's index 2n must fit two bytes. Many keys, so that mixvm's start counts for little. */
+enum { MIXVM_KEYS = 2000, COMPARED_SIZE = 860 };
 
 static const struct {
   const char *name;
@@ -45,7 +45,7 @@ static double mixvm_seconds(const Workspace *workspace, const char *name, int n,
       arena_format(arena, "import sorting\nanalyze %s { inputs = rows(\"keys.txt\") }", name));
   workspace_output(workspace, "mixasm whole.mixal && mla run one.mla --save one.model");
   *instructions += total_instructions(workspace, "one.model");
-  return bench_best(workspace, 3, "HOME=. mixvm -q -r whole.mix").cpu_seconds;
+  return bench_best(workspace, 3, "HOME=. mixvm -r whole.mix").cpu_seconds;
 }
 
 static double mixvm_rate(const Workspace *workspace) {
