@@ -284,7 +284,7 @@ MIX_INLINE bool mix_condition(MixRegisters *registers, int64_t code, int64_t fie
     /* Forcing one word's lowest bit leaves the other's without effect. */
     MixWord left = registers->left, right = registers->right;
     return mix_holds(field - MIX_JL, (left | 1) < right, (left | 1) == (right | 1),
-                     (left & ~1) > right);
+                     left > (right | 1));
   }
   if (code == MIX_JUMP) {
     if (field < MIX_JOV)
