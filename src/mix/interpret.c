@@ -68,10 +68,13 @@ static bool refuse_result(Interpreter *interpreter, MixInstruction instruction, 
   case MIX_DEFINED:
     break;
   case MIX_INDEX_OVERFLOW:
-    return FAULT(interpreter,
-                 "rI%" G_GINT64_FORMAT " overflows: it cannot hold %" G_GINT64_FORMAT
-                 ", as it ends at %" G_GINT64_FORMAT "%s",
-                 r, machine->registers.index[r], largest, advice);
+    FAULT(interpreter,
+          "rI%" G_GINT64_FORMAT " overflows: it cannot hold %" G_GINT64_FORMAT
+          ", as it ends at %" G_GINT64_FORMAT "%s",
+          r, machine->registers.index[r], largest, advice);
+    /* A few times n is an index that has outgrown the machine; far more is a mistake. */
+    interpreter->fault->too_large = machine->layout->n >= largest / 4;
+    return false;
   case MIX_ADDRESS_OVERFLOW:
     return FAULT(interpreter,
                  "the indexed address %" G_GINT64_FORMAT

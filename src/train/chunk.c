@@ -94,12 +94,9 @@ static bool tally_run(const Tally *tally, int64_t n, Fault *fault) {
 
 static Sampler *sampler_for(Arena *arena, const Batch *batch, uint64_t seed, Fault *fault) {
   const Trainee *trainee = batch->trainee;
-  Sampling sampling = {trainee->input,
-                       trainee->arguments.items,
-                       trainee->arguments.count,
-                       seed,
-                       batch->n,
-                       CELL_GROUPS};
+  Sampling sampling = {
+      trainee->input, trainee->arguments.items, trainee->arguments.count, seed, batch->n,
+      CELL_GROUPS};
   return sampler_new(arena, &sampling, fault);
 }
 

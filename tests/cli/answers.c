@@ -149,6 +149,13 @@ static void test_variance_with_many_branches(void) {
   g_assert_cmpstr(text_at(saved, "results/0/observed/1/exact_variance"), ==, "850");
 }
 
+/* Heapsort doubles an index, which overflows well before the keys fill the memory. */
+static void test_chosen_sizes_fit_the_machine(void) {
+  g_autoptr(Workspace) workspace = workspace_new();
+  json_t *answer = workspace_json(workspace, "mla run stdlib/heapsort.mixal --json");
+  g_assert_cmpstr(text_at(answer, "results/0/mean/terms/0/basis"), ==, "n*ln(n)");
+}
+
 int main(int count, char **arguments) {
   g_test_init(&count, &arguments, NULL);
   g_test_add_func("/answers/all-permutations", test_all_permutations);
@@ -159,5 +166,6 @@ int main(int count, char **arguments) {
   g_test_add_func("/answers/modules-and-overrides", test_modules_and_overrides);
   g_test_add_func("/answers/workers-do-not-matter", test_workers_do_not_matter);
   g_test_add_func("/answers/variance-with-many-branches", test_variance_with_many_branches);
+  g_test_add_func("/answers/chosen-sizes-fit-the-machine", test_chosen_sizes_fit_the_machine);
   return g_test_run();
 }
