@@ -4,7 +4,7 @@
 
 /* Work is measured in instructions. A key and a run cost about this many. */
 static const double key_work = 12, run_work = 300;
-static const double size_budget = 4e7;
+static const double size_budget = 4e7, sizes_per_octave = 3;
 /* Exact values are worth more: each size that fits gives another equation. */
 static const double exhaustive_budget = 2e9;
 static const int64_t largest_chosen_size = INT64_C(1) << 40;
@@ -12,7 +12,6 @@ static const int64_t largest_chosen_size = INT64_C(1) << 40;
 enum {
   PILOT_RUNS = 2,
   PILOT_SIZES_AT_ONCE = 6,
-  SIZES_PER_OCTAVE = 3,
   SMALLEST_RANDOM_SIZE = 4,
   LARGEST_EXHAUSTIVE_SIZE = 40,
   LEAST_SAMPLES = CELL_GROUPS,
@@ -67,8 +66,8 @@ static bool add_given_sizes(Schedule *schedule, const int64_t *sizes, size_t cou
 }
 
 static int64_t next_geometric(int64_t n) {
-  double rung = round(log2((double)n) * (int)SIZES_PER_OCTAVE);
-  return MAX(n + 1, (int64_t)round(exp2((rung + 1) / (int)SIZES_PER_OCTAVE)));
+  double rung = round(log2((double)n) * sizes_per_octave);
+  return MAX(n + 1, (int64_t)round(exp2((rung + 1) / sizes_per_octave)));
 }
 
 /* Every size that might be chosen. The pilot cuts this short. */
@@ -159,7 +158,7 @@ static uint64_t runs_at(const Schedule *schedule, Size size) {
   if (schedule->samples)
     return schedule->samples;
   /* A whole number of runs for each group. */
-  double per_group = round(size_budget / size.work / (int)CELL_GROUPS);
+  double per_group = round(size_budget / size.work / (double)CELL_GROUPS);
   return CLAMP((uint64_t)per_group * CELL_GROUPS, LEAST_SAMPLES, MOST_SAMPLES);
 }
 

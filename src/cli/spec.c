@@ -1,6 +1,7 @@
 /* From a path on the command line to a checked plan. */
 #include "analyze/analyze.h"
 #include "cli/command.h"
+#include "model/file.h"
 
 SpecOptions *spec_options_add(Call *call) {
   SpecOptions *options = ARENA_NEW(call->arena, SpecOptions);
@@ -32,6 +33,10 @@ static GStrv module_folders(void) {
 
 Plan *spec_load(const Call *call, const SpecOptions *options, const char *path) {
   Diagnostics *diagnostics = call->diagnostics;
+  if (model_is_file(path)) {
+    diagnose_error(diagnostics, NO_SPAN, "'%s' is a saved model; 'mla query' reads it", path);
+    return NULL;
+  }
   const Source *spec = plan_spec_for_program(call->arena, path);
   if (!spec)
     spec = diagnose_read(diagnostics, call->arena, path, NO_SPAN);

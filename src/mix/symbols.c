@@ -122,6 +122,7 @@ typedef struct {
   bool in_program, written, jumped_to;
   bool indexed; /* or in a longer expression */
   bool as_number;
+  size_t unwriting_uses; /* those that are not the target of a store instruction */
 } Usage;
 
 static void note_uses(MixProgram *program, Usage *usage, const MixExpression *expression,
@@ -134,6 +135,7 @@ static void note_uses(MixProgram *program, Usage *usage, const MixExpression *ex
     symbol->first_use = symbol->used ? symbol->first_use : term->span;
     symbol->used = true;
     usage[term->symbol].in_program |= in_program;
+    usage[term->symbol].unwriting_uses++;
     usage[term->symbol].indexed |= expression->count > 1;
   }
 }
@@ -150,6 +152,7 @@ static void note_statement(MixProgram *program, Usage *usage, const MixStatement
   MixEffect effect = statement->operation.effect;
   program->symbols[symbol].addressed |= mix_names_cell(effect);
   usage[symbol].written |= effect == MIX_WRITES;
+  usage[symbol].unwriting_uses -= effect == MIX_WRITES;
   usage[symbol].jumped_to |= mix_is_jump(effect);
   usage[symbol].indexed |= statement->index.count > 0 || effect == MIX_MOVES;
   usage[symbol].as_number |= !mix_names_cell(effect) && !mix_is_jump(effect);
@@ -196,6 +199,20 @@ static bool has_ending(const MixProgram *program) {
   return false;
 }
 
+/* What is stored under a misspelt name would quietly be lost. */
+static void check_unread(const MixParser *parser, const Usage *usage, const MixSymbol *symbol) {
+  Spelling spelling = spelling_start(symbol->name);
+  for (size_t k = 0; k < parser->program->symbol_count; k++)
+    if (parser->program->symbols[k].name && usage[k].unwriting_uses &&
+        parser->program->symbols[k].addressed)
+      spelling_offer(&spelling, parser->program->symbols[k].name);
+  if (*spelling.hint)
+    diagnose_error(
+        parser->diagnostics, symbol->first_use,
+        "%s is stored into, but never read or defined%s If not, give it room with CON or EQU",
+        symbol->name, spelling.hint);
+}
+
 static void settle_undefined(MixParser *parser, const Usage *usage, size_t k) {
   MixProgram *program = parser->program;
   MixSymbol *symbol = &program->symbols[k];
@@ -215,6 +232,8 @@ static void settle_undefined(MixParser *parser, const Usage *usage, size_t k) {
                        "%s is never defined, so this jump ends the run%s", symbol->name,
                        spelling.hint);
   }
+  if (usage[k].unwriting_uses == 0)
+    check_unread(parser, usage, symbol);
   symbol->ends_run = is_exit;
   if (usage[k].indexed)
     symbol->kind = MIX_SYMBOL_ROOM;

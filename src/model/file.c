@@ -19,6 +19,11 @@ static bool starts_as_model(const char *path, bool *is_empty) {
   return g_str_equal(start, magic);
 }
 
+bool model_is_file(const char *path) {
+  bool is_empty = false;
+  return g_file_test(path, G_FILE_TEST_IS_REGULAR) && starts_as_model(path, &is_empty);
+}
+
 bool model_check_target(const char *path, Diagnostics *diagnostics) {
   g_autofree char *folder = g_path_get_dirname(path);
   bool is_empty = false;

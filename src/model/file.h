@@ -11,6 +11,7 @@
 
 enum { MODEL_FORMAT = 1 };
 
+bool model_is_file(const char *path);
 /* Reports, before any work is done, a path that cannot be written or that holds something else. */
 bool model_check_target(const char *path, Diagnostics *diagnostics);
 /* Writes the file whole or not at all. */

@@ -11,8 +11,8 @@ typedef struct {
 
 /* Runs over the array under a key, for as long as all is sound. */
 #define FOR_EACH(item, reader, object, key)                                                        \
-  for (json_t *all = array_at(reader, object, key), *item = NULL; all; all = NULL)                 \
-    for (size_t at = 0; !(reader)->unsound && (item = json_array_get(all, at)); at++)
+  for (json_t *all = array_at(reader, object, key), *(item) = NULL; all; all = NULL)               \
+    for (size_t at = 0; !(reader)->unsound && ((item) = json_array_get(all, at)); at++)
 
 static bool require(Reader *reader, bool condition) {
   reader->unsound |= !condition;

@@ -98,7 +98,7 @@ static void add_training_settings(const Builder *builder) {
 }
 
 static void check_assumed(const Builder *builder) {
-  static const char *const unused[] = {"sizes", "samples", "basis", "fit", "limit"};
+  static const char *const unused[] = {"inputs", "sizes", "samples", "basis", "fit", "limit"};
   Diagnostics *diagnostics = builder->context->diagnostics;
   Nodes inputs = values_of(builder, "inputs");
   if (inputs.count > 1)

@@ -1,12 +1,18 @@
 #include "plan/sizes.h"
 
 #include <math.h>
+#include <string.h>
 
 enum { SIZE_COUNT_LIMIT = 10000 };
 /* Doubles hold every size exactly. */
 static const int64_t largest_size = INT64_C(1000000000000000);
 
 static bool lower_size(const Context *context, const Node *node, int64_t *size) {
+  if (node->kind == NODE_NUMBER && node->text[0] == '0' && strspn(node->text, "0123456789") == 3) {
+    diagnose_error(context->diagnostics, node->span,
+                   "a comma separates sizes, not thousands; write 1000 or 10^3");
+    return false;
+  }
   return context_integer(context, node, "a size", 1, largest_size, size);
 }
 

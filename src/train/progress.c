@@ -11,7 +11,7 @@ void progress_show(Progress *progress, double share, int64_t n) {
     return;
   char bar[BAR_WIDTH + 1] = "";
   for (int k = 0; k < BAR_WIDTH; k++)
-    bar[k] = k < (int)(share * (int)BAR_WIDTH) ? '#' : '.';
+    bar[k] = k < (int)(share * (double)BAR_WIDTH) ? '#' : '.';
   fprintf(progress->terminal, "\rtraining [%s] %3d%%  n = %" G_GINT64_FORMAT "\033[K", bar,
           (int)(share * 100), n);
   fflush(progress->terminal);

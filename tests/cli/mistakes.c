@@ -100,6 +100,8 @@ static const Case call_cases[] = {
     {"run spec.mla --save spec.mla", "is no model, so it is left alone"},
     {"run spec.mla >/dev/full", "cannot write the output"},
     {"compile spec.mla --emit ir", "--emit takes one of"},
+    {"run tests/models/format-1.model", "'mla query' reads it"},
+    {"run spec.mla --at 1,000", "not thousands"},
     {"query spec.mla", "it is no model"},
 };
 

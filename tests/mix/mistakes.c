@@ -15,6 +15,7 @@ static void assert_reported(Trial *trial, const Mistake *mistake) {
 static void test_assembler(void) {
   static const Mistake mistakes[] = {
       {"GO NOP\n LDAA 5\n", 2, "no operation 'LDAA'"},
+      {" LDA TABLE,1\n STA TABLE,2\n STA TABEL,3\n", 3, "never read"},
       {"LOOP NOP\n JMP LOOOP\n HLT\n", 2, "did you mean"},
       {"GO NOP\n ENTA SIZE\n", 2, "SIZE is never defined"},
       {"GO NOP\nGO NOP\n", 2, "already defined on line 1"},
