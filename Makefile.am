@@ -2,7 +2,7 @@
 # Each folder lists its own files in its local.mk.
 
 AM_CPPFLAGS = -include config.h -I$(srcdir)/src -I$(srcdir) -I$(builddir)/src $(DEPS_CPPFLAGS) \
-  -DMLA_STDLIB='"$(pkgdatadir)/stdlib"'
+  -DMLA_STDLIB='"$(pkgdatadir)/stdlib"' -DMLA_CLANG='"$(CLANG)"'
 WARNINGS = -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wstrict-prototypes \
   -Wmissing-prototypes -Wold-style-definition -Wformat=2 -Wvla -Wwrite-strings $(WERROR)
 # Fused multiply-adds would make the same seed give other digits on other processors.
@@ -28,7 +28,9 @@ include src/cli/local.mk
 include src/expr/local.mk
 include src/fit/local.mk
 include src/grammar/local.mk
+include src/host/local.mk
 include src/input/local.mk
+include src/ir/local.mk
 include src/jit/local.mk
 include src/mix/local.mk
 include src/model/local.mk

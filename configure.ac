@@ -23,6 +23,10 @@ AC_SEARCH_LIBS([csv_parse], [csv], [], [AC_MSG_ERROR([libcsv is needed])])
 dnl FLINT 2.9 installs no pkg-config file, and that of 3.0.1 omits the library.
 AC_SEARCH_LIBS([fmpq_mpoly_init], [flint], [], [AC_MSG_ERROR([FLINT 2.9 or later is needed])])
 
+AC_SEARCH_LIBS([pthread_create], [pthread])
+AC_SEARCH_LIBS([dlopen], [dl])
+AC_SEARCH_LIBS([__cxa_demangle], [stdc++ c++abi], [], [AC_MSG_ERROR([a C++ library is needed])])
+
 AC_ARG_VAR([LLVM_CONFIG], [the llvm-config of the LLVM to build on (15 or later)])
 AC_PATH_PROGS([LLVM_CONFIG], [llvm-config-19 llvm-config llvm-config-22 llvm-config-21 dnl
   llvm-config-20 llvm-config-18 llvm-config-17 llvm-config-16 llvm-config-15])

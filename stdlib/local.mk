@@ -1,6 +1,6 @@
 stdlibdir = $(pkgdatadir)/stdlib
 dist_stdlib_DATA = stdlib/distributions.mla stdlib/sorting.mla stdlib/bubble.mixal \
-  stdlib/heapsort.mixal stdlib/insertion.mixal
+  stdlib/heapsort.mixal stdlib/insertion.mixal stdlib/mla.h
 
 # An mla that is not installed finds the library beside itself.
 BUILT_SOURCES += modules

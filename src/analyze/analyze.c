@@ -47,8 +47,18 @@ static bool enrol_subject(Course *course, size_t index) {
     subject->trainings[k] = (Training){.kirchhoff = subject->kirchhoff, .shape = shape};
     if (question->profile)
       continue;
-    subject->trainings[k].exhaustive = input_origin(pair.input) == ORIGIN_EXHAUSTIVE;
-    subject->trainings[k].from_data = input_origin(pair.input) == ORIGIN_DATA;
+    InputOrigin origin = input_origin(pair.input);
+    if (origin == ORIGIN_EXHAUSTIVE && planned->subject->has_chance)
+      origin = ORIGIN_RANDOM;
+    if (origin == ORIGIN_RANDOM && input_is_enumerated(pair.input)) {
+      diagnose_error(course->diagnostics, course->model->span,
+                     "'%s' draws random numbers or reads the clock, so %s does not list every "
+                     "outcome; leave out all(...)",
+                     subject->name, course->model->inputs[k]);
+      return false;
+    }
+    subject->trainings[k].exhaustive = origin == ORIGIN_EXHAUSTIVE;
+    subject->trainings[k].from_data = origin == ORIGIN_DATA;
     Trainee *trainee = &course->trainees[course->count];
     *trainee = (Trainee){planned->subject,
                          subject->name,
@@ -60,7 +70,8 @@ static bool enrol_subject(Course *course, size_t index) {
                          course->plan->limit,
                          question->marker,
                          subject->kirchhoff,
-                         shape};
+                         shape,
+                         origin};
     course->schedules[course->count] =
         schedule_new(course->arena, course->plan, trainee, course->diagnostics);
     sound &= course->schedules[course->count++] != NULL;

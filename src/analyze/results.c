@@ -36,15 +36,56 @@ static Estimate estimate_cost(const Oracle *oracle, const Cost *cost) {
                         : assumed_estimate(oracle, cost);
 }
 
+static bool counts_instructions(const Cost *cost) {
+  for (size_t k = 0; k < cost->part_count; k++)
+    if (cost->parts[k].selector->op == OP_INSTRUCTIONS || cost->parts[k].selector->op == OP_OP)
+      return true;
+  return false;
+}
+
+/* Without a run, it is enough that one could reach it. */
+static bool was_reached(const Training *training, const Kirchhoff *kirchhoff, size_t terminal) {
+  g_autoptr(Arena) scratch = arena_new();
+  int64_t *weights = ARENA_ARRAY(scratch, int64_t, kirchhoff->grammar->symbol_count);
+  weights[terminal] = 1;
+  Form form = kirchhoff_terminals_form(scratch, kirchhoff, weights);
+  mpq_ptr mean = arena_rationals(scratch, 1);
+  for (size_t k = 0; k < training->cell_count && mpq_sgn(mean) == 0; k++)
+    cell_mean(mean, training->cells[k], &training->shape, form);
+  return training->cell_count ? mpq_sgn(mean)
+                              : !form_is_constant(form) || mpq_sgn(form_constant(form));
+}
+
+static const char *const *uncosted_calls(const Oracle *oracle, const Training *training,
+                                         const Cost *cost) {
+  const Grammar *grammar = cost->kirchhoff->grammar;
+  const char **names = NULL;
+  size_t count = 0;
+  *ARENA_PUSH(oracle->arena, names, count) = NULL;
+  for (size_t k = 0; counts_instructions(cost) && k < grammar->mark_count; k++) {
+    const Mark *mark = &grammar->marks[k];
+    if (mark->uncosted && !g_strv_contains(names, mark->text) &&
+        was_reached(training, cost->kirchhoff, mark->terminal)) {
+      names[count - 1] = mark->text;
+      *ARENA_PUSH(oracle->arena, names, count) = NULL;
+    }
+  }
+  return names;
+}
+
 static void add_costs(Study *study, const Oracle *oracle, const Derivation *derivations) {
   const Question *question = oracle->question;
   study->cost_count = oracle->subject->costs.count;
   study->costs = ARENA_ARRAY(oracle->arena, CostResult, study->cost_count);
   for (size_t k = 0; k < study->cost_count; k++) {
     CostResult *result = &study->costs[k];
-    *result = (CostResult){oracle->subject->costs.items[k].name,
-                           estimate_cost(oracle, question->costs[k]),
-                           derivations ? &derivations[k] : NULL, NULL};
+    const Cost *cost = question->costs[k];
+    *result = (CostResult){
+        .name = oracle->subject->costs.items[k].name,
+        .estimate = estimate_cost(oracle, cost),
+        .derivation = derivations ? &derivations[k] : NULL,
+        .uncosted = uncosted_calls(oracle, study->training, cost),
+        .compiler = counts_instructions(cost) ? cost->kirchhoff->grammar->compiler : NULL};
     if (question->profile && question->marker)
       result->quotient_note = profile_check_quotient(oracle->arena, question->profile,
                                                      question->costs[k], question->marker);

@@ -19,6 +19,10 @@ typedef struct {
   Estimate estimate;
   const Derivation *derivation; /* on request */
   const char *quotient_note;    /* where the paper's quotient is not the mean; else NULL */
+  /* The library functions that were called, but whose own work the cost leaves out. Ends with NULL.
+   */
+  const char *const *uncosted;
+  const char *compiler; /* if the cost depends on its version; else NULL */
 } CostResult;
 
 typedef struct {

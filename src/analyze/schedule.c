@@ -39,6 +39,11 @@ static void add_size(Schedule *schedule, int64_t n, uint64_t available) {
   *ARENA_PUSH(schedule->arena, schedule->sizes, schedule->count) = (Size){n, available, 0};
 }
 
+static bool count_runs(const Trainee *trainee, int64_t n, uint64_t *available, Fault *fault) {
+  *available = UINT64_MAX;
+  return trainee->origin == ORIGIN_RANDOM || input_runs(trainee->input, n, available, fault);
+}
+
 static bool add_given_sizes(Schedule *schedule, const int64_t *sizes, size_t count, Span span,
                             Diagnostics *diagnostics) {
   const Trainee *trainee = schedule->trainee;
@@ -46,7 +51,7 @@ static bool add_given_sizes(Schedule *schedule, const int64_t *sizes, size_t cou
   for (size_t k = 0; k < count; k++) {
     uint64_t available = 0;
     Fault fault;
-    if (!input_runs(trainee->input, sizes[k], &available, &fault)) {
+    if (!count_runs(trainee, sizes[k], &available, &fault)) {
       diagnose_fault(diagnostics, &fault);
       return false;
     }
@@ -72,8 +77,7 @@ static int64_t next_geometric(int64_t n) {
 
 /* Every size that might be chosen. The pilot cuts this short. */
 static bool add_candidate_sizes(Schedule *schedule, Span span, Diagnostics *diagnostics) {
-  const Input *input = schedule->trainee->input;
-  int64_t n = input_origin(input) == ORIGIN_RANDOM ? SMALLEST_RANDOM_SIZE : 2;
+  int64_t n = schedule->trainee->origin == ORIGIN_RANDOM ? SMALLEST_RANDOM_SIZE : 2;
   if (!add_given_sizes(schedule, &n, 1, span, diagnostics))
     return false;
   for (;;) {
@@ -81,7 +85,8 @@ static bool add_candidate_sizes(Schedule *schedule, Span span, Diagnostics *diag
     n = enumerates && n < LARGEST_EXHAUSTIVE_SIZE ? n + 1 : next_geometric(n);
     uint64_t available = 0;
     Fault fault;
-    if (n > largest_chosen_size || !input_runs(input, n, &available, &fault) || !available)
+    if (n > largest_chosen_size || !count_runs(schedule->trainee, n, &available, &fault) ||
+        !available)
       return true;
     add_size(schedule, n, available);
   }
@@ -100,7 +105,7 @@ Schedule *schedule_new(Arena *arena, const PlanAnalysis *analysis, const Trainee
   *schedule = (Schedule){.arena = arena,
                          .trainee = trainee,
                          .samples = analysis->samples,
-                         .exhaustive = input_origin(trainee->input) == ORIGIN_EXHAUSTIVE,
+                         .exhaustive = trainee->origin == ORIGIN_EXHAUSTIVE,
                          .chooses_sizes = !sizes,
                          .instructions = cost_form(arena, work, 1)};
   bool sound = sizes ? add_given_sizes(schedule, sizes, count, analysis->sizes_span, diagnostics)

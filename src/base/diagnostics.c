@@ -100,6 +100,11 @@ void diagnose_note(Diagnostics *diagnostics, Span span, const char *format, ...)
   REPORT_FORMATTED(SEVERITY_NOTE);
 }
 
+void diagnose_verbatim(Diagnostics *diagnostics, const char *text) {
+  if (!diagnostics->muted)
+    fputs(text, diagnostics->stream);
+}
+
 void diagnose_fault(Diagnostics *diagnostics, const Fault *fault) {
   count_error(diagnostics, fault->status);
   report(diagnostics, SEVERITY_ERROR, fault->span, fault->message);

@@ -40,6 +40,8 @@ void diagnose_warning(Diagnostics *diagnostics, Span span, const char *format, .
 /* Adds to the message before it. */
 void diagnose_note(Diagnostics *diagnostics, Span span, const char *format, ...)
     G_GNUC_PRINTF(3, 4);
+/* Likewise, but as it is: what another program said. */
+void diagnose_verbatim(Diagnostics *diagnostics, const char *text);
 void diagnose_fault(Diagnostics *diagnostics, const Fault *fault);
 
 /* Returns false, for `return fault_set(...)`. */

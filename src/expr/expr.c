@@ -53,12 +53,16 @@ static const OpInfo ops[OP_COUNT] = {
     [OP_ALL] = BUILT_IN(SEQUENCE, "all", "k", "(sequence or random number)"),
     [OP_COLUMN] = BUILT_IN(SEQUENCE, "column", "tc", "(\"file.csv\", \"name\" or number)"),
     [OP_ROWS] = BUILT_IN(SEQUENCE, "rows", "t", "(\"file.txt\")"),
+    [OP_FILES] = BUILT_IN(SEQUENCE, "files", "t", "(\"folder/*\")"),
     [OP_TIME] = BUILT_IN(SELECTOR, "time", "", ""),
     [OP_INSTRUCTIONS] = BUILT_IN(SELECTOR, "instructions", "", ""),
     [OP_OP] = BUILT_IN(SELECTOR, "op", "t+", "(\"CMP*\", ...)"),
     [OP_LINE] = BUILT_IN(SELECTOR, "line", "l+", "(17), line(9..12) or line(\"file\", 17)"),
     [OP_LABEL] = BUILT_IN(SELECTOR, "label", "t+", "(\"3H\")"),
     [OP_TAKEN] = BUILT_IN(SELECTOR, "taken", "l+", "(9)"),
+    [OP_SOURCE] = BUILT_IN(SELECTOR, "source", "t+", "(\"a[j] < pivot\")"),
+    [OP_CALLS] = BUILT_IN(SELECTOR, "calls", "m+", "(less) or calls(\"operator<\")"),
+    [OP_ALLOCATED] = BUILT_IN(SELECTOR, "allocated", "", ""),
 };
 
 const OpInfo *op_info(Op op) { return &ops[op]; }

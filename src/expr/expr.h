@@ -32,8 +32,8 @@ typedef enum {
   OP_INTEGER, OP_UNIFORM, OP_NORMAL, OP_CHISQ, OP_EXPONENTIAL, OP_BERNOULLI, OP_GEOMETRIC,
   OP_POISSON, OP_ZIPF,
   OP_PERMUTATION, OP_EACH, OP_SORTED, OP_REVERSED, OP_SHUFFLED, OP_RANKS, OP_ALL, OP_COLUMN,
-  OP_ROWS,
-  OP_TIME, OP_INSTRUCTIONS, OP_OP, OP_LINE, OP_LABEL, OP_TAKEN,
+  OP_ROWS, OP_FILES,
+  OP_TIME, OP_INSTRUCTIONS, OP_OP, OP_LINE, OP_LABEL, OP_TAKEN, OP_SOURCE, OP_CALLS, OP_ALLOCATED,
   OP_COUNT
 } Op;
 // clang-format on
@@ -50,8 +50,8 @@ typedef struct {
   const char *name; /* NULL if users cannot write it by name */
   Family family;
   /* A letter for each argument: x any scalar, f a function of n, s a sequence, k either x or s, t
-   * text, c text or a whole number, l text, a whole number or a range. Those after `?` may be left
-   * out, and the one before `+` may be repeated. */
+   * text, m text or a bare name that stands for it, c text or a whole number, l text, a whole
+   * number or a range. Those after `?` may be left out, and the one before `+` may be repeated. */
   const char *parameters;
   const char *usage; /* for messages */
   int precedence;    /* of an operator; higher binds tighter, and 0 is a call */

@@ -42,6 +42,7 @@ static const char *mismatch(char letter, const Expr *arg) {
   case 'k':
     return arg->kind <= KIND_SEQUENCE ? NULL : "a sequence or a number";
   case 't':
+  case 'm':
     return arg->kind == KIND_TEXT || arg->op == OP_UNKNOWN ? NULL : "a string in quotes";
   case 'c':
     return arg->kind == KIND_TEXT || whole ? NULL : "a string or a whole number";
@@ -115,7 +116,10 @@ static const Expr *lower_application(const Lowering *lowering, Op op, const Node
   for (size_t k = 0; k < count; k++) {
     Lowering inner = *lowering;
     inner.inside_each |= op == OP_EACH && k == 0;
-    args[k] = expr_lower(&inner, node->children.items[k]);
+    const Node *child = node->children.items[k];
+    args[k] = op == OP_CALLS && child->kind == NODE_NAME
+                  ? expr_leaf(lowering->arena, OP_TEXT, KIND_TEXT, child->span, child->text)
+                  : expr_lower(&inner, child);
     sound = sound && args[k];
     has_form = has_form || (args[k] && args[k]->kind == KIND_FORM);
   }

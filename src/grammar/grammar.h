@@ -27,9 +27,11 @@ typedef struct {
 typedef struct {
   Op selector;
   size_t terminal;
-  const char *text;     /* what op() and label() match */
+  const char *text;     /* what op(), label() and calls() match */
   size_t listing, line; /* where it is; line() and taken() match this. Line 0 is nowhere */
   uint32_t weight;
+  uint32_t column, scope; /* for source(): a byte of the line, from 1, and the function's number */
+  bool uncosted;          /* a call of a library function, whose work `instructions` leaves out */
 } Mark;
 
 /* A source file of the subject, kept so that a saved model stands alone. */
@@ -48,6 +50,7 @@ typedef struct {
   /* A run may need rules that are not here yet, as when a program rewrites its own code. Nothing
    * can then be derived without running it. */
   bool open;
+  const char *compiler; /* whose version the counts of instructions depend on, or NULL */
 } Grammar;
 
 /* The functions that add copy their arguments into the grammar's arena, and return the index. */

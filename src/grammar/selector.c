@@ -1,6 +1,9 @@
 #include "grammar/selector.h"
 
 #include "base/spelling.h"
+#include "grammar/phrase.h"
+
+#include <string.h>
 
 typedef struct {
   Arena *arena;
@@ -12,7 +15,14 @@ typedef struct {
   bool *matched;  /* by mark; one that two arguments match still counts once */
 } Binding;
 
+bool selector_names_function(const char *name, const char *function) {
+  size_t skipped = strlen(function) - strlen(name);
+  return g_str_has_suffix(function, name) && (skipped == 0 || function[skipped - 1] == ':');
+}
+
 static bool text_matches(const Mark *mark, const Expr *argument) {
+  if (mark->selector == OP_CALLS)
+    return selector_names_function(argument->text, mark->text);
   g_autofree char *pattern = g_ascii_strdown(argument->text, -1);
   g_autofree char *text = g_ascii_strdown(mark->text, -1);
   return g_pattern_match_simple(pattern, text);
@@ -69,7 +79,24 @@ static bool check_single_line(const Binding *binding, const Expr *argument, cons
   return false;
 }
 
+static bool match_phrase(Binding *binding, const Expr *phrase) {
+  Mark hidden = {0};
+  size_t count = phrase_match(binding->grammar, phrase->text, binding->matched, &hidden);
+  if (hidden.line)
+    diagnose_error(binding->diagnostics, phrase->span,
+                   "this stands in a macro, or in a macro's arguments, at %s:%zu, where it cannot "
+                   "be told from the rest; count the whole use of the macro, or make it a function",
+                   binding->grammar->listings[hidden.listing].name, hidden.line);
+  else if (count == 0)
+    diagnose_error(binding->diagnostics, phrase->span,
+                   "no code that '%s' can run has this as a whole expression or statement",
+                   binding->subject);
+  return count && !hidden.line;
+}
+
 static bool match_argument(Binding *binding, const Expr *argument) {
+  if (binding->selector->op == OP_SOURCE)
+    return match_phrase(binding, argument);
   const Mark *first = NULL;
   for (size_t m = 0; m < binding->grammar->mark_count; m++) {
     const Mark *mark = &binding->grammar->marks[m];

@@ -10,4 +10,7 @@
 const int64_t *selector_bind(Arena *arena, const Grammar *grammar, const char *subject,
                              const Expr *selector, Diagnostics *diagnostics);
 
+/* Whether `name` is a function's whole name, or its end after a namespace or a class. */
+bool selector_names_function(const char *name, const char *function);
+
 #endif

@@ -6,16 +6,17 @@
 #include "expr/expr.h"
 
 typedef struct {
-  const Expr *expr; /* the column(...) or rows(...) that names them */
+  const Expr *expr; /* the column(...), rows(...) or files(...) that names them */
   size_t count;
   bool is_real;
   union {
     int64_t *integers;
     double *reals;
+    const unsigned char *bytes; /* of files */
   };
   /* Of texts and dates: the distinct ones in order, which the integers index. Else NULL. */
   const char *const *labels;
-  /* Of rows: row k has the keys from row_starts[k] up to row_starts[k + 1]. Else NULL. */
+  /* Of rows and files: row k has the keys from row_starts[k] up to row_starts[k + 1]. Else NULL. */
   const size_t *row_starts;
   size_t row_count;
 } Data;
@@ -23,5 +24,9 @@ typedef struct {
 /* These return false after reporting what is wrong. On success there is at least one key. */
 bool data_read_column(Data *data, Arena *arena, const Expr *expr, Diagnostics *diagnostics);
 bool data_read_rows(Data *data, Arena *arena, const Expr *expr, Diagnostics *diagnostics);
+bool data_read_files(Data *data, Arena *arena, const Expr *expr, Diagnostics *diagnostics);
+
+/* The files that a pattern in a spec names, in byte order. `path` is the pattern, resolved. */
+GPtrArray *data_matching_files(const char *path, const char *pattern);
 
 #endif

@@ -26,6 +26,8 @@ static inline bool op_is_chance(Op op) {
   return op_info(op)->family == FAMILY_DISTRIBUTION || op == OP_PERMUTATION || op == OP_SHUFFLED;
 }
 
+static inline bool op_is_data(Op op) { return op == OP_COLUMN || op == OP_ROWS || op == OP_FILES; }
+
 /* The windows or rows of data at one size. */
 typedef struct {
   size_t first, count; /* `first` indexes the input's `rows` */

@@ -12,7 +12,7 @@ typedef struct {
 
 static void check_enumerable(Opening *opening, const Expr *expr, bool has_random_argument) {
   const OpInfo *info = op_info(expr->op);
-  if (expr->op == OP_COLUMN || expr->op == OP_ROWS)
+  if (op_is_data(expr->op))
     diagnose_error(opening->diagnostics, expr->span,
                    "data from files cannot stand in an input that uses all(...)");
   else if (info->family != FAMILY_DISTRIBUTION)
@@ -38,9 +38,13 @@ static void read_data(Opening *opening, const Expr *expr) {
   Data data = {.expr = expr};
   if (input->data_count && input->data[0].expr->op != expr->op)
     diagnose_error(opening->diagnostics, expr->span,
-                   "one input cannot use both column(...) and rows(...)");
-  else if ((expr->op == OP_COLUMN ? data_read_column : data_read_rows)(&data, opening->arena, expr,
-                                                                       opening->diagnostics))
+                   "one input cannot use both %s(...) and %s(...)",
+                   op_info(MIN(expr->op, input->data[0].expr->op))->name,
+                   op_info(MAX(expr->op, input->data[0].expr->op))->name);
+  else if ((expr->op == OP_COLUMN ? data_read_column
+            : expr->op == OP_ROWS
+                ? data_read_rows
+                : data_read_files)(&data, opening->arena, expr, opening->diagnostics))
     *ARENA_PUSH(opening->arena, input->data, input->data_count) = data;
 }
 
@@ -51,7 +55,7 @@ static bool survey(Opening *opening, const Expr *expr) {
     has_random_argument |= survey(opening, expr->args[k]);
   if (opening->input->enumerated)
     check_enumerable(opening, expr, has_random_argument);
-  else if (expr->op == OP_COLUMN || expr->op == OP_ROWS)
+  else if (op_is_data(expr->op))
     read_data(opening, expr);
   return has_random_argument || op_is_chance(expr->op) ||
          (expr->op == OP_PART && opening->random_parts[expr->part]);
@@ -118,6 +122,8 @@ const Input *input_open(Arena *arena, const InputPart *parts, size_t part_count,
 }
 
 InputOrigin input_origin(const Input *input) { return input->origin; }
+
+bool input_is_enumerated(const Input *input) { return input->enumerated; }
 
 const int64_t *input_sizes(const Input *input, size_t *count) {
   *count = input->size_count;

@@ -32,6 +32,8 @@ typedef struct Input Input;
 const Input *input_open(Arena *arena, const InputPart *parts, size_t part_count,
                         Diagnostics *diagnostics);
 InputOrigin input_origin(const Input *input);
+/* Whether it has an all(...). */
+bool input_is_enumerated(const Input *input);
 
 /* The sizes that the data come in, ascending, if they fix them as rows(...) does. Else NULL. */
 const int64_t *input_sizes(const Input *input, size_t *count);

@@ -1,7 +1,6 @@
 /* rows(PATTERN): one input on each line of some files. */
 #include "input/cells.h"
 
-#include <glob.h>
 #include <string.h>
 
 typedef struct {
@@ -88,33 +87,6 @@ static bool choose_separator(Sheet *sheet) {
   return !is_ambiguous;
 }
 
-static int compare_paths(const void *a, const void *b) {
-  return strcmp(*(const char *const *)a, *(const char *const *)b);
-}
-
-/* In byte order, whatever the locale. The spec's own folder is no part of the pattern. */
-static GPtrArray *matching_files(const char *path, const char *pattern) {
-  GPtrArray *paths = g_ptr_array_new_with_free_func(g_free);
-  if (!strpbrk(pattern, "*?[") || g_file_test(path, G_FILE_TEST_EXISTS)) {
-    g_ptr_array_add(paths, g_strdup(path));
-    return paths;
-  }
-  g_autoptr(GString) escaped = g_string_new(NULL);
-  for (const char *at = path; *at; at++) {
-    if (strchr("*?[\\", *at) && strlen(at) > strlen(pattern))
-      g_string_append_c(escaped, '\\');
-    g_string_append_c(escaped, *at);
-  }
-  glob_t found = {0};
-  glob(escaped->str, GLOB_NOSORT, NULL, &found);
-  for (size_t k = 0; k < found.gl_pathc; k++)
-    if (!g_file_test(found.gl_pathv[k], G_FILE_TEST_IS_DIR))
-      g_ptr_array_add(paths, g_strdup(found.gl_pathv[k]));
-  globfree(&found);
-  g_ptr_array_sort(paths, compare_paths);
-  return paths;
-}
-
 static bool read_sheet(RowsReader *rows, Sheet *sheet, Span mention) {
   blank_decorations(sheet->text);
   bool is_clear = choose_separator(sheet);
@@ -131,7 +103,7 @@ static bool read_sheet(RowsReader *rows, Sheet *sheet, Span mention) {
 bool data_read_rows(Data *data, Arena *arena, const Expr *expr, Diagnostics *diagnostics) {
   const Expr *file = expr->args[0];
   const char *path = span_resolve_path(arena, file->span, file->text);
-  g_autoptr(GPtrArray) paths = matching_files(path, file->text);
+  g_autoptr(GPtrArray) paths = data_matching_files(path, file->text);
   g_autoptr(Cells) cells = cells_new();
   RowsReader rows = {.cells = cells,
                      .starts = arena_own(arena, g_array_new(FALSE, FALSE, sizeof(size_t)),

@@ -63,7 +63,11 @@ static bool copy_record(Step *step, Recipe *recipe) {
                        "rows for one size must be equally long, but these have %zu and %zu keys",
                        step->length, length);
   }
-  memcpy(step->values, data->integers + start, step->length * sizeof(int64_t));
+  if (step->expr->op == OP_FILES)
+    for (size_t k = 0; k < step->length; k++)
+      step->integers[k] = data->bytes[start + k];
+  else
+    memcpy(step->values, data->integers + start, step->length * sizeof(int64_t));
   return true;
 }
 
@@ -101,7 +105,7 @@ static const Step *compile(Sampler *sampler, const Expr *expr, size_t length) {
     return step_positions(recipe, expr, length);
   if (op == OP_EACH)
     return compile_each(sampler, expr);
-  if (op == OP_COLUMN || op == OP_ROWS)
+  if (op_is_data(op))
     return compile_data(sampler, expr);
   if (op == OP_PERMUTATION)
     return check_length(recipe, expr, recipe->n) ? step_shuffled(recipe, expr, NULL) : NULL;
@@ -162,7 +166,7 @@ static bool check_argument(const Expr *expr, Fault *fault) {
   if (!kind_is_scalar(expr->kind) && expr->kind != KIND_SEQUENCE)
     return fault_set(fault, STATUS_MISTAKE, expr->span,
                      "expected a number or a sequence, but this is %s", kind_name(expr->kind));
-  if (op_is_chance(expr->op) || expr->op == OP_ALL || expr->op == OP_COLUMN || expr->op == OP_ROWS)
+  if (op_is_chance(expr->op) || expr->op == OP_ALL || op_is_data(expr->op))
     return fault_set(fault, STATUS_MISTAKE, expr->span,
                      "'%s' belongs in the input: give it a part there, and use that part's name",
                      op_info(expr->op)->name);

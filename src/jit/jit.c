@@ -91,8 +91,23 @@ Jit *jit_new(Arena *arena, Diagnostics *diagnostics, Span place) {
 
 LLVMContextRef jit_context(const Jit *jit) { return jit->context; }
 
-LLVMModuleRef jit_read_module(Jit *jit, const void *bytes, size_t size) {
-  LLVMMemoryBufferRef buffer = LLVMCreateMemoryBufferWithMemoryRangeCopy(bytes, size, "mla");
+static bool verify(Jit *jit, LLVMModuleRef module) {
+  char *problem = NULL;
+  bool failed = LLVMVerifyModule(module, LLVMReturnStatusAction, &problem);
+  return report(jit, failed, problem);
+}
+
+static bool check_processor(Jit *jit, const char *name, LLVMModuleRef module) {
+  const char *own = LLVMOrcLLJITGetTripleString(jit->engine), *given = LLVMGetTarget(module);
+  if (!*given || strncmp(own, given, strcspn(own, "-") + 1) == 0)
+    return true;
+  diagnose_error(jit->diagnostics, jit->place, "'%s' was compiled for %s, but this machine is %s",
+                 name, given, own);
+  return false;
+}
+
+LLVMModuleRef jit_read_module(Jit *jit, const char *name, const void *bytes, size_t size) {
+  LLVMMemoryBufferRef buffer = LLVMCreateMemoryBufferWithMemoryRangeCopy(bytes, size, name);
   LLVMModuleRef module = NULL;
   char *problem = NULL;
 #if LLVM_VERSION_MAJOR >= 22
@@ -101,13 +116,32 @@ LLVMModuleRef jit_read_module(Jit *jit, const void *bytes, size_t size) {
 #else
   bool failed = LLVMParseIRInContext(jit->context, buffer, &module, &problem);
 #endif
-  return report(jit, failed, problem) ? module : NULL;
+  if (!report(jit, failed, problem))
+    return NULL;
+  if (!verify(jit, module) || !check_processor(jit, name, module))
+    g_clear_pointer(&module, LLVMDisposeModule);
+  return module;
+}
+
+static unsigned attribute_kind(const char *name) {
+  return LLVMGetEnumAttributeKindForName(name, strlen(name));
 }
 
 void jit_add_attribute(LLVMValueRef function, LLVMAttributeIndex index, const char *name) {
   LLVMContextRef context = LLVMGetModuleContext(LLVMGetGlobalParent(function));
-  unsigned kind = LLVMGetEnumAttributeKindForName(name, strlen(name));
-  LLVMAddAttributeAtIndex(function, index, LLVMCreateEnumAttribute(context, kind, 0));
+  LLVMAddAttributeAtIndex(function, index,
+                          LLVMCreateEnumAttribute(context, attribute_kind(name), 0));
+}
+
+LLVMAttributeRef jit_get_attribute(LLVMValueRef function, LLVMAttributeIndex index,
+                                   const char *name) {
+  return LLVMGetEnumAttributeAtIndex(function, index, attribute_kind(name));
+}
+
+void jit_remove_attribute(LLVMValueRef value, const char *name) {
+  if (attribute_kind(name))
+    (LLVMIsAFunction(value) ? LLVMRemoveEnumAttributeAtIndex : LLVMRemoveCallSiteEnumAttribute)(
+        value, JIT_WHOLE_FUNCTION, attribute_kind(name));
 }
 
 /* Clang stamps a generic processor on each function, which would win over the host's. */
@@ -123,10 +157,8 @@ static void target_host(Jit *jit, LLVMModuleRef module) {
 }
 
 bool jit_optimize(Jit *jit, LLVMModuleRef module, const char *passes) {
-  char *problem = NULL;
   target_host(jit, module);
-  bool failed = LLVMVerifyModule(module, LLVMReturnStatusAction, &problem);
-  if (!report(jit, failed, problem))
+  if (!verify(jit, module))
     return false;
   LLVMPassBuilderOptionsRef options = LLVMCreatePassBuilderOptions();
   LLVMErrorRef error = LLVMRunPasses(module, passes, jit->machine, options);
@@ -146,9 +178,20 @@ bool jit_add_module(Jit *jit, LLVMModuleRef module) {
                             LLVMOrcCreateNewThreadSafeModule(module, jit->context_owner)));
 }
 
-JitFunction jit_lookup(Jit *jit, const char *name) {
-  LLVMOrcExecutorAddress address = 0;
-  return succeeded(jit, LLVMOrcLLJITLookup(jit->engine, &address, name))
-             ? (JitFunction)(uintptr_t)address
-             : NULL;
+bool jit_define(Jit *jit, const char *name, JitFunction function) {
+  LLVMOrcCSymbolMapPair symbol = {
+      LLVMOrcLLJITMangleAndIntern(jit->engine, name),
+      {(uintptr_t)function,
+       {LLVMJITSymbolGenericFlagsExported | LLVMJITSymbolGenericFlagsCallable, 0}}};
+  return succeeded(jit, LLVMOrcJITDylibDefine(LLVMOrcLLJITGetMainJITDylib(jit->engine),
+                                              LLVMOrcAbsoluteSymbols(&symbol, 1)));
 }
+
+static uintptr_t address_of(Jit *jit, const char *name) {
+  LLVMOrcExecutorAddress address = 0;
+  return succeeded(jit, LLVMOrcLLJITLookup(jit->engine, &address, name)) ? (uintptr_t)address : 0;
+}
+
+JitFunction jit_lookup(Jit *jit, const char *name) { return (JitFunction)address_of(jit, name); }
+
+void *jit_lookup_data(Jit *jit, const char *name) { return (void *)address_of(jit, name); }

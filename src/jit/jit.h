@@ -17,11 +17,17 @@ Jit *jit_new(Arena *arena, Diagnostics *diagnostics, Span place);
 /* The context that its modules must belong to. */
 LLVMContextRef jit_context(const Jit *jit);
 
-/* Reads bitcode or textual IR. The caller owns the module. */
-LLVMModuleRef jit_read_module(Jit *jit, const void *bytes, size_t size);
+/* Reads and verifies bitcode or textual IR for this kind of processor. The caller owns the module.
+ */
+LLVMModuleRef jit_read_module(Jit *jit, const char *name, const void *bytes, size_t size);
 /* `index` is a parameter's number from 1, or this. */
 #define JIT_WHOLE_FUNCTION ((LLVMAttributeIndex)LLVMAttributeFunctionIndex)
 void jit_add_attribute(LLVMValueRef function, LLVMAttributeIndex index, const char *name);
+/* NULL if it is absent. */
+LLVMAttributeRef jit_get_attribute(LLVMValueRef function, LLVMAttributeIndex index,
+                                   const char *name);
+/* From a whole function or call. A name that this LLVM lacks does no harm. */
+void jit_remove_attribute(LLVMValueRef value, const char *name);
 
 /* Verifies the module and runs a pipeline on it, written as for `opt -passes`. */
 bool jit_optimize(Jit *jit, LLVMModuleRef module, const char *passes);
@@ -29,6 +35,9 @@ void jit_print(LLVMModuleRef module, FILE *out);
 
 /* Takes over the module, even on failure. Its code may call whatever this process has loaded. */
 bool jit_add_module(Jit *jit, LLVMModuleRef module);
+/* Lets the code call a function of ours. */
+bool jit_define(Jit *jit, const char *name, JitFunction function);
 JitFunction jit_lookup(Jit *jit, const char *name);
+void *jit_lookup_data(Jit *jit, const char *name);
 
 #endif

@@ -344,7 +344,7 @@ static void start(Translator *t, Arena *scratch) {
 
 LLVMModuleRef mix_translate(Jit *jit, const MixStrategy *strategy, bool keep_registers) {
   LLVMContextRef context = jit_context(jit);
-  LLVMModuleRef module = jit_read_module(jit, kernel_bitcode, sizeof kernel_bitcode);
+  LLVMModuleRef module = jit_read_module(jit, "kernel", kernel_bitcode, sizeof kernel_bitcode);
   if (!module)
     return NULL;
   g_autoptr(Arena) scratch = arena_new();

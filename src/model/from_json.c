@@ -75,7 +75,11 @@ static void read_mark(Reader *reader, Grammar *grammar, json_t *json) {
                .text = optional_text(reader, json, "text"),
                .listing = index_at(reader, json, "listing", MAX(grammar->listing_count, 1)),
                .line = index_at(reader, json, "line", INT32_MAX),
-               .weight = (uint32_t)index_at(reader, json, "weight", (size_t)UINT32_MAX + 1)};
+               .weight = (uint32_t)index_at(reader, json, "weight", (size_t)UINT32_MAX + 1),
+               .column = (uint32_t)json_integer_value(json_object_get(json, "column")),
+               .scope = (uint32_t)json_integer_value(json_object_get(json, "scope")),
+               .uncosted = flag_at(json, "uncosted")};
+  require(reader, mark.text || !mark.uncosted);
   if (require(reader, mark.selector != OP_COUNT) &&
       require(reader, grammar->symbols[mark.terminal].terminal))
     grammar_add_mark(grammar, mark);
@@ -84,6 +88,7 @@ static void read_mark(Reader *reader, Grammar *grammar, json_t *json) {
 static const Grammar *read_grammar(Reader *reader, json_t *json) {
   Grammar *grammar = grammar_new(reader->arena);
   grammar->open = flag_at(json, "open");
+  grammar->compiler = optional_text(reader, json, "compiler");
   FOR_EACH (symbol, reader, json, "symbols") {
     const char *name = optional_text(reader, symbol, "name");
     require(reader, name || flag_at(symbol, "terminal"));

@@ -8,6 +8,16 @@ static json_t *indices_json(const size_t *indices, size_t count) {
   return array;
 }
 
+static json_t *unless_zero(size_t value) { return value ? json_integer((json_int_t)value) : NULL; }
+
+static json_t *mark_json(const Mark *mark) {
+  return json_pack("{ss sI ss* sI sI sI so* so* so*}", "selector", op_info(mark->selector)->name,
+                   "terminal", (json_int_t)mark->terminal, "text", mark->text, "listing",
+                   (json_int_t)mark->listing, "line", (json_int_t)mark->line, "weight",
+                   (json_int_t)mark->weight, "column", unless_zero(mark->column), "scope",
+                   unless_zero(mark->scope), "uncosted", mark->uncosted ? json_true() : NULL);
+}
+
 static json_t *grammar_json(const Grammar *grammar) {
   json_t *symbols = json_array(), *rules = json_array(), *marks = json_array();
   json_t *listings = json_array();
@@ -17,17 +27,13 @@ static json_t *grammar_json(const Grammar *grammar) {
     json_array_append_new(rules, json_pack("{sI so ss*}", "left", (json_int_t)r->left, "right",
                                            indices_json(r->right, r->length), "probability",
                                            r->probability));
-  for (const Mark *m = grammar->marks; m < grammar->marks + grammar->mark_count; m++)
-    json_array_append_new(marks,
-                          json_pack("{ss sI ss* sI sI sI}", "selector", op_info(m->selector)->name,
-                                    "terminal", (json_int_t)m->terminal, "text", m->text, "listing",
-                                    (json_int_t)m->listing, "line", (json_int_t)m->line, "weight",
-                                    (json_int_t)m->weight));
+  for (size_t k = 0; k < grammar->mark_count; k++)
+    json_array_append_new(marks, mark_json(&grammar->marks[k]));
   for (size_t k = 0; k < grammar->listing_count; k++)
     json_array_append_new(listings, json_pack("{ss ss}", "name", grammar->listings[k].name, "text",
                                               grammar->listings[k].text));
-  return json_pack("{so so so so sb}", "symbols", symbols, "rules", rules, "marks", marks,
-                   "listings", listings, "open", grammar->open);
+  return json_pack("{so so so so sb ss*}", "symbols", symbols, "rules", rules, "marks", marks,
+                   "listings", listings, "open", grammar->open, "compiler", grammar->compiler);
 }
 
 static json_t *exprs_json(Arena *arena, Exprs exprs) {

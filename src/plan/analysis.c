@@ -190,7 +190,7 @@ static void add_subject(const Builder *builder, const Node *use) {
     pairs[k] = (PlanPair){.input = input->input, .part_count = input->parts.count};
     if (!settings_find(builder->settings, "assume"))
       pairs[k].arguments =
-          program_arguments(&program, input->parts, model->inputs[k], input->node->span);
+          program_arguments(&program, subject, input->parts, model->inputs[k], input->node->span);
   }
   size_t index = model->subject_count++;
   builder->plan->subjects[index] = (PlanSubject){subject, pairs};

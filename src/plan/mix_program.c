@@ -84,7 +84,8 @@ static Subject *build(const Program *program) {
              : NULL;
 }
 
-static Exprs arguments(const Program *program, const Context *context) {
+static Exprs arguments(const Program *program, const Subject *subject G_GNUC_UNUSED,
+                       const Context *context) {
   Exprs values = {0};
   for (size_t k = 0; k < program->settings.count; k++)
     if (statement_is(program->settings.items[k], "store"))

@@ -256,6 +256,7 @@ Plan *plan_build(Arena *arena, const Source *spec, const PlanOptions *options,
   g_autoptr(GHashTable) constants = g_hash_table_new(g_str_hash, g_str_equal);
   Loader loader = {options, ARENA_NEW(arena, Plan), modules, constants, 0};
   Context context = context_start(arena, diagnostics);
+  context.module_folders = options->module_folders;
   load(&loader, context, spec, 0);
   check_overrides(&loader, &context);
   return loader.plan;

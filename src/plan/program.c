@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-static const Language *const languages[] = {&mix_language};
+static const Language *const languages[] = {&mix_language, &ir_language};
 
 static const Language *language_of_path(const char *path) {
   const char *dot = strrchr(path, '.');
@@ -111,13 +111,17 @@ static bool read_sources(Program *program) {
   Nodes files = program->declaration->statement->values;
   for (size_t k = 0; k < files.count; k++) {
     const Node *node = files.items[k];
-    ProgramSource source = {node->text, NO_SPAN, node->kind == NODE_INLINE};
-    if (source.in_spec) {
+    ProgramSource source = {.name = node->text};
+    if (node->kind == NODE_INLINE) {
       source.name = program->declaration->name;
       source.code = node->children.items[0]->span;
     } else {
-      const char *path = span_resolve_path(context->arena, node->span, node->text);
-      const Source *file = diagnose_read(context->diagnostics, context->arena, path, node->span);
+      source.path = span_resolve_path(context->arena, node->span, node->text);
+    }
+    const char *binary = program->language->binary_ending;
+    if (source.path && !(binary && g_str_has_suffix(source.path, binary))) {
+      const Source *file =
+          diagnose_read(context->diagnostics, context->arena, source.path, node->span);
       if (!file)
         continue;
       source.code = source_whole(file);
@@ -152,14 +156,15 @@ bool program_open(Program *program, const Context *context, const Node *use) {
   return declaration && enter(program, context, declaration, use) && read_sources(program);
 }
 
-Exprs program_arguments(const Program *program, Parts parts, const char *input, Span mention) {
+Exprs program_arguments(const Program *program, const Subject *subject, Parts parts,
+                        const char *input, Span mention) {
   /* The parts hide outer names, and the program's own parameters hide them in turn. */
   Context context = program->context;
   context.scope = parts_declare(context.arena, context.scope, parts);
   for (const Scope *link = program->context.scope; link != program->declaration->scope;
        link = link->next)
     context.scope = scope_add(context.arena, context.scope, *link->declaration);
-  Exprs arguments = program->language->arguments(program, &context);
+  Exprs arguments = program->language->arguments(program, subject, &context);
   for (size_t k = 0; k < arguments.count; k++)
     if (!arguments.items[k]) {
       g_autoptr(GString) names = g_string_new(NULL);

@@ -9,8 +9,8 @@
 /* A file of a program, or code that stands in the spec. */
 typedef struct {
   const char *name; /* as the spec wrote it */
-  Span code;
-  bool in_spec;
+  const char *path; /* NULL for code in the spec */
+  Span code;        /* no place for a file that is not text */
 } ProgramSource;
 
 typedef struct Language Language;
@@ -34,22 +34,24 @@ typedef struct {
 struct Language {
   const char *const *tags;    /* that stand before code in a spec; ends with NULL */
   const char *const *endings; /* of its files; ends with NULL */
+  const char *binary_ending;  /* of those that `build` reads itself, or NULL */
   const char *setting_noun;
   const Shape *shapes;
   /* Returns NULL after reporting the mistakes. */
   Subject *(*build)(const Program *program);
   /* What the subject wants of each input, whose parts `context` declares. A mistake leaves NULL. */
-  Exprs (*arguments)(const Program *program, const Context *context);
+  Exprs (*arguments)(const Program *program, const Subject *subject, const Context *context);
 };
 
-extern const Language mix_language;
+extern const Language mix_language, ir_language;
 
 /* Checks what can be checked without the arguments and the files. */
 void program_check(const Context *context, const Declaration *declaration);
 /* Reads the program that `use` names. Returns false after reporting why it cannot. */
 bool program_open(Program *program, const Context *context, const Node *use);
 /* What the program wants of an input. None after reporting what it cannot get. */
-Exprs program_arguments(const Program *program, Parts parts, const char *input, Span mention);
+Exprs program_arguments(const Program *program, const Subject *subject, Parts parts,
+                        const char *input, Span mention);
 
 /* For the languages: the place of `check = sorted`, or no place if it is absent or wrong. */
 Span program_sorted_check(const Program *program);

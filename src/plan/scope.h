@@ -39,9 +39,10 @@ typedef struct {
   Arena *arena;
   Diagnostics *diagnostics;
   const Scope *scope;
-  const Scope *own_costs; /* of the subject at hand; they win over other costs */
-  size_t depth;           /* of the declarations that are being written out */
-  size_t *expansions;     /* so far, in the whole spec */
+  const Scope *own_costs;            /* of the subject at hand; they win over other costs */
+  size_t depth;                      /* of the declarations that are being written out */
+  size_t *expansions;                /* so far, in the whole spec */
+  const char *const *module_folders; /* ends with NULL */
 } Context;
 
 Context context_start(Arena *arena, Diagnostics *diagnostics);

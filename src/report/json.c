@@ -59,14 +59,22 @@ static json_t *predicted_json(const Estimate *estimate) {
   return rows;
 }
 
+static json_t *texts_json(const char *const *texts) {
+  json_t *array = json_array();
+  for (; *texts; texts++)
+    json_array_append_new(array, json_string(*texts));
+  return array;
+}
+
 static json_t *cost_json(Arena *arena, const Study *study, const CostResult *cost) {
   const Estimate *estimate = &cost->estimate;
   return json_pack(
-      "{ss ss ss ss* so so so* so so}", "subject", study->subject, "input", study->input, "cost",
-      cost->name, "marker", study->marker ? expr_text(arena, study->marker) : NULL, "mean",
+      "{ss ss ss ss* so so so* so so so ss*}", "subject", study->subject, "input", study->input,
+      "cost", cost->name, "marker", study->marker ? expr_text(arena, study->marker) : NULL, "mean",
       formula_json(arena, &estimate->mean), "variance", formula_json(arena, &estimate->variance),
       "grammar", cost->derivation ? derivation_json(cost) : NULL, "observed",
-      observed_json(arena, estimate), "predicted", predicted_json(estimate));
+      observed_json(arena, estimate), "predicted", predicted_json(estimate), "uncosted",
+      texts_json(cost->uncosted), "compiler", cost->compiler);
 }
 
 static json_t *probability_json(const Study *study, const ProbabilityResult *result) {

@@ -135,6 +135,10 @@ static void print_cost(const Page *page, const Study *study, const CostResult *c
   if (cost->quotient_note)
     print_wrapped(page, LABEL_INDENT, cost->quotient_note);
   print_formula(page, "variance", &cost->estimate.variance);
+  g_autofree char *uncosted = g_strjoinv(", ", (char **)cost->uncosted);
+  if (*uncosted)
+    print_wrapped(page, 2,
+                  arena_format(page->arena, "This leaves out the work done inside: %s.", uncosted));
   if (cost->estimate.observed_count)
     print_observed(page, &cost->estimate);
   if (cost->estimate.predicted_count)

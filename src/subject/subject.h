@@ -9,11 +9,24 @@
 #include "grammar/grammar.h"
 #include "subject/keys.h"
 
+/* What a run may use of the stack. */
+enum { RUN_STACK_BYTES = 256 << 20 };
+
+/* Further inputs like a run's own, for a program that trains itself. */
+typedef struct Supply Supply;
+struct Supply {
+  const void *input; /* the same for all runs on one distribution */
+  uint64_t seed;     /* the same for all runs at one size */
+  /* The arguments that a number stands for, valid until the next draw; or NULL with a fault. */
+  const Keys *(*draw)(Supply *supply, uint64_t number, Fault *fault);
+};
+
 typedef struct {
   int64_t n;
   const Keys *arguments; /* in the order that the front end's options gave them */
   uint64_t seed;         /* for the program's own random numbers */
   uint64_t step_limit;   /* a run of many more instructions than this is a fault */
+  Supply *supply;
 } Run;
 
 typedef enum {
@@ -42,6 +55,7 @@ struct Subject {
   const SubjectMethods *methods;
   const Grammar *grammar; /* has marks for `instructions`, the measure of a run's work */
   const char *summary;    /* for the plan: "MIX, 12 instructions, byte size 64" */
+  bool has_chance;        /* runs on one input may differ */
 };
 
 #endif

@@ -1,5 +1,7 @@
 #include "train/chunk.h"
 
+#include "base/hash.h"
+
 #include <math.h>
 
 /* Enough that the last chunk leaves no worker idle for long, even if the guess at shares is poor.
@@ -100,6 +102,26 @@ static Sampler *sampler_for(Arena *arena, const Batch *batch, uint64_t seed, Fau
   return sampler_new(arena, &sampling, fault);
 }
 
+typedef struct {
+  Supply base;
+  Arena *arena;
+  const Batch *batch;
+  Sampler *sampler; /* made on first use */
+  uint64_t available;
+} BatchSupply;
+
+static const Keys *draw_further(Supply *base, uint64_t number, Fault *fault) {
+  BatchSupply *supply = (BatchSupply *)base;
+  const Batch *batch = supply->batch;
+  if (!supply->sampler && input_runs(batch->trainee->input, batch->n, &supply->available, fault))
+    supply->sampler = sampler_for(supply->arena, batch, base->seed, fault);
+  Instance instance;
+  return supply->sampler &&
+                 sampler_draw(supply->sampler, number % supply->available, &instance, fault)
+             ? instance.arguments
+             : NULL;
+}
+
 static uint64_t step_limit_of(const Batch *batch) {
   double limit = expr_value(batch->trainee->limit, (double)batch->n);
   return limit >= 1 ? (uint64_t)fmin(limit, 0x1p62) : 1;
@@ -125,6 +147,10 @@ ChunkSums chunk_count(Arena *arena, const Batch *batches, Chunk chunk, uint64_t 
   ChunkSums sums = {cell_new(arena, shape, batch->n), 0};
   Tally tally = tally_new(arena, batch->trainee, batch->n);
   uint64_t step_limit = step_limit_of(batch);
+  BatchSupply supply = {
+      .base = {batch->trainee->input, hash_combine(~seed, (uint64_t)batch->n), draw_further},
+      .arena = arena,
+      .batch = batch};
   for (uint64_t number = chunk.first_run; number < chunk.end_run; number++) {
     failure->run = *current_run = number;
     Instance instance;
@@ -133,7 +159,7 @@ ChunkSums chunk_count(Arena *arena, const Batch *batches, Chunk chunk, uint64_t 
       return (ChunkSums){0};
     for (size_t k = 0; k < batch->trainee->part_count; k++)
       sums.keys += instance.parts[k].length;
-    Run run = {batch->n, instance.arguments, instance.seed, step_limit};
+    Run run = {batch->n, instance.arguments, instance.seed, step_limit, &supply.base};
     RunOutcome outcome = subject->methods->run(subject, &run, tally.rule_counts, &failure->fault);
     failure->outside_grammar = outcome == RUN_OUTSIDE_GRAMMAR;
     if (outcome != RUN_DONE || !tally_run(&tally, batch->n, &failure->fault))
@@ -159,7 +185,7 @@ bool train_widen(const Batch *batch, Failure *failure, uint64_t seed) {
   bool drawn = draw_again(scratch, batch, failure->run, seed, &instance);
   g_assert(drawn);
   Subject *subject = batch->trainee->subject;
-  Run run = {batch->n, instance.arguments, instance.seed, step_limit_of(batch)};
+  Run run = {batch->n, instance.arguments, instance.seed, step_limit_of(batch), NULL};
   return subject->methods->widen(subject, &run, &failure->fault);
 }
 

@@ -22,6 +22,7 @@ typedef struct {
   const Cost *marker; /* fixed and in whole numbers, or NULL; every run must make it n */
   const Kirchhoff *kirchhoff;
   CellShape shape;
+  InputOrigin origin; /* of its runs: a program with chance of its own samples even a fixed input */
 } Trainee;
 
 /* The first `runs` runs at one size. */

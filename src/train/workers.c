@@ -5,6 +5,7 @@
 
 #include <errno.h>
 #include <poll.h>
+#include <pthread.h>
 #include <signal.h>
 #include <stdatomic.h>
 #include <sys/mman.h>
@@ -75,13 +76,38 @@ static bool work_on_next_chunk(const Round *round, Slot *slot, FILE *pipe) {
   return fflush(pipe) == 0 && sums.cell;
 }
 
+typedef struct {
+  const Round *round;
+  Slot *slot;
+  FILE *pipe;
+} Shift;
+
+static void *work_on_chunks(void *data) {
+  const Shift *shift = data;
+  while (work_on_next_chunk(shift->round, shift->slot, shift->pipe))
+    continue;
+  _exit(0);
+}
+
+/* The work is on a thread only to get a stack of a known size. Signals are left to that thread. */
 G_GNUC_NORETURN static void work(const Round *round, Slot *slot, int descriptor, pid_t parent) {
 #ifdef __linux__
   prctl(PR_SET_PDEATHSIG, SIGKILL);
 #endif
-  FILE *pipe = getppid() == parent ? fdopen(descriptor, "wb") : NULL;
-  while (pipe && work_on_next_chunk(round, slot, pipe))
-    continue;
+  Shift shift = {round, slot, getppid() == parent ? fdopen(descriptor, "wb") : NULL};
+  pthread_attr_t attributes;
+  pthread_attr_init(&attributes);
+  pthread_attr_setstacksize(&attributes, RUN_STACK_BYTES);
+  pthread_attr_setguardsize(&attributes, RUN_STACK_BYTES / 4);
+  pthread_t thread;
+  sigset_t all;
+  sigfillset(&all);
+  /* After a crash, even a buffer may be more than malloc can give. */
+  if (shift.pipe && setvbuf(shift.pipe, NULL, _IONBF, 0) == 0 &&
+      pthread_create(&thread, &attributes, work_on_chunks, &shift) == 0) {
+    pthread_sigmask(SIG_BLOCK, &all, NULL);
+    pthread_join(thread, NULL);
+  }
   _exit(0);
 }
 

@@ -1,0 +1,58 @@
+/* The state of a host, for the files of this folder. */
+#ifndef MLA_HOST_RUNNING_H
+#define MLA_HOST_RUNNING_H
+
+#include "host/heap.h"
+#include "host/host.h"
+#include "host/snapshot.h"
+#include "input/random.h"
+
+#include <setjmp.h>
+#include <signal.h>
+
+struct Host {
+  HostProgram program;
+  Heap *heap;
+  Slot *slots;
+  Snapshot *pristine; /* the globals before their constructors */
+  Snapshot *ready;    /* what each run starts from */
+  size_t ready_heap;  /* the bytes of the heap in it */
+  const void *prepared_input;
+  int64_t prepared_n;
+  bool constructs_each_run;
+
+  const Run *run;
+  Fault *fault;
+  Phase phase;
+  uint64_t seed; /* of this phase */
+  Random random;
+  uint64_t draws, clock;
+  bool used_chance, threw;
+  char *token_rest; /* of strtok */
+
+  sigjmp_buf escape;
+  volatile sig_atomic_t ticks; /* of processor time */
+  int tick_limit;
+  const char *stack_start;
+};
+
+/* The host whose program is being run, or NULL. Library functions and signal handlers have no
+ * parameter to find it by. */
+extern Host *host_running;
+
+/* Calls `body`, and returns false with the host's fault set if it crashes, passes the run's limit
+ * or stops. */
+bool guard_call(Host *host, void (*body)(Host *host));
+/* Ends the guarded call: with the fault as it is, or with a fault of the program's. */
+G_GNUC_NORETURN void guard_escape(void);
+G_GNUC_NORETURN void guard_stop(const char *format, ...) G_GNUC_PRINTF(1, 2);
+
+/* From the running program's heap; past its limit, these stop the run. */
+void *memory_take(size_t size, size_t alignment, bool zeroed);
+char *memory_copy_text(const char *text, size_t length);
+
+static inline void meter_add(Meter meter, size_t amount) {
+  host_running->program.counters[meter] += amount;
+}
+
+#endif

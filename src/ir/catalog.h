@@ -1,0 +1,36 @@
+/* A module's functions by the names that a spec uses. */
+#ifndef MLA_IR_CATALOG_H
+#define MLA_IR_CATALOG_H
+
+#include "ir/debug.h"
+
+typedef struct {
+  LLVMValueRef function;
+  const char *name;
+  bool is_own; /* defined by the user, and not in a system header */
+} CatalogEntry;
+
+typedef struct {
+  Arena *arena;
+  CatalogEntry *entries;
+  size_t count;
+} Catalog;
+
+#define ANY_ARITY SIZE_MAX
+
+Catalog catalog_new(Arena *arena, LLVMModuleRef module);
+bool catalog_has(const Catalog *catalog, const char *name);
+/* The one function of that name and, if it is overloaded, arity. NULL after a message that lists
+ * the candidates. */
+LLVMValueRef catalog_find(const Catalog *catalog, const char *name, size_t arity, Span mention,
+                          Diagnostics *diagnostics);
+
+/* As in "sort(long *, long)". */
+const char *catalog_describe(const Catalog *catalog, LLVMValueRef function);
+/* Adds a note that lists the user's functions. */
+void catalog_note_functions(const Catalog *catalog, Diagnostics *diagnostics);
+
+/* See ir_suggest_calls. `*clear` tells whether the first is likelier than the second. */
+const char *const *catalog_suggest_calls(const Catalog *catalog, bool *clear);
+
+#endif
