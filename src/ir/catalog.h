@@ -30,7 +30,4 @@ const char *catalog_describe(const Catalog *catalog, LLVMValueRef function);
 /* Adds a note that lists the user's functions. */
 void catalog_note_functions(const Catalog *catalog, Diagnostics *diagnostics);
 
-/* See ir_suggest_calls. `*clear` tells whether the first is likelier than the second. */
-const char *const *catalog_suggest_calls(const Catalog *catalog, bool *clear);
-
 #endif

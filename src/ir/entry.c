@@ -1,5 +1,6 @@
 #include "ir/entry.h"
 
+#include "ir/guess.h"
 #include "ir/walk.h"
 
 typedef struct {
@@ -44,7 +45,7 @@ bool entries_can_resolve(const Catalog *catalog, const IrOptions *options) {
     for (size_t k = 0; k < options->calls[phase].count; k++)
       resolves = resolves && can_resolve(catalog, options->calls[phase].items[k]);
   if (options->calls[PHASE_RUN].count == 0)
-    catalog_suggest_calls(catalog, &resolves);
+    guess_run(catalog, &resolves);
   return resolves;
 }
 
@@ -208,7 +209,7 @@ static void add_call(const Writer *writer, const Node *call) {
 static Nodes guess_calls(const Writer *writer) {
   Arena *arena = writer->catalog->arena;
   bool clear = false;
-  const char *const *calls = catalog_suggest_calls(writer->catalog, &clear);
+  const char *const *calls = guess_run(writer->catalog, &clear);
   if (clear)
     return syntax_parse_list(arena, source_new(arena, "(default run)", *calls),
                              writer->diagnostics);

@@ -4,6 +4,7 @@
 #include "ir/clang.h"
 #include "ir/counters.h"
 #include "ir/entry.h"
+#include "ir/guess.h"
 #include "ir/imports.h"
 #include "ir/tidy.h"
 
@@ -252,6 +253,5 @@ const char *const *ir_suggest_calls(Arena *arena, const IrOptions *options,
   *subject = (IrSubject){.arena = arena, .options = options};
   Catalog catalog;
   bool clear = false;
-  return open_program(subject, &catalog, diagnostics) ? catalog_suggest_calls(&catalog, &clear)
-                                                      : NULL;
+  return open_program(subject, &catalog, diagnostics) ? guess_run(&catalog, &clear) : NULL;
 }
