@@ -5,8 +5,10 @@
 #include <math.h>
 
 const char *formula_status_name(FormulaStatus status) {
-  static const char *const names[] = {
-      [FORMULA_UNRESOLVED] = "unresolved", [FORMULA_FITTED] = "fitted", [FORMULA_EXACT] = "exact"};
+  static const char *const names[] = {[FORMULA_UNRESOLVED] = "unresolved",
+                                      [FORMULA_FITTED] = "fitted",
+                                      [FORMULA_CONJECTURED] = "conjectured",
+                                      [FORMULA_EXACT] = "exact"};
   return names[status];
 }
 

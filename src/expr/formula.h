@@ -2,12 +2,13 @@
 #ifndef MLA_EXPR_FORMULA_H
 #define MLA_EXPR_FORMULA_H
 
-#include "expr/expr.h"
+#include "expr/growth.h"
 
 typedef enum {
   FORMULA_UNRESOLVED,
-  FORMULA_FITTED, /* estimated from samples */
-  FORMULA_EXACT,  /* derived, and true for every admissible n */
+  FORMULA_FITTED,      /* estimated from samples */
+  FORMULA_CONJECTURED, /* equal to the exact value at every size tried, with sizes to spare */
+  FORMULA_EXACT,       /* derived, and true for every admissible n */
 } FormulaStatus;
 
 typedef struct {
@@ -28,6 +29,9 @@ typedef struct {
    * formula, such as that the basis misfits, or NULL. */
   const char *reason;
   bool misfits; /* the observations reject the formula; `reason` says by how much */
+  /* Where the evidence bounds how a fitted or unresolved quantity grows. */
+  bool has_slowest, has_fastest;
+  Growth slowest, fastest;
 } Formula;
 
 const char *formula_status_name(FormulaStatus status);

@@ -305,6 +305,9 @@ static Formula formula_of(Arena *arena, const Answer *answer, Series whole) {
     formula.terms[formula.term_count++] = term;
   }
   formula_sort(&formula);
+  formula.has_slowest = formula.has_fastest =
+      answer->blend.doubt.level == DOUBT_NONE && !formula.misfits;
+  formula.slowest = formula.fastest = answer->blend.growth;
   return formula;
 }
 

@@ -26,6 +26,7 @@ typedef struct {
   size_t size_count;
   Span sizes_span;
   uint64_t samples;  /* 0 leaves the choice to mla */
+  double precision;  /* wanted of each mean at the largest size, as a share of it; or 0 */
   const Expr *limit; /* on the instructions of one run, as a function of n */
 } PlanAnalysis;
 
