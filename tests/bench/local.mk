@@ -1,8 +1,9 @@
 EXTRA_PROGRAMS += tests/bench/bench
 tests_bench_bench_SOURCES = tests/bench/bench.c tests/bench/bench.h tests/bench/commands.c \
-  tests/bench/mix.c
+  tests/bench/c.c tests/bench/mix.c
 CLEANFILES += tests/bench/bench$(EXEEXT)
-EXTRA_DIST += tests/bench/paper.mla tests/bench/plain_sorts.c
+EXTRA_DIST += tests/bench/paper.mla tests/bench/plain_driver.c tests/bench/plain_sorts.c \
+  tests/bench/programs.c tests/bench/programs.cc
 
 # `make bench SECTIONS="mix paper"` runs only those.
 .PHONY: bench
