@@ -15,4 +15,5 @@ include tests/cli/local.mk
 include tests/core/local.mk
 include tests/fit/local.mk
 include tests/input/local.mk
+include tests/ir/local.mk
 include tests/mix/local.mk
