@@ -51,10 +51,8 @@ static void test_sampled_quicksort(void) {
 }
 
 static void test_ir_files(void) {
-  static const char *const builds[][2] = {{"-O0 -S", "a.ll"},
-                                          {"-O0 -g -c", "b.bc"},
-                                          {"-O2 -g -S", "c.ll"},
-                                          {"-O2 -c", "d.bc"}};
+  static const char *const builds[][2] = {
+      {"-O0 -S", "a.ll"}, {"-O0 -g -c", "b.bc"}, {"-O2 -g -S", "c.ll"}, {"-O2 -c", "d.bc"}};
   g_autoptr(Workspace) workspace = workspace_new();
   workspace_output(workspace, "sed 's/^void tick.*/__attribute__((noinline)) void tick(void) "
                               "{ __asm__ volatile(\"\"); }/' tests/growth/quicksort.c > p.c");

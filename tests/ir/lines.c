@@ -141,9 +141,9 @@ static void test_random(gconstpointer seed) {
 
 int main(int count, char **arguments) {
   static const char *const programs[] = {
-      "growth/binary_search", "growth/birthday",  "growth/bst_leaves", "growth/euclid",
+      "growth/binary_search", "growth/birthday",  "growth/bst_leaves",     "growth/euclid",
       "growth/hanoi",         "growth/karatsuba", "growth/linear_probing", "growth/maximum",
-      "growth/mergesort",     "growth/quicksort", "growth/select_min", "growth/selection",
+      "growth/mergesort",     "growth/quicksort", "growth/select_min",     "growth/selection",
       "ir/cases/flow"};
   g_test_init(&count, &arguments, NULL);
   for (size_t k = 0; k < G_N_ELEMENTS(programs); k++) {

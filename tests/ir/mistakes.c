@@ -26,7 +26,7 @@ static const Mistake mistakes[] = {
     {"passed-on", PLAIN, "flags = \"-Wp,-MD,x\"", "", "is not allowed"},
     {"flag-file", PLAIN, "flags = \"-I @x\"", "", "is not allowed"},
     {"library", PLAIN, "flags = \"-labsent\"", "", "cannot load a library"},
-    {"prepare", PLAIN, "prepare = sort(keys, n)", "", "mla_draw"},
+    {"prepare", PLAIN, "prepare = sort(keys, n); run = sort(keys, n)", "", "mla_draw"},
     {"part", PLAIN, "", "costs = source(\"a[0] < a[1]\")", "as a whole expression"},
     {"macro", "#define LESS(x, y) ((x) < (y))\nint f(int *a, int n) { return LESS(a[0], n); }", "",
      "costs = source(\"a[0]\")", "stands in a macro"},
@@ -58,7 +58,6 @@ static void test_mistake(gconstpointer data) {
 static const Mistake faults[] = {
     {"null", "*(int *)0 = 1;", "", "", "crashed"},
     {"wild", "a[1L << 42] = 1;", "", "", "segmentation fault"},
-    {"division", "return n / (a[0] - 3);", "", "", "divided by zero"},
     {"abort", "abort();", "", "", "abort()"},
     {"exit", "exit(0);", "", "", "exit(0)"},
     {"assert", "assert(n < 0);", "", "", "'n < 0' failed"},

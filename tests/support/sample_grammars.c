@@ -13,15 +13,21 @@ const Kirchhoff *sample_grammar(Arena *arena, const SampleLine *lines, size_t co
   for (size_t line = 1; line <= count; line++) {
     SampleLine code = lines[line - 1];
     size_t letter = grammar_add_symbol(grammar, arena_format(arena, "l%zu", line), true);
-    grammar_add_mark(grammar, (Mark){OP_TIME, letter, NULL, 0, line, code.time});
-    grammar_add_mark(grammar, (Mark){OP_INSTRUCTIONS, letter, NULL, 0, line, 1});
-    grammar_add_mark(grammar, (Mark){OP_LINE, letter, NULL, 0, line, 1});
+    grammar_add_mark(
+        grammar,
+        (Mark){.selector = OP_TIME, .terminal = letter, .line = line, .weight = code.time});
+    grammar_add_mark(
+        grammar,
+        (Mark){.selector = OP_INSTRUCTIONS, .terminal = letter, .line = line, .weight = 1});
+    grammar_add_mark(grammar,
+                     (Mark){.selector = OP_LINE, .terminal = letter, .line = line, .weight = 1});
     const char *name = code.target ? arena_format(arena, "p%zu", line) : NULL;
     if (!code.always)
       grammar_add_rule(grammar, (Rule){line - 1, (size_t[]){letter, line}, 2, name});
     if (code.target) {
       size_t taken = grammar_add_symbol(grammar, NULL, true);
-      grammar_add_mark(grammar, (Mark){OP_TAKEN, taken, NULL, 0, line, 1});
+      grammar_add_mark(grammar,
+                       (Mark){.selector = OP_TAKEN, .terminal = taken, .line = line, .weight = 1});
       grammar_add_rule(grammar,
                        (Rule){line - 1, (size_t[]){letter, taken, code.target - 1}, 3, NULL});
     }
