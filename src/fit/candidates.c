@@ -11,11 +11,6 @@ static const char *const VARIANCE_FUNCTIONS[] = {
     "1/n^2",       "1/n",     "1",         "ln(n)",     "ln(n)^2", "sqrt(n)",
     "n",           "n*ln(n)", "n*ln(n)^2", "n*sqrt(n)", "n^2",     "n^2*ln(n)",
     "n^2*ln(n)^2", "n^3",     "n^4",       "n^5",       "n^6",     NULL};
-static const char *const EXACT_FUNCTIONS[] = {"1/n",   "1",   "n % 2",  "H(n, 2)", "H(n)",
-                                              "lg(n)", "n",   "n*H(n)", "n*lg(n)", "n^2",
-                                              "n^3",   "n^4", NULL};
-/* With these, a declared basis can follow n - 1 and floor(n/2) exactly. */
-static const char *const OFFSETS[] = {"1", "n % 2", NULL};
 static const char *const NO_FUNCTIONS[] = {NULL};
 
 /* A function that the user named is likelier to belong than one of ours. */
@@ -61,15 +56,22 @@ static const Candidates *candidates_new(Arena *arena, const Training *training, 
   return candidates;
 }
 
+static Recoverer *recoverer_for(Arena *arena, const Training *training, const Basis *basis) {
+  int64_t *sizes = ARENA_ARRAY(arena, int64_t, training->cell_count);
+  for (size_t i = 0; i < training->cell_count; i++)
+    sizes[i] = training->cells[i]->n;
+  return recoverer_new(arena, sizes, training->cell_count, basis->functions, basis->count);
+}
+
 Dictionary dictionary_for_means(Arena *arena, const Training *training, const Basis *basis) {
   bool declared = basis->count > 0;
   return (Dictionary){
       candidates_new(arena, training, basis, declared ? NO_FUNCTIONS : MEAN_FUNCTIONS),
-      candidates_new(arena, training, basis, declared ? OFFSETS : EXACT_FUNCTIONS), declared, 0.05};
+      recoverer_for(arena, training, basis), declared, 0.05};
 }
 
 Dictionary dictionary_for_variances(Arena *arena, const Training *training) {
   const Basis none = {0};
   return (Dictionary){candidates_new(arena, training, &none, VARIANCE_FUNCTIONS),
-                      candidates_new(arena, training, &none, EXACT_FUNCTIONS), false, 0.25};
+                      recoverer_for(arena, training, &none), false, 0.25};
 }

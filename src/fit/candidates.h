@@ -3,6 +3,7 @@
 #define MLA_FIT_CANDIDATES_H
 
 #include "expr/growth.h"
+#include "fit/exact.h"
 #include "fit/fit.h"
 #include "fit/squares.h"
 
@@ -21,7 +22,7 @@ typedef struct {
 /* All that one series may be fitted with. */
 typedef struct {
   const Candidates *approximate;
-  const Candidates *exact; /* for values without noise, which may follow a formula exactly */
+  Recoverer *exact; /* for values without noise, which may follow a formula exactly */
   bool declared;
   double scatter_limit; /* a formula that was searched for and is further off is no answer */
 } Dictionary;

@@ -1,115 +1,289 @@
-/* Formulas that meet noiseless values exactly, such as n - 1. */
-#include "fit/search.h"
+/* Searches modulo a prime, solves over the rationals, and then weighs the evidence. */
+#include "fit/exact.h"
 
+#include "expr/lower.h"
+#include "fit/families.h"
+#include "fit/sparse.h"
+
+#include <flint/fmpq_mat.h>
 #include <math.h>
 
 enum {
-  TERM_LIMIT = 6,
-  SPARE_POINTS = 2,
-  IRREGULAR_POINTS = 2, /* the smallest sizes are often special cases */
-  DENOMINATOR_LIMIT = 100000,
+  WITHHELD = 2,         /* the largest sizes only confirm, and never decide a coefficient */
+  IRREGULAR_POINTS = 2, /* so many of the smallest sizes may be special cases, */
+  IRREGULAR_SIZE = 5,   /* and so may all those up to this */
 };
 
-/* Relative errors: of least squares in doubles, and of a sum with the right coefficients. */
-static const double SOLVED = 1e-11, MET = 1e-14;
+/* The evidence, in bits, that a conjecture needs: at least, and for each term. */
+static const double BASE_BITS = 3, POWER_BITS = 1, FUNCTION_BITS = 2.5;
+/* The most that a size earns by lying far from the one before. */
+static const double GAP_BITS = 3;
 
 typedef struct {
-  Fit *fit;
-  const Squares *squares;
-  mpq_ptr rationals;
-  size_t size;
-  bool found;
-} Attempt;
+  const Expr *function;
+  mpq_srcptr *values; /* by size; NULL where it is undefined or irrational */
+  uint32_t *residues;
+} Column;
 
-/* The first convergent of the continued fraction that is near enough. */
-static bool rationalize(mpq_ptr rational, double value, double tolerance) {
-  double numerators[2] = {0, 1}, denominators[2] = {1, 0};
-  for (double rest = value;;) {
-    double whole = round(rest);
-    double numerator = whole * numerators[1] + numerators[0];
-    double denominator = whole * denominators[1] + denominators[0];
-    if (!(fabs(denominator) <= (double)DENOMINATOR_LIMIT) || !isfinite(numerator))
-      return false;
-    if (fabs(value - numerator / denominator) <= tolerance) {
-      mpz_set_d(mpq_numref(rational), numerator);
-      mpz_set_d(mpq_denref(rational), denominator);
-      mpq_canonicalize(rational);
-      return true;
-    }
-    numerators[0] = numerators[1];
-    denominators[0] = denominators[1];
-    numerators[1] = numerator;
-    denominators[1] = denominator;
-    rest = 1 / (rest - whole);
-  }
+typedef struct {
+  const FunctionFamily *family;
+  Column columns[EXACT_TERM_LIMIT];
+  size_t count; /* 0 until it is first needed */
+} Table;
+
+struct Recoverer {
+  Arena *arena;
+  const int64_t *sizes;
+  size_t size_count;
+  const Expr *const *declared;
+  size_t declared_count;
+  Table tables[FUNCTION_FAMILY_COUNT];
+  size_t table_count;
+};
+
+typedef struct {
+  size_t index; /* among the recoverer's sizes */
+  int64_t n;
+  mpq_srcptr value;
+  uint32_t residue;
+} Known;
+
+/* The values that a formula has to meet, and the columns that it is made of. */
+typedef struct {
+  const Known *known;
+  size_t count, dropped;
+  const Column *columns[EXACT_TERM_LIMIT];
+  size_t column_count;
+} System;
+
+Recoverer *recoverer_new(Arena *arena, const int64_t *sizes, size_t size_count,
+                         const Expr *const *declared, size_t declared_count) {
+  Recoverer *recoverer = ARENA_NEW(arena, Recoverer);
+  *recoverer = (Recoverer){
+      arena,    sizes,          size_count,
+      declared, declared_count, .table_count = declared_count ? 1 : FUNCTION_FAMILY_COUNT};
+  for (size_t k = 0; k < recoverer->table_count; k++)
+    recoverer->tables[k].family = declared_count ? &DECLARED_FAMILY : FUNCTION_FAMILIES + k;
+  return recoverer;
 }
 
-static bool meets_every_point(const Fit *fit) {
-  Columns columns = fit->candidates->columns;
-  for (size_t i = 0; i < fit->series.count; i++) {
-    const Point *point = fit->series.points + i;
-    double sum = 0, magnitude = 0;
-    for (size_t j = 0; j < columns.count; j++) {
-      double term = fit->solution.coefficients[j] * column_value(columns, j, point->cell);
-      sum += term;
-      magnitude += fabs(term);
+static void add_column(Table *table, const Recoverer *recoverer, const Expr *function) {
+  Arena *arena = recoverer->arena;
+  size_t count = recoverer->size_count;
+  Column column = {function, ARENA_ARRAY(arena, mpq_srcptr, count),
+                   ARENA_ARRAY(arena, uint32_t, count)};
+  mpq_ptr values = arena_rationals(arena, count);
+  for (size_t i = 0; i < count; i++)
+    if (function_exact(values + i, function, recoverer->sizes[i])) {
+      column.values[i] = values + i;
+      column.residues[i] = residue_of(values + i);
     }
-    if (!(fabs(sum - point->value) <= MET * magnitude))
+  g_assert(table->count < EXACT_TERM_LIMIT);
+  table->columns[table->count++] = column;
+}
+
+static void fill_table(Table *table, const Recoverer *recoverer) {
+  for (size_t j = 0; j < recoverer->declared_count; j++)
+    add_column(table, recoverer, recoverer->declared[j]);
+  for (const char *const *text = table->family->functions; *text; text++)
+    add_column(table, recoverer, expr_parse(recoverer->arena, *text));
+}
+
+static bool is_whole(mpq_srcptr value) { return mpz_cmp_ui(mpq_denref(value), 1) == 0; }
+
+static bool has_fractions(const System *system) {
+  for (size_t i = 0; i < system->count; i++)
+    if (!is_whole(system->known[i].value))
+      return true;
+  return false;
+}
+
+static bool suits(const FunctionFamily *family, const System *system) {
+  int64_t first = system->known[0].n, last = system->known[system->count - 1].n;
+  return (!family->size_limit || last <= family->size_limit) &&
+         (double)last >= family->span * (double)first &&
+         (!family->fractional || has_fractions(system));
+}
+
+static bool is_defined(const Column *column, const System *system) {
+  for (size_t i = 0; i < system->count; i++)
+    if (!column->values[system->known[i].index])
       return false;
-  }
   return true;
 }
 
-static bool confirm(Attempt *attempt, Subset subset) {
-  Fit *fit = attempt->fit;
-  Solution solution;
-  if (!squares_solve(&solution, attempt->squares, subset))
-    return false;
-  for (size_t j = 0; j < attempt->squares->count; j++) {
-    double tolerance = SOLVED * sqrt(solution.covariance[j][j]);
-    if (!rationalize(attempt->rationals + j, solution.coefficients[j], tolerance))
-      return false;
-    fit->solution.coefficients[j] = rational_value(attempt->rationals + j);
+/* Sizes that are set aside have to be made up for. */
+static size_t spare_needed(size_t dropped) { return WITHHELD + MIN(dropped, IRREGULAR_POINTS); }
+
+static bool choose_columns(System *system, const Table *table) {
+  const Column *usable[EXACT_TERM_LIMIT];
+  size_t count = 0, rows = system->count;
+  for (size_t j = 0; j < table->count; j++)
+    if (is_defined(table->columns + j, system))
+      usable[count++] = table->columns + j;
+  g_autofree uint32_t *matrix = g_new(uint32_t, (count + 1) * rows);
+  for (size_t i = 0; i < rows; i++) {
+    for (size_t j = 0; j < count; j++)
+      matrix[j * rows + i] = usable[j]->residues[system->known[i].index];
+    matrix[count * rows + i] = system->known[i].residue;
   }
-  fit->subset = subset;
-  return meets_every_point(fit);
-}
-
-static bool try_subset(const Trial *trial, void *context) {
-  Attempt *attempt = context;
-  if (!attempt->found && subset_size(trial->subset) == attempt->size &&
-      trial->chi_square <= SOLVED * SOLVED * (double)attempt->fit->series.count)
-    attempt->found = confirm(attempt, trial->subset);
-  return !attempt->found;
-}
-
-static bool meet(Fit *fit, mpq_ptr rationals, size_t spare) {
-  Squares squares;
-  squares_init(&squares, fit->candidates->columns, fit->series, 1);
-  if (squares_floor(&squares) > SOLVED * SOLVED * (double)fit->series.count)
+  uint32_t chosen = 0;
+  if (!sparse_span(&chosen, matrix, rows, count, rows - spare_needed(system->dropped)))
     return false;
-  Attempt attempt = {fit, &squares, rationals, 0, false};
-  attempt.found = confirm(&attempt, 0);
-  size_t size_limit = MIN(fit->series.count - spare, TERM_LIMIT);
-  for (attempt.size = 1; !attempt.found && attempt.size <= size_limit; attempt.size++)
-    squares_each_subset(&squares, attempt.size, try_subset, &attempt);
-  return attempt.found;
+  for (size_t j = 0; j < count; j++)
+    if (chosen >> j & 1)
+      system->columns[system->column_count++] = usable[j];
+  return true;
 }
 
-bool fit_exactly(Fit *fit, Arena *arena, Series series, const Candidates *candidates) {
-  mpq_ptr rationals = arena_rationals(arena, candidates->columns.count);
-  for (size_t dropped = 0; dropped <= IRREGULAR_POINTS; dropped++) {
-    /* Each point that is set aside takes two more to make up for it. */
-    size_t spare = SPARE_POINTS + 2 * dropped;
-    if (dropped + spare > series.count)
-      break;
-    Fit exact = {.series = series_from(series, series.points[dropped].n),
-                 .candidates = candidates,
-                 .exact = rationals};
-    if (meet(&exact, rationals, spare)) {
-      *fit = exact;
+static void set_entry(fmpq_mat_t matrix, size_t row, size_t column, mpq_srcptr value) {
+  fmpq *entry = fmpq_mat_entry(matrix, (slong)row, (slong)column);
+  fmpz_set_mpz(fmpq_numref(entry), mpq_numref(value));
+  fmpz_set_mpz(fmpq_denref(entry), mpq_denref(value));
+}
+
+/* False unless the first `rows` values give the columns exactly one set of coefficients. */
+static bool solve(mpq_ptr coefficients, const System *system, size_t rows) {
+  size_t count = system->column_count;
+  fmpq_mat_t matrix;
+  fmpq_mat_init(matrix, (slong)rows, (slong)count + 1);
+  for (size_t i = 0; i < rows; i++) {
+    for (size_t j = 0; j < count; j++)
+      set_entry(matrix, i, j, system->columns[j]->values[system->known[i].index]);
+    set_entry(matrix, i, count, system->known[i].value);
+  }
+  bool solved = fmpq_mat_rref(matrix, matrix) == (slong)count;
+  for (size_t j = 0; solved && j < count; j++) {
+    solved = fmpq_is_one(fmpq_mat_entry(matrix, (slong)j, (slong)j));
+    const fmpq *entry = fmpq_mat_entry(matrix, (slong)j, (slong)count);
+    fmpz_get_mpz(mpq_numref(coefficients + j), fmpq_numref(entry));
+    fmpz_get_mpz(mpq_denref(coefficients + j), fmpq_denref(entry));
+  }
+  fmpq_mat_clear(matrix);
+  return solved;
+}
+
+/* Solves on all the values, and keeps only the columns that they need. */
+static bool set_terms(Recovery *recovery, Arena *arena, System *system) {
+  size_t count = system->column_count;
+  mpq_ptr coefficients = arena_rationals(arena, 2 * count + 1);
+  if (!solve(coefficients, system, system->count))
+    return false;
+  *recovery = (Recovery){ARENA_ARRAY(arena, Term, count), .first = system->known[0].n};
+  system->column_count = 0;
+  for (size_t j = 0; j < count; j++)
+    if (mpq_sgn(coefficients + j) != 0) {
+      recovery->terms[recovery->term_count++] =
+          (Term){system->columns[j]->function, rational_value(coefficients + j),
+                 .exact = coefficients + j};
+      system->columns[system->column_count++] = system->columns[j];
+    }
+  return solve(coefficients + count, system, system->count - WITHHELD);
+}
+
+static size_t length_of(mpq_srcptr value) {
+  return mpz_sizeinbase(mpq_numref(value), 2) + mpz_sizeinbase(mpq_denref(value), 2);
+}
+
+/* Coefficients as long as the values only restate them. */
+static bool is_short(const Recovery *recovery, const System *system) {
+  size_t formula = 0, values = 0;
+  for (size_t j = 0; j < recovery->term_count; j++)
+    formula += length_of(recovery->terms[j].exact);
+  for (size_t i = 0; i < system->count; i++)
+    values += length_of(system->known[i].value);
+  return formula < values;
+}
+
+/* How unlikely the spare values were to fit by chance, in bits. A smooth function, rounded, follows
+ * a wrong formula to the next size about every other time, however large it is. So a value earns
+ * one bit, and more only for a jump in size or a denominator that no coefficient accounts for. */
+static double evidence(const Recovery *recovery, const System *system) {
+  mpq_t common, scaled;
+  mpq_inits(common, scaled, NULL);
+  mpq_set_ui(common, 1, 1);
+  for (size_t j = 0; j < recovery->term_count; j++)
+    mpz_lcm(mpq_numref(common), mpq_numref(common), mpq_denref(recovery->terms[j].exact));
+  double bits = 0;
+  for (size_t i = MAX(recovery->term_count, 1); i < system->count; i++) {
+    const Known *known = system->known + i;
+    mpq_mul(scaled, common, known->value);
+    bits += (double)mpz_sizeinbase(mpq_denref(scaled), 2) +
+            fmin(log2((double)(known->n - known[-1].n)), GAP_BITS);
+  }
+  mpq_clears(common, scaled, NULL);
+  return bits;
+}
+
+static double evidence_needed(const Recovery *recovery, const System *system) {
+  double bits = BASE_BITS - 1 + (system->dropped > 0);
+  for (const Term *term = recovery->terms; term < recovery->terms + recovery->term_count; term++) {
+    const Expr *base = term->basis->op == OP_POWER ? term->basis->args[0] : term->basis;
+    bits += base->op == OP_N || term->basis->kind == KIND_NUMBER ? POWER_BITS : FUNCTION_BITS;
+  }
+  return fmax(bits, BASE_BITS);
+}
+
+static bool is_whole_at(const Recovery *recovery, int64_t n) {
+  mpq_t sum, value;
+  mpq_inits(sum, value, NULL);
+  bool rational = true;
+  for (size_t j = 0; rational && j < recovery->term_count; j++) {
+    rational = function_exact(value, recovery->terms[j].basis, n);
+    mpq_mul(value, value, recovery->terms[j].exact);
+    mpq_add(sum, sum, value);
+  }
+  bool whole = rational && is_whole(sum);
+  mpq_clears(sum, value, NULL);
+  return whole;
+}
+
+/* At multiples of ten, floor(n^2/100) passes for n^2/100, and at powers of two floor(lg(n)) for
+ * lg(n). Such a formula gives itself away by not being whole at the sizes between. */
+static bool may_hide_rounding(const Recovery *recovery, const System *system) {
+  int64_t last = system->known[system->count - 1].n;
+  int64_t first = MAX(recovery->first, last - EXACT_TERM_LIMIT);
+  for (int64_t n = first; !has_fractions(system) && n < last; n++)
+    if (!is_whole_at(recovery, n))
       return true;
+  return false;
+}
+
+static bool recover_in(Recovery *recovery, Recoverer *recoverer, Table *table, System system) {
+  if (!suits(table->family, &system))
+    return false;
+  if (table->count == 0)
+    fill_table(table, recoverer);
+  if (!choose_columns(&system, table) || !set_terms(recovery, recoverer->arena, &system) ||
+      !is_short(recovery, &system))
+    return false;
+  bool ample = evidence(recovery, &system) >= evidence_needed(recovery, &system);
+  recovery->convincing = ample && !may_hide_rounding(recovery, &system);
+  return ample || recoverer->declared_count > 0 ||
+         (table->family->plain && 2 * recovery->term_count + system.dropped <= system.count);
+}
+
+bool exact_recover(Recovery *recovery, Recoverer *recoverer, const mpq_srcptr *values) {
+  g_autofree Known *known = g_new(Known, recoverer->size_count + 1);
+  size_t count = 0;
+  for (size_t i = 0; i < recoverer->size_count; i++)
+    if (values[i])
+      known[count++] = (Known){i, recoverer->sizes[i], values[i], residue_of(values[i])};
+  bool found = false;
+  for (size_t dropped = 0; dropped + spare_needed(dropped) <= count; dropped++) {
+    if (dropped > IRREGULAR_POINTS && known[dropped - 1].n > IRREGULAR_SIZE)
+      break;
+    System system = {known + dropped, count - dropped, .dropped = dropped};
+    for (size_t k = 0; k < recoverer->table_count; k++) {
+      Recovery attempt;
+      if (!recover_in(&attempt, recoverer, recoverer->tables + k, system))
+        continue;
+      if (!found || attempt.convincing)
+        *recovery = attempt;
+      if (attempt.convincing)
+        return true;
+      found = true;
     }
   }
-  return false;
+  return found;
 }

@@ -15,6 +15,8 @@ static const double SMALL_SIZE = 8;
 /* Leading coefficients within this share of each other agree. */
 static const double SAME_LEADER = 0.05;
 enum { LARGER_SIZES_NEEDED = 8 };
+/* A count is taken to be fixed once so many runs have repeated the value of their size. */
+enum { STEADY_RUNS = 1000 };
 
 struct Fitter {
   Arena *arena;
@@ -137,6 +139,13 @@ static size_t inexact_fits(const Answer *answer) {
 
 static bool is_exact(const Answer *answer) { return inexact_fits(answer) == 0; }
 
+static bool is_convincing(const Answer *answer) {
+  for (size_t k = 0; k < answer->blend.ingredient_count; k++)
+    if (!answer->blend.ingredients[k].fit->convincing)
+      return false;
+  return is_resolved(answer) && !answer->misfits;
+}
+
 static bool has_too_few_sizes(const Answer *answer) {
   return isinf(answer->blend.doubt.growth.rate) && !is_resolved(answer);
 }
@@ -196,8 +205,12 @@ static Answer answer_from_counts(Fitter *fitter, const Cost *cost, Series series
 
 static Answer answer_mean(Fitter *fitter, const Cost *cost, Series series) {
   Answer composed = answer_from_counts(fitter, cost, series);
-  if (composed.overridden || has_too_few_sizes(&composed) || is_exact(&composed))
+  if (composed.overridden || has_too_few_sizes(&composed) || is_convincing(&composed))
     return composed;
+  if (is_exact(&composed)) {
+    Answer whole = answer_directly(fitter->arena, series, 0, &fitter->means);
+    return is_convincing(&whole) ? whole : composed;
+  }
   double scatter = count_scatter(&composed.blend);
   bool sound = series.noise == NOISE_MEASURED && !composed.misfit.rejected && scatter == 0 &&
                !composed.blend.cancels;
@@ -284,7 +297,29 @@ static const char *cautions(Arena *arena, const Answer *answer, Series whole) {
   return *text ? text : NULL;
 }
 
-static Formula formula_of(Arena *arena, const Answer *answer, Series whole) {
+static const char *steadiness(Arena *arena, const Training *training) {
+  return arena_format(
+      arena, "none of %" PRIu64 " runs differed from the others of its size, but a rarer one may",
+      total_runs(training));
+}
+
+static void conjecture(Formula *formula, Arena *arena, const Training *training,
+                       const Answer *answer, Series whole) {
+  if (training->from_data || !is_convincing(answer) ||
+      (!training->exhaustive && total_runs(training) < training->cell_count + STEADY_RUNS))
+    return;
+  GString *reason = g_string_new(NULL);
+  if (answer->series.count < whole.count)
+    add_clause(reason, "holds from n = %.0f on", answer->series.points->n);
+  if (!training->exhaustive)
+    add_clause(reason, "%s", steadiness(arena, training));
+  const char *text = arena_take_string(arena, reason);
+  formula->status = FORMULA_CONJECTURED;
+  formula->reason = *text ? text : NULL;
+}
+
+static Formula formula_of(Arena *arena, const Training *training, const Answer *answer,
+                          Series whole) {
   if (!is_resolved(answer))
     return (Formula){.status = FORMULA_UNRESOLVED, .reason = answer->blend.doubt.reason};
   Formula formula = {.status = FORMULA_FITTED,
@@ -308,13 +343,8 @@ static Formula formula_of(Arena *arena, const Answer *answer, Series whole) {
   formula.has_slowest = formula.has_fastest =
       answer->blend.doubt.level == DOUBT_NONE && !formula.misfits;
   formula.slowest = formula.fastest = answer->blend.growth;
+  conjecture(&formula, arena, training, answer, whole);
   return formula;
-}
-
-static const char *steadiness(Arena *arena, const Training *training) {
-  return arena_format(
-      arena, "none of %" PRIu64 " runs differed from the others of its size, but a rarer one may",
-      total_runs(training));
 }
 
 static bool confirms_leader(const Answer *witness, const Answer *answer) {
@@ -341,7 +371,7 @@ static Formula variance_formula(const Fitter *fitter, Series means, const Form *
   const Training *training = fitter->training;
   Series series = series_of_variances(arena, training, means, forms);
   Answer answer = answer_variance(arena, series, &fitter->variances);
-  Formula formula = formula_of(arena, &answer, series);
+  Formula formula = formula_of(arena, training, &answer, series);
   if (has_too_few_sizes(&answer) && series.count < means.count)
     formula.reason = training->exhaustive
                          ? "this model keeps the variances of its declared costs only"
@@ -402,7 +432,7 @@ Estimate fitter_estimate(Fitter *fitter, const Cost *cost, const double *at, siz
         i && cost_is_fixed(cost) ? forms[0] : cost_form(scratch, cost, training->cells[i]->n);
   Series series = series_of_cost(scratch, training, cost, forms);
   Answer mean = answer_mean(fitter, cost, series);
-  Estimate estimate = {.mean = formula_of(arena, &mean, series),
+  Estimate estimate = {.mean = formula_of(arena, training, &mean, series),
                        .variance = variance_formula(fitter, series, forms),
                        .observed = ARENA_ARRAY(arena, Observation, cell_count),
                        .fitted = ARENA_ARRAY(arena, Prediction, cell_count),

@@ -3,3 +3,5 @@ libmla_a_SOURCES += src/fit/basis.c src/fit/blend.c src/fit/blend.h src/fit/cand
   src/fit/expand.h src/fit/fit.c src/fit/fit.h src/fit/probability.c src/fit/probe.c \
   src/fit/search.c src/fit/search.h src/fit/series.c src/fit/series.h src/fit/squares.c \
   src/fit/squares.h
+libmla_a_SOURCES += src/fit/exact.h src/fit/families.c src/fit/families.h src/fit/recovered.c \
+  src/fit/sparse.c src/fit/sparse.h

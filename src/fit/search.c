@@ -311,7 +311,7 @@ const Fit *fit_search(Arena *arena, Series series, const Dictionary *dictionary)
     fit->doubt = too_few_sizes(arena, dictionary, series);
     return fit;
   }
-  if (series.noise != NOISE_MEASURED && fit_exactly(fit, arena, series, dictionary->exact))
+  if (series.noise != NOISE_MEASURED && fit_exactly(fit, arena, series, dictionary))
     return fit;
   Ranking ranking;
   if (series.noise == NOISE_UNKNOWN)

@@ -23,6 +23,7 @@ typedef struct {
   Subset subset;
   Solution solution;
   mpq_srcptr exact; /* all the coefficients, if the formula meets every point; else NULL */
+  bool convincing;  /* it is exact, with the evidence for a conjecture */
   Misfit misfit;
   double scatter; /* that the points were weighed with */
   /* What the formulas that fit almost as well add to the coefficients' covariance. */
@@ -34,9 +35,9 @@ const Fit *fit_search(Arena *arena, Series series, const Dictionary *dictionary)
 
 /* The steps of the search. */
 
-/* Looks for the fewest candidates that meet the points with small rational coefficients, and with
+/* Looks for a few functions that meet the points with small rational coefficients, and with
  * points to spare. Fills in the fit if there are such. */
-bool fit_exactly(Fit *fit, Arena *arena, Series series, const Candidates *candidates);
+bool fit_exactly(Fit *fit, Arena *arena, Series series, const Dictionary *dictionary);
 /* Raises a doubt if a free power of n or an exponential explains the series about as well as the
  * fit, whose terms have that penalty. */
 void fit_probe_growth(Fit *fit, Arena *arena, double penalty);

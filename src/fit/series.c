@@ -86,17 +86,18 @@ Point point_of_form(Arena *arena, const Training *training, size_t cell, Form fo
     point.deviations = point.run_variance > 0 ? deviations : NULL;
     point.freedom = (double)group_count(counts) - 1;
   }
-  mpq_t exact;
-  mpq_init(exact);
-  cell_mean(exact, counts, shape, form);
-  point.value = rational_value(exact);
+  mpq_ptr mean = arena_rationals(arena, 2), exact = mean + 1;
+  cell_mean(mean, counts, shape, form);
+  point.exact = mean;
+  point.value = rational_value(mean);
   bool has_variance = cell_covariance(exact, counts, shape, form, form) ||
                       (cost && cell_cost_variance(exact, counts, shape, cost));
   if (has_variance && (training->exhaustive || runs > 1)) {
     point.run_variance = rational_value(exact) * (training->exhaustive ? 1 : runs / (runs - 1));
     point.freedom = runs - 1;
   }
-  mpq_clear(exact);
+  if (training->exhaustive ? has_variance : point.run_variance == 0)
+    point.exact_variance = exact;
   return point;
 }
 
@@ -272,8 +273,10 @@ Series series_of_variances(Arena *arena, const Training *training, Series means,
   Series series = {points, 0, means.noise, means.freedom};
   for (const Point *mean = means.points; mean < means.points + means.count; mean++)
     if (!isnan(mean->run_variance))
-      points[series.count++] =
-          (Point){.cell = mean->cell, .n = mean->n, .value = mean->run_variance};
+      points[series.count++] = (Point){.cell = mean->cell,
+                                       .n = mean->n,
+                                       .value = mean->run_variance,
+                                       .exact = mean->exact_variance};
   set_scales(points, series.count);
   if (series.noise == NOISE_MEASURED)
     set_variance_noise(points, training, means, forms);

@@ -13,10 +13,11 @@ typedef enum {
 typedef struct {
   size_t cell;
   double n, value;
-  double run_variance; /* NaN for one run */
-  double freedom;      /* the degrees of freedom behind it */
-  double noise;        /* the variance of `value`, smoothed over nearby sizes; 0 unless measured */
-  double scale;        /* positive; scatter that the noise does not explain is a multiple of this */
+  mpq_srcptr exact, exact_variance; /* `value`; the variance over the runs, or NULL */
+  double run_variance;              /* NaN for one run */
+  double freedom;                   /* the degrees of freedom behind it */
+  double noise; /* the variance of `value`, smoothed over nearby sizes; 0 unless measured */
+  double scale; /* positive; scatter that the noise does not explain is a multiple of this */
   /* What leaving out each group does to `value`, so that the squares sum to its variance. Groups
    * match between the series of a training. NULL if they say nothing. */
   const double *deviations;

@@ -1,0 +1,24 @@
+/* The functions that an exact formula is made of, in families that tend to occur together. */
+#ifndef MLA_FIT_FAMILIES_H
+#define MLA_FIT_FAMILIES_H
+
+#include "expr/expr.h"
+
+typedef struct {
+  const char *const *functions; /* commonest first; ends with NULL */
+  int64_t size_limit;           /* it is not tried on larger sizes; 0 for no limit */
+  double span;                  /* the least ratio of the largest size to the smallest */
+  bool fractional;              /* it is not tried on whole numbers */
+  bool plain;                   /* likely enough to serve as a fit on little evidence */
+} FunctionFamily;
+
+enum { FUNCTION_FAMILY_COUNT = 8 };
+/* In the order in which to try them. */
+extern const FunctionFamily FUNCTION_FAMILIES[FUNCTION_FAMILY_COUNT];
+/* What is added to a declared basis, so that it can follow n - 1 and floor(n/2). */
+extern const FunctionFamily DECLARED_FAMILY;
+
+/* Like expr_exact, but it also rounds irrational numbers to whole ones. */
+bool function_exact(mpq_ptr value, const Expr *function, int64_t n);
+
+#endif
