@@ -16,6 +16,7 @@ typedef struct {
 void command_run(Call *call);
 void command_compile(Call *call);
 void command_query(Call *call);
+void command_new(Call *call);
 
 void call_add_options(Call *call, const GOptionEntry *entries);
 /* Parses the options. Returns the one file that must be left, or NULL after a message. */
@@ -31,6 +32,8 @@ typedef struct {
   char **overrides;
 } SpecOptions;
 
+/* Where modules and mla.h are looked for. The caller frees the list. */
+GStrv module_folders(void);
 SpecOptions *spec_options_add(Call *call);
 /* The checked plan of a spec or a bare program, or NULL after reporting the mistakes. */
 Plan *spec_load(const Call *call, const SpecOptions *options, const char *path);

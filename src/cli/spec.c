@@ -15,7 +15,7 @@ SpecOptions *spec_options_add(Call *call) {
 }
 
 /* A build folder links to its sources' library, so that mla runs before it is installed. */
-static GStrv module_folders(void) {
+GStrv module_folders(void) {
   g_autoptr(GStrvBuilder) folders = g_strv_builder_new();
   const char *path = g_getenv("MLA_PATH");
   g_auto(GStrv) given = g_strsplit(path ? path : "", G_SEARCHPATH_SEPARATOR_S, -1);

@@ -45,7 +45,7 @@ bool entries_can_resolve(const Catalog *catalog, const IrOptions *options) {
     for (size_t k = 0; k < options->calls[phase].count; k++)
       resolves = resolves && can_resolve(catalog, options->calls[phase].items[k]);
   if (options->calls[PHASE_RUN].count == 0)
-    guess_run(catalog, &resolves);
+    resolves = guess_run(catalog).is_clear;
   return resolves;
 }
 
@@ -208,14 +208,14 @@ static void add_call(const Writer *writer, const Node *call) {
 
 static Nodes guess_calls(const Writer *writer) {
   Arena *arena = writer->catalog->arena;
-  bool clear = false;
-  const char *const *calls = guess_run(writer->catalog, &clear);
-  if (clear)
-    return syntax_parse_list(arena, source_new(arena, "(default run)", *calls),
-                             writer->diagnostics);
+  IrGuesses guesses = guess_run(writer->catalog);
+  const char *call = guesses.count ? guesses.items->call : "sort(keys, n)";
+  if (guesses.is_clear)
+    return syntax_parse_list(arena, source_new(arena, "(default run)", call), writer->diagnostics);
   diagnose_error(writer->diagnostics, writer->options->declaration,
                  "say in a spec which function to run, as in: program NAME = \"FILE\" { run = %s }",
-                 *calls ? *calls : "sort(keys, n)");
+                 call);
+  diagnose_note(writer->diagnostics, NO_SPAN, "'mla new FILE' drafts such a spec");
   catalog_note_functions(writer->catalog, writer->diagnostics);
   return (Nodes){0};
 }

@@ -1,10 +1,10 @@
-/* Guesses how to call a program. */
+/* Guesses how to call a program, from its functions' parameters, their names and their code. */
 #ifndef MLA_IR_GUESS_H
 #define MLA_IR_GUESS_H
 
 #include "ir/catalog.h"
+#include "ir/ir.h"
 
-/* See ir_suggest_calls. `*clear` tells whether the first is likelier than the second. */
-const char *const *guess_run(const Catalog *catalog, bool *clear);
+IrGuesses guess_run(const Catalog *catalog);
 
 #endif

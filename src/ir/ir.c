@@ -247,11 +247,26 @@ const IrValue *ir_subject_values(const Subject *subject, size_t *count) {
   return entries->values;
 }
 
-const char *const *ir_suggest_calls(Arena *arena, const IrOptions *options,
-                                    Diagnostics *diagnostics) {
+IrGuesses ir_suggest_calls(Arena *arena, const IrOptions *options, Diagnostics *diagnostics) {
   IrSubject *subject = ARENA_NEW(arena, IrSubject);
   *subject = (IrSubject){.arena = arena, .options = options};
   Catalog catalog;
-  bool clear = false;
-  return open_program(subject, &catalog, diagnostics) ? guess_run(&catalog, &clear) : NULL;
+  if (!open_program(subject, &catalog, diagnostics))
+    return (IrGuesses){0};
+  IrGuesses guesses = guess_run(&catalog);
+  if (guesses.count == 0) {
+    diagnose_error(
+        diagnostics, options->declaration,
+        "no function takes just numbers, or arrays and their size; add one that builds "
+        "what yours needs, such as: void run(int *keys, int n) { sort(keys, keys + n); }");
+    catalog_note_functions(&catalog, diagnostics);
+  }
+  return guesses;
+}
+
+IrLanguage ir_language_of(const char *text, bool is_file) {
+  g_autofree char *name = g_ascii_strdown(text, -1);
+  if (is_file ? g_str_has_suffix(name, ".c") : g_str_equal(name, "c"))
+    return IR_C;
+  return g_str_has_suffix(name, ".ll") || g_str_has_suffix(name, ".bc") ? IR_LLVM : IR_CXX;
 }

@@ -44,9 +44,31 @@ typedef struct {
 /* What a run must be handed, in order. */
 const IrValue *ir_subject_values(const Subject *subject, size_t *count);
 
-/* The calls that `run` could make of each function that takes keys and a size, likeliest first, as
- * in "sort(keys, n)". Ends with NULL; is NULL after reporting that the program does not compile. */
-const char *const *ir_suggest_calls(Arena *arena, const IrOptions *options,
-                                    Diagnostics *diagnostics);
+/* A call that `run` could make. */
+typedef struct {
+  const char *name, *call, *signature; /* "sort", "sort(keys, n)", "sort(int *, int)" */
+  const char **parts;                  /* of the input that it needs: "keys = permutation" */
+  const char **doubts;                 /* what each parameter is taken for */
+  size_t part_count, doubt_count;
+  const char *comparator, *element; /* NULL where none is needed */
+  bool has_keys, has_range, counts_from_one;
+  bool is_plain; /* it passes nothing but the keys and the size */
+  int likelihood;
+  size_t reach; /* the amount of code, which breaks ties */
+} IrGuess;
+
+typedef struct {
+  IrGuess *items;         /* likeliest first */
+  const char **functions; /* all of the program's own */
+  size_t count, function_count;
+  const char *unfit; /* a function that may be the point, but that `run` cannot call; or NULL */
+  bool is_clear;     /* the first can be run without asking */
+} IrGuesses;
+
+/* There are none after reporting why. */
+IrGuesses ir_suggest_calls(Arena *arena, const IrOptions *options, Diagnostics *diagnostics);
+
+/* By the ending of a file, or else by the tag of code in a spec. */
+IrLanguage ir_language_of(const char *text, bool is_file);
 
 #endif

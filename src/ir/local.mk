@@ -4,4 +4,4 @@ libmla_a_SOURCES += src/ir/blocks.c src/ir/blocks.h src/ir/calls.c src/ir/calls.
   src/ir/flags.h src/ir/flow.c src/ir/flow.h src/ir/imports.c src/ir/imports.h src/ir/ir.c \
   src/ir/ir.h src/ir/library.c src/ir/library.h src/ir/marks.c src/ir/marks.h src/ir/places.c \
   src/ir/places.h src/ir/rules.c src/ir/rules.h src/ir/tidy.c src/ir/tidy.h src/ir/walk.h
-libmla_a_SOURCES += src/ir/guess.c src/ir/guess.h
+libmla_a_SOURCES += src/ir/guess.c src/ir/guess.h src/ir/habits.c src/ir/habits.h

@@ -1,6 +1,6 @@
 /* The settings of a C, C++ or LLVM IR program. */
 #include "ir/ir.h"
-#include "plan/program.h"
+#include "plan/draft.h"
 
 static const int64_t default_memory = INT64_C(1) << 30, least_memory = INT64_C(1) << 20,
                      most_memory = INT64_C(1) << 40, largest_origin = 1000;
@@ -15,13 +15,6 @@ static const Shape shapes[] = {
     {"memory", COUNT_NONE, COUNT_ONE, false, "= 4*2^30"},
     PROGRAM_SHAPES,
 };
-
-static IrLanguage language_of(const ProgramSource *source, const Node *node) {
-  g_autofree char *name = g_ascii_strdown(node->text, -1);
-  if (source->path ? g_str_has_suffix(name, ".c") : g_str_equal(name, "c"))
-    return IR_C;
-  return g_str_has_suffix(name, ".ll") || g_str_has_suffix(name, ".bc") ? IR_LLVM : IR_CXX;
-}
 
 static Nodes calls_of(const Program *program, const char *head) {
   const Statement *setting = settings_find(program->settings, head);
@@ -67,8 +60,9 @@ static Subject *build(const Program *program) {
   for (size_t k = 0; k < program->source_count; k++) {
     const ProgramSource *source = &program->sources[k];
     const Node *node = program->declaration->statement->values.items[k];
-    sources[k] = (IrSource){language_of(source, node), source->name, source->path, source->code,
-                            source->path ? node->span : program->declaration->span};
+    sources[k] =
+        (IrSource){ir_language_of(node->text, source->path != NULL), source->name, source->path,
+                   source->code, source->path ? node->span : program->declaration->span};
   }
   IrOptions *options = ARENA_NEW(context->arena, IrOptions);
   *options = (IrOptions){.sources = sources,
@@ -119,4 +113,5 @@ const Language ir_language = {
     .shapes = shapes,
     .build = build,
     .arguments = arguments,
+    .suggest = suggest_ir,
 };

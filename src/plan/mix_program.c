@@ -1,6 +1,6 @@
 /* The settings of a MIXAL program. */
 #include "mix/mix.h"
-#include "plan/program.h"
+#include "plan/draft.h"
 
 static const Shape shapes[] = {
     {"define", COUNT_ONE, COUNT_ONE, false, "SYMBOL = VALUE"},
@@ -110,4 +110,5 @@ const Language mix_language = {
     .shapes = shapes,
     .build = build,
     .arguments = arguments,
+    .suggest = suggest_mix,
 };

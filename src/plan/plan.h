@@ -47,6 +47,11 @@ Plan *plan_build(Arena *arena, const Source *spec, const PlanOptions *options,
 /* The shortest spec for a program, or NULL if the path's ending is that of no language. */
 const Source *plan_spec_for_program(Arena *arena, const char *path);
 
+/* The text of a first spec for a program, with its guesses in comments; or NULL after reporting why
+ * there is none. One that does not compile is returned after reporting its mistakes. */
+const char *plan_draft(Arena *arena, const char *path, const PlanOptions *options,
+                       Diagnostics *diagnostics);
+
 /* A list from the command line, such as "5000, 10^6" or "16..1024 times 2". */
 Exprs plan_parse_sizes(Arena *arena, const Source *text, Diagnostics *diagnostics);
 /* A list of costs from the command line, which may use the declared ones. */

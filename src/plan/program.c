@@ -15,30 +15,40 @@ static const Language *language_of_path(const char *path) {
   return NULL;
 }
 
-const Source *plan_spec_for_program(Arena *arena, const char *path) {
-  if (!language_of_path(path))
-    return NULL;
+const char *program_name_for_path(Arena *arena, const char *path) {
   g_autofree char *stem = g_path_get_basename(path);
   *strrchr(stem, '.') = '\0';
   g_strcanon(stem, G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS, '_');
   bool is_name = g_ascii_isalpha(*stem) && op_named(stem) == OP_COUNT;
-  const char *name = arena_format(arena, "%s%s", is_name ? "" : "program_", stem);
+  return arena_format(arena, "%s%s", is_name ? "" : "program_", stem);
+}
+
+const Source *plan_spec_for_program(Arena *arena, const char *path) {
+  if (!language_of_path(path))
+    return NULL;
+  const char *name = program_name_for_path(arena, path);
   const char *file = expr_text(arena, expr_leaf(arena, OP_TEXT, KIND_TEXT, NO_SPAN, path));
   return source_new(arena, "(default spec)",
                     arena_format(arena, "program %s = %s\nanalyze %s\n", name, file, name));
 }
 
-static void report_language(const Context *context, const Node *node) {
-  bool by_tag = node->kind == NODE_INLINE;
+static void report_language(Diagnostics *diagnostics, Span span, bool by_tag) {
   g_autoptr(GString) known = g_string_new(NULL);
   for (size_t k = 0; k < G_N_ELEMENTS(languages); k++)
     for (const char *const *name = by_tag ? languages[k]->tags : languages[k]->endings; *name;
          name++)
       g_string_append_printf(known, "%s%s", known->len ? ", " : "", *name);
-  diagnose_error(context->diagnostics, node->span,
+  diagnose_error(diagnostics, span,
                  by_tag ? "code in a spec must start with its language: %s"
                         : "a program's file must end in one of: %s",
                  known->str);
+}
+
+const Language *program_language_for_path(const char *path, Diagnostics *diagnostics) {
+  const Language *language = language_of_path(path);
+  if (!language)
+    report_language(diagnostics, NO_SPAN, false);
+  return language;
 }
 
 static const Language *language_of(const Context *context, const Node *node) {
@@ -52,7 +62,7 @@ static const Language *language_of(const Context *context, const Node *node) {
     if (g_strv_contains(languages[k]->tags, node->text))
       language = languages[k];
   if (!language)
-    report_language(context, node);
+    report_language(context->diagnostics, node->span, node->kind == NODE_INLINE);
   return language;
 }
 
@@ -106,6 +116,16 @@ void program_check(const Context *context, const Declaration *declaration) {
   enter(&program, context, declaration, NULL);
 }
 
+bool program_read_source(ProgramSource *source, const Language *language, Arena *arena,
+                         Span mention, Diagnostics *diagnostics) {
+  if (language->binary_ending && g_str_has_suffix(source->path, language->binary_ending))
+    return true;
+  const Source *file = diagnose_read(diagnostics, arena, source->path, mention);
+  if (file)
+    source->code = source_whole(file);
+  return file != NULL;
+}
+
 static bool read_sources(Program *program) {
   const Context *context = &program->context;
   Nodes files = program->declaration->statement->values;
@@ -118,14 +138,9 @@ static bool read_sources(Program *program) {
     } else {
       source.path = span_resolve_path(context->arena, node->span, node->text);
     }
-    const char *binary = program->language->binary_ending;
-    if (source.path && !(binary && g_str_has_suffix(source.path, binary))) {
-      const Source *file =
-          diagnose_read(context->diagnostics, context->arena, source.path, node->span);
-      if (!file)
-        continue;
-      source.code = source_whole(file);
-    }
+    if (source.path && !program_read_source(&source, program->language, context->arena, node->span,
+                                            context->diagnostics))
+      continue;
     *ARENA_PUSH(context->arena, program->sources, program->source_count) = source;
   }
   return program->source_count == files.count;

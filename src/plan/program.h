@@ -14,6 +14,7 @@ typedef struct {
 } ProgramSource;
 
 typedef struct Language Language;
+typedef struct Draft Draft;
 
 /* A program with its arguments, as an analysis names it. */
 typedef struct {
@@ -41,9 +42,19 @@ struct Language {
   Subject *(*build)(const Program *program);
   /* What the subject wants of each input, whose parts `context` declares. A mistake leaves NULL. */
   Exprs (*arguments)(const Program *program, const Subject *subject, const Context *context);
+  /* Fills in the guesses of `mla new`. Returns false after reporting why there are none. */
+  bool (*suggest)(Draft *draft);
 };
 
 extern const Language mix_language, ir_language;
+
+/* By the path's ending, or NULL after listing those that are known. */
+const Language *program_language_for_path(const char *path, Diagnostics *diagnostics);
+/* A name that a spec can declare, for a path with an ending. */
+const char *program_name_for_path(Arena *arena, const char *path);
+/* Sets the code of a file that is text. Returns false after reporting why it cannot. */
+bool program_read_source(ProgramSource *source, const Language *language, Arena *arena,
+                         Span mention, Diagnostics *diagnostics);
 
 /* Checks what can be checked without the arguments and the files. */
 void program_check(const Context *context, const Declaration *declaration);
