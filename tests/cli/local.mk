@@ -1,2 +1,3 @@
 check_PROGRAMS += tests/cli/answers tests/cli/docs tests/cli/mistakes tests/cli/models
 EXTRA_DIST += tests/cli/exact.tsv tests/models
+check_PROGRAMS += tests/cli/examples tests/cli/new
