@@ -22,6 +22,9 @@ typedef struct {
 
 #define HOOK(symbol, function, traits) {symbol, (void (*)(void))(function), traits}
 
+/* Called in place of a division by zero. */
+#define ZERO_DIVISOR_SYMBOL "mla.zero_divisor"
+
 /* Each ends with a hook that has no symbol. */
 extern const Hook memory_hooks[], string_hooks[], chance_hooks[], process_hooks[];
 

@@ -10,6 +10,8 @@ Host *host_new(Arena *arena, const HostProgram *program) {
   host->heap = heap_new(arena, program->memory_limit);
   /* The last slot takes results, so that the work for them is not optimised away. */
   host->slots = arena_own(arena, g_new0(Slot, program->argument_count + 1), g_free);
+  host->open_files = arena_own(arena, g_ptr_array_new(), (GDestroyNotify)g_ptr_array_unref);
+  process_warm_library();
   return host->heap ? host : NULL;
 }
 
@@ -114,6 +116,7 @@ static void run_once(Host *host) {
     get_ready(host);
   }
   host->ticks = 0;
+  process_reset_library(host);
   seed(host, host->run->seed);
   if (host->constructs_each_run)
     perform(host, PHASE_CONSTRUCT);

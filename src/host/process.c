@@ -2,11 +2,44 @@
 #include "host/hooks.h"
 #include "host/running.h"
 
+#include <errno.h>
 #include <unistd.h>
 
 G_GNUC_NORETURN void abi_throw(void *exception, void *type,
                                void (*destroy)(void *exception)) __asm__("__cxa_throw");
+void *abi_read_stream(void *stream, char *bytes, ssize_t size) __asm__("_ZNSi4readEPcl");
+const void *abi_classic_locale(void) __asm__("_ZNSt6locale7classicEv");
+const void *abi_ctype_of(const void *locale) __asm__("_ZSt9use_facetISt5ctypeIcEERKT_RKSt6locale");
+void abi_fill_widen_table(const void *ctype) __asm__("_ZNKSt5ctypeIcE13_M_widen_initEv");
+void abi_fill_narrow_table(const void *ctype) __asm__("_ZNKSt5ctypeIcE14_M_narrow_initEv");
 
+void process_warm_library(void) {
+  const void *ctype = abi_ctype_of(abi_classic_locale());
+  abi_fill_widen_table(ctype);
+  abi_fill_narrow_table(ctype);
+}
+
+void process_reset_library(Host *host) {
+  while (host->open_files->len)
+    fclose(g_ptr_array_steal_index_fast(host->open_files, 0));
+  host->token_rest = NULL;
+  errno = 0;
+}
+
+/* What constructors and 'prepare' open, before the host is ready, serves many runs. */
+static FILE *open_file(const char *path, const char *mode) {
+  FILE *file = fopen(path, mode);
+  if (file && host_running->ready)
+    g_ptr_array_add(host_running->open_files, file);
+  return file;
+}
+
+static int close_file(FILE *file) {
+  g_ptr_array_remove_fast(host_running->open_files, file);
+  return fclose(file);
+}
+
+static void stop_dividing(void) { guard_stop("the program crashed: it divided by zero"); }
 static void stop_exiting(int status) { guard_stop("the program called exit(%d)", status); }
 static void stop_aborting(void) { guard_stop("the program called abort()"); }
 
@@ -37,7 +70,18 @@ static size_t read_items(void *items, size_t size, size_t count, FILE *stream) {
   return fread(items, size, count, stream);
 }
 
+static ssize_t read_bytes_at(int file, void *bytes, size_t size, off_t offset) {
+  admit(bytes, size);
+  return pread(file, bytes, size, offset);
+}
+
+static void *read_stream(void *stream, char *bytes, ssize_t size) {
+  admit(bytes, (size_t)size);
+  return abi_read_stream(stream, bytes, size);
+}
+
 const Hook process_hooks[] = {
+    HOOK(ZERO_DIVISOR_SYMBOL, stop_dividing, 0),
     HOOK("exit", stop_exiting, 0),
     HOOK("_exit", stop_exiting, 0),
     HOOK("_Exit", stop_exiting, 0),
@@ -57,6 +101,11 @@ const Hook process_hooks[] = {
     HOOK("_ZNSt8ios_base15sync_with_stdioEb", do_nothing, 0),
     HOOK("read", read_bytes, HOOK_UNCOSTED),
     HOOK("fread", read_items, HOOK_UNCOSTED),
+    HOOK("pread", read_bytes_at, HOOK_UNCOSTED),
+    HOOK("_ZNSi4readEPcl", read_stream, HOOK_UNCOSTED | HOOK_THROWS),
+    HOOK("fopen", open_file, HOOK_UNCOSTED),
+    HOOK("fopen64", open_file, HOOK_UNCOSTED),
+    HOOK("fclose", close_file, HOOK_UNCOSTED),
     {0},
 };
 

@@ -28,7 +28,8 @@ struct Host {
   Random random;
   uint64_t draws, clock;
   bool used_chance, threw;
-  char *token_rest; /* of strtok */
+  char *token_rest;      /* of strtok */
+  GPtrArray *open_files; /* by this run */
 
   sigjmp_buf escape;
   volatile sig_atomic_t ticks; /* of processor time */
@@ -46,6 +47,12 @@ bool guard_call(Host *host, void (*body)(Host *host));
 /* Ends the guarded call: with the fault as it is, or with a fault of the program's. */
 G_GNUC_NORETURN void guard_escape(void);
 G_GNUC_NORETURN void guard_stop(const char *format, ...) G_GNUC_PRINTF(1, 2);
+
+/* Fills the tables that the C++ library fills on first use, or a worker's first run would differ.
+ */
+void process_warm_library(void);
+/* Undoes what the last run left in the C library. */
+void process_reset_library(Host *host);
 
 /* From the running program's heap; past its limit, these stop the run. */
 void *memory_take(size_t size, size_t alignment, bool zeroed);

@@ -51,10 +51,26 @@ static void add_mark(const Marker *marker, Op selector, size_t terminal, const c
       (Mark){.selector = selector, .terminal = terminal, .text = text, .weight = (uint32_t)weight});
 }
 
+/* A library function such as printf has no stand-in, so any call through a pointer of its type
+ * may be a call of it. */
+static void mark_possible_callees(const Marker *marker, size_t terminal, LLVMValueRef call) {
+  LLVMValueRef caller = LLVMGetBasicBlockParent(LLVMGetInstructionParent(call));
+  FOR_EACH_FUNCTION (function, LLVMGetGlobalParent(caller))
+    if (LLVMIsDeclaration(function) &&
+        LLVMGlobalGetValueType(function) == LLVMGetCalledFunctionType(call) &&
+        address_is_taken(function) && !library_describe(function).costed)
+      grammar_add_mark(marker->grammar, (Mark){.selector = OP_INSTRUCTIONS,
+                                               .terminal = terminal,
+                                               .text = function_name(marker->arena, function),
+                                               .uncosted = true});
+}
+
 static void mark_library_call(const Marker *marker, size_t terminal, LLVMValueRef instruction) {
   LLVMValueRef callee = callee_of(instruction), bytes = library_bytes_moved(instruction);
   if (bytes && marks_fixed_bytes(bytes))
     add_mark(marker, OP_INSTRUCTIONS, terminal, NULL, LLVMConstIntGetZExtValue(bytes));
+  if (!callee && is_call(instruction))
+    mark_possible_callees(marker, terminal, instruction);
   if (callee && LLVMIsDeclaration(callee) && !LLVMGetIntrinsicID(callee))
     grammar_add_mark(marker->grammar, (Mark){.selector = OP_CALLS,
                                              .terminal = terminal,

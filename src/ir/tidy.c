@@ -148,11 +148,67 @@ bool tidy_module(Jit *jit, LLVMModuleRef module) {
   return true;
 }
 
+/* Takes whether a divisor is zero. The optimiser would otherwise assume that it is not. */
+static LLVMValueRef add_divisor_check(LLVMModuleRef module, LLVMBuilderRef builder) {
+  LLVMContextRef context = LLVMGetModuleContext(module);
+  LLVMTypeRef nothing = LLVMVoidTypeInContext(context), truth = LLVMInt1TypeInContext(context);
+  LLVMValueRef stop =
+      LLVMAddFunction(module, ZERO_DIVISOR_SYMBOL, LLVMFunctionType(nothing, NULL, 0, false));
+  jit_add_attribute(stop, JIT_WHOLE_FUNCTION, "noreturn");
+  jit_add_attribute(stop, JIT_WHOLE_FUNCTION, "nounwind");
+  jit_add_attribute(stop, JIT_WHOLE_FUNCTION, "cold");
+  LLVMValueRef check =
+      LLVMAddFunction(module, "mla.check_divisor", LLVMFunctionType(nothing, &truth, 1, false));
+  LLVMSetLinkage(check, LLVMInternalLinkage);
+  jit_add_attribute(check, JIT_WHOLE_FUNCTION, "alwaysinline");
+  LLVMBasicBlockRef start = LLVMAppendBasicBlockInContext(context, check, ""),
+                    zero = LLVMAppendBasicBlockInContext(context, check, ""),
+                    sound = LLVMAppendBasicBlockInContext(context, check, "");
+  LLVMPositionBuilderAtEnd(builder, start);
+  LLVMBuildCondBr(builder, LLVMGetParam(check, 0), zero, sound);
+  LLVMPositionBuilderAtEnd(builder, zero);
+  LLVMBuildCall2(builder, LLVMGlobalGetValueType(stop), stop, NULL, 0, "");
+  LLVMBuildUnreachable(builder);
+  LLVMPositionBuilderAtEnd(builder, sound);
+  LLVMBuildRetVoid(builder);
+  return check;
+}
+
+static bool is_odd_constant(LLVMValueRef value) {
+  return LLVMIsAConstantInt(value) && LLVMGetIntTypeWidth(LLVMTypeOf(value)) <= 64 &&
+         LLVMConstIntGetZExtValue(value) % 2;
+}
+
+static void define_arithmetic(LLVMBuilderRef builder, LLVMValueRef check,
+                              LLVMValueRef instruction) {
+  if (!LLVMIsABinaryOperator(instruction) ||
+      LLVMGetTypeKind(LLVMTypeOf(instruction)) != LLVMIntegerTypeKind)
+    return;
+  LLVMOpcode opcode = LLVMGetInstructionOpcode(instruction);
+  LLVMValueRef left = LLVMGetOperand(instruction, 0), right = LLVMGetOperand(instruction, 1);
+  LLVMPositionBuilderBefore(builder, instruction);
+  if (opcode == LLVMSDiv || opcode == LLVMUDiv || opcode == LLVMSRem || opcode == LLVMURem) {
+    LLVMValueRef is_zero = LLVMBuildIsNull(builder, right, "");
+    if (!LLVMIsNull(is_zero))
+      LLVMBuildCall2(builder, LLVMGlobalGetValueType(check), check, &is_zero, 1, "");
+  }
+  /* Hash functions and generators count on a product with an odd constant to wrap around. Letting
+   * all arithmetic wrap would slow every loop over an int. */
+  if (opcode == LLVMMul && (is_odd_constant(left) || is_odd_constant(right))) {
+    LLVMReplaceAllUsesWith(instruction, LLVMBuildMul(builder, left, right, ""));
+    LLVMInstructionEraseFromParent(instruction);
+  }
+}
+
 void tidy_expose_crashes(LLVMModuleRef module) {
   g_auto(LLVMBuilderRef) builder = LLVMCreateBuilderInContext(LLVMGetModuleContext(module));
   LLVMValueRef trap = LLVMGetIntrinsicDeclaration(
       module, LLVMLookupIntrinsicID("llvm.trap", strlen("llvm.trap")), NULL, 0);
+  LLVMValueRef check = add_divisor_check(module, builder);
   FOR_EACH_FUNCTION (function, module) {
+    FOR_EACH_BLOCK (block, function)
+      FOR_EACH_INSTRUCTION (instruction, block)
+        define_arithmetic(builder, check, instruction);
     if (!LLVMIsDeclaration(function))
       jit_add_attribute(function, JIT_WHOLE_FUNCTION, "null_pointer_is_valid");
     FOR_EACH_BLOCK (block, function)

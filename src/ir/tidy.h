@@ -11,7 +11,8 @@ bool tidy_module(Jit *jit, LLVMModuleRef module);
 /* Whether tidy_module made this function, to stand in for a library function's address. */
 bool tidy_is_stand_in(LLVMValueRef function);
 
-/* After the grammar is built: makes what the optimiser may assume never happens into a crash. */
+/* After the grammar is built: makes what the optimiser may assume never happens into a crash,
+ * and lets hash-like products wrap around. */
 void tidy_expose_crashes(LLVMModuleRef module);
 
 #endif

@@ -73,19 +73,21 @@ static void test_ir_files(void) {
 static void test_library_costs(void) {
   g_autoptr(Workspace) workspace = workspace_new();
   json_t *results = workspace_results(
-      workspace, "program p = c \"\"\"\n#include <stdio.h>\n#include <string.h>\n"
-                 "void run(char *text) {\n"
-                 "  for (size_t i = 0; i < strlen(text); i++) text[i]++;\n"
-                 "  if (!*text) perror(\"never\");\n"
-                 "  puts(text);\n}\n\"\"\"\n"
-                 "analyze p { inputs = each(65); sizes = 10, 20, 30; costs = instructions, "
-                 "calls(strlen) }");
+      workspace,
+      "program p = c \"\"\"\n#include <stdio.h>\n#include <string.h>\n"
+      "void run(char *text) {\n"
+      "  for (size_t i = 0; i < strlen(text); i++) text[i]++;\n"
+      "  if (!*text) perror(\"never\");\n"
+      "  puts(text);\n  int (*print)(const char *, ...) = printf;\n  print(text);\n}\n\"\"\"\n"
+      "analyze p { inputs = each(65); sizes = 10, 20, 30; costs = instructions, "
+      "calls(strlen) }");
   /* The second difference of n^2, in steps of 10. */
   g_assert_cmpfloat(number_at(results, "0/observed/2/mean") -
                         2 * number_at(results, "0/observed/1/mean") +
                         number_at(results, "0/observed/0/mean"),
                     ==, 200);
-  g_assert_cmpuint(json_array_size(value_at(results, "0/uncosted")), ==, 1);
+  g_assert_cmpuint(json_array_size(value_at(results, "0/uncosted")), ==, 2);
+  g_assert_cmpstr(text_at(results, "0/uncosted/1"), ==, "printf");
   g_assert_cmpstr(text_at(results, "0/uncosted/0"), ==, "puts");
   assert_contains(text_at(results, "0/compiler"), "clang");
   g_assert_cmpuint(json_array_size(value_at(results, "1/uncosted")), ==, 0);
@@ -116,6 +118,15 @@ static void test_chance(void) {
                                    0.04);
 }
 
+static void test_first_run(void) {
+  g_autoptr(Workspace) workspace = workspace_new();
+  json_t *results = workspace_results(
+      workspace, "program p = cpp \"\"\"\n#include <iostream>\n"
+                 "void run(int *a, int n) { std::cout << std::cout.narrow('a', 0) << std::endl; }\n"
+                 "\"\"\"\nanalyze p { sizes = 3; samples = 20 }");
+  g_assert_cmpfloat(number_at(results, "0/observed/0/variance"), ==, 0);
+}
+
 static void test_leaks(void) {
   g_autoptr(Workspace) workspace = workspace_new();
   assert_all_zero(workspace_results(
@@ -125,8 +136,8 @@ static void test_leaks(void) {
 }
 
 int main(int count, char **arguments) {
-  static const char *const cases[] = {"files", "library", "quicksort", "selectors",
-                                      "state", "text",    "types"};
+  static const char *const cases[] = {"files",     "leftovers", "library", "quicksort",
+                                      "selectors", "state",     "text",    "types"};
   g_test_init(&count, &arguments, NULL);
   for (size_t k = 0; k < G_N_ELEMENTS(cases); k++) {
     g_autofree char *title = g_strconcat("/ir/cases/", cases[k], NULL);
@@ -137,6 +148,7 @@ int main(int count, char **arguments) {
   g_test_add_func("/ir/ir-files", test_ir_files);
   g_test_add_func("/ir/library-costs", test_library_costs);
   g_test_add_func("/ir/chance", test_chance);
+  g_test_add_func("/ir/first-run", test_first_run);
   g_test_add_func("/ir/leaks", test_leaks);
   return g_test_run();
 }

@@ -58,6 +58,7 @@ static void test_mistake(gconstpointer data) {
 static const Mistake faults[] = {
     {"null", "*(int *)0 = 1;", "", "", "crashed"},
     {"wild", "a[1L << 42] = 1;", "", "", "segmentation fault"},
+    {"division", "return n / (a[1] > n);", "", "", "divided by zero"},
     {"abort", "abort();", "", "", "abort()"},
     {"exit", "exit(0);", "", "", "exit(0)"},
     {"assert", "assert(n < 0);", "", "", "'n < 0' failed"},

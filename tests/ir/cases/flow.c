@@ -100,6 +100,12 @@ long run(long *a, long n) {
         break;
     }
   }
+  int hash = 1;
+  for (long i = 0; i < n; i++) {
+    hash = hash * 1000003 + 7;
+    if (hash < 0)
+      total++;
+  }
   interpret(a, n);
   qsort(a, n, sizeof *a, compare);
   return total;
