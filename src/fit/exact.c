@@ -14,10 +14,14 @@ enum {
   IRREGULAR_SIZE = 5,   /* and so may all those up to this */
 };
 
-/* The evidence, in bits, that a conjecture needs: at least, and for each term. */
-static const double BASE_BITS = 3, POWER_BITS = 1, FUNCTION_BITS = 2.5;
+/* The evidence, in bits, that a conjecture needs: to begin with, and for each term. */
+static const double BASE_BITS = 2, POWER_BITS = 1, FUNCTION_BITS = 2.5;
 /* The most that a size earns by lying far from the one before. */
 static const double GAP_BITS = 3;
+static const double FRACTION_BITS = 0.5;
+/* The least ratio of the largest size to the smallest. Within less, a rounded curve can be
+ * straight, and a stepped function has too few steps. */
+static const double SPAN = 2, STEPPED_SPAN = 8;
 
 typedef struct {
   const Expr *function;
@@ -98,10 +102,14 @@ static bool has_fractions(const System *system) {
   return false;
 }
 
+static bool has_span(const System *system, double span) {
+  return (double)system->known[system->count - 1].n >= span * (double)system->known[0].n;
+}
+
 static bool suits(const FunctionFamily *family, const System *system) {
-  int64_t first = system->known[0].n, last = system->known[system->count - 1].n;
+  int64_t last = system->known[system->count - 1].n;
   return (!family->size_limit || last <= family->size_limit) &&
-         (double)last >= family->span * (double)first &&
+         (family == &DECLARED_FAMILY || has_span(system, family->stepped ? STEPPED_SPAN : SPAN)) &&
          (!family->fractional || has_fractions(system));
 }
 
@@ -127,6 +135,9 @@ static bool choose_columns(System *system, const Table *table) {
       matrix[j * rows + i] = usable[j]->residues[system->known[i].index];
     matrix[count * rows + i] = system->known[i].residue;
   }
+  /* Sizes that double cannot tell floor(lg(n)) from ceil(lg(n)). */
+  if (table->family->stepped && !columns_are_independent(matrix, rows, count))
+    return false;
   uint32_t chosen = 0;
   if (!sparse_span(&chosen, matrix, rows, count, rows - spare_needed(system->dropped)))
     return false;
@@ -197,7 +208,8 @@ static bool is_short(const Recovery *recovery, const System *system) {
 
 /* How unlikely the spare values were to fit by chance, in bits. A smooth function, rounded, follows
  * a wrong formula to the next size about every other time, however large it is. So a value earns
- * one bit, and more only for a jump in size or a denominator that no coefficient accounts for. */
+ * one bit, and more only for a jump in size or for a denominator, above all for one that no
+ * coefficient accounts for. */
 static double evidence(const Recovery *recovery, const System *system) {
   mpq_t common, scaled;
   mpq_inits(common, scaled, NULL);
@@ -209,6 +221,7 @@ static double evidence(const Recovery *recovery, const System *system) {
     const Known *known = system->known + i;
     mpq_mul(scaled, common, known->value);
     bits += (double)mpz_sizeinbase(mpq_denref(scaled), 2) +
+            (is_whole(known->value) ? 0 : FRACTION_BITS) +
             fmin(log2((double)(known->n - known[-1].n)), GAP_BITS);
   }
   mpq_clears(common, scaled, NULL);
@@ -216,12 +229,12 @@ static double evidence(const Recovery *recovery, const System *system) {
 }
 
 static double evidence_needed(const Recovery *recovery, const System *system) {
-  double bits = BASE_BITS - 1 + (system->dropped > 0);
+  double bits = BASE_BITS + (system->dropped > 0);
   for (const Term *term = recovery->terms; term < recovery->terms + recovery->term_count; term++) {
     const Expr *base = term->basis->op == OP_POWER ? term->basis->args[0] : term->basis;
     bits += base->op == OP_N || term->basis->kind == KIND_NUMBER ? POWER_BITS : FUNCTION_BITS;
   }
-  return fmax(bits, BASE_BITS);
+  return fmax(bits, BASE_BITS + POWER_BITS);
 }
 
 static bool is_whole_at(const Recovery *recovery, int64_t n) {
@@ -258,7 +271,7 @@ static bool recover_in(Recovery *recovery, Recoverer *recoverer, Table *table, S
       !is_short(recovery, &system))
     return false;
   bool ample = evidence(recovery, &system) >= evidence_needed(recovery, &system);
-  recovery->convincing = ample && !may_hide_rounding(recovery, &system);
+  recovery->convincing = ample && has_span(&system, SPAN) && !may_hide_rounding(recovery, &system);
   return ample || recoverer->declared_count > 0 ||
          (table->family->plain && 2 * recovery->term_count + system.dropped <= system.count);
 }

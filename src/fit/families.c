@@ -36,8 +36,8 @@ const FunctionFamily FUNCTION_FAMILIES[] = {
     {HARMONICS, .size_limit = SMALL_SIZES, .fractional = true},
     {RECIPROCALS, .size_limit = 4096, .fractional = true},
     {LOGARITHMS, .plain = true},
-    {FLOORS, .span = 8},
-    {CEILINGS, .span = 8},
+    {FLOORS, .stepped = true},
+    {CEILINGS, .stepped = true},
     {EXPONENTIALS, .size_limit = SMALL_SIZES},
 };
 const FunctionFamily DECLARED_FAMILY = {OFFSETS, .plain = true};

@@ -7,7 +7,7 @@
 typedef struct {
   const char *const *functions; /* commonest first; ends with NULL */
   int64_t size_limit;           /* it is not tried on larger sizes; 0 for no limit */
-  double span;                  /* the least ratio of the largest size to the smallest */
+  bool stepped;                 /* its functions jump at the powers of two */
   bool fractional;              /* it is not tried on whole numbers */
   bool plain;                   /* likely enough to serve as a fit on little evidence */
 } FunctionFamily;

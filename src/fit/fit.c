@@ -311,6 +311,9 @@ static void conjecture(Formula *formula, Arena *arena, const Training *training,
   GString *reason = g_string_new(NULL);
   if (answer->series.count < whole.count)
     add_clause(reason, "holds from n = %.0f on", answer->series.points->n);
+  const char *scope = formula->term_count ? conjecture_scope(arena, answer->series) : NULL;
+  if (scope)
+    add_clause(reason, "%s", scope);
   if (!training->exhaustive)
     add_clause(reason, "%s", steadiness(arena, training));
   const char *text = arena_take_string(arena, reason);

@@ -1,6 +1,8 @@
 /* Makes a Fit of an exactly recovered formula. */
 #include "fit/search.h"
 
+#include <flint/ulong_extras.h>
+
 G_STATIC_ASSERT((int)EXACT_TERM_LIMIT <= (int)COLUMN_LIMIT);
 
 static gint compare_terms(gconstpointer left, gconstpointer right, gpointer unused) {
@@ -37,4 +39,21 @@ bool fit_exactly(Fit *fit, Arena *arena, Series series, const Dictionary *dictio
       columns[j * cell_count + point->cell] = expr_value(term->basis, point->n);
   }
   return true;
+}
+
+const char *conjecture_scope(Arena *arena, Series series) {
+  ulong first = (ulong)series.points->n, step = 0;
+  bool powers_of_two = true;
+  for (size_t i = 0; i < series.count; i++) {
+    ulong n = (ulong)series.points[i].n;
+    step = n_gcd(step, n - first);
+    powers_of_two = powers_of_two && (n & (n - 1)) == 0;
+  }
+  if (step < 2 && !powers_of_two)
+    return NULL;
+  const char *kind = powers_of_two ? "powers of two"
+                     : first % step == 0
+                         ? arena_format(arena, "multiples of %lu", step)
+                         : arena_format(arena, "n %% %lu = %lu", step, first % step);
+  return arena_format(arena, "for %s, as no other size was tried", kind);
 }

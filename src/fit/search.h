@@ -38,6 +38,8 @@ const Fit *fit_search(Arena *arena, Series series, const Dictionary *dictionary)
 /* Looks for a few functions that meet the points with small rational coefficients, and with
  * points to spare. Fills in the fit if there are such. */
 bool fit_exactly(Fit *fit, Arena *arena, Series series, const Dictionary *dictionary);
+/* If the sizes are all of a special kind, says that a conjecture is about those; else NULL. */
+const char *conjecture_scope(Arena *arena, Series series);
 /* Raises a doubt if a free power of n or an exponential explains the series about as well as the
  * fit, whose terms have that penalty. */
 void fit_probe_growth(Fit *fit, Arena *arena, double penalty);

@@ -76,3 +76,11 @@ bool sparse_span(uint32_t *chosen, const uint32_t *matrix, size_t rows, size_t c
   *chosen = hunt.chosen;
   return hunt.found;
 }
+
+bool columns_are_independent(const uint32_t *matrix, size_t rows, size_t columns) {
+  uint32_t chosen = 0;
+  for (size_t j = 0; j < columns; j++)
+    if (sparse_span(&chosen, matrix, rows, j, j))
+      return false;
+  return true;
+}

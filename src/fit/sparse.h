@@ -15,4 +15,7 @@ uint32_t residue_of(mpq_srcptr value);
 bool sparse_span(uint32_t *chosen, const uint32_t *matrix, size_t rows, size_t columns,
                  size_t limit);
 
+/* Of such a matrix, without its target. */
+bool columns_are_independent(const uint32_t *matrix, size_t rows, size_t columns);
+
 #endif
