@@ -210,11 +210,17 @@ static Nodes guess_calls(const Writer *writer) {
   Arena *arena = writer->catalog->arena;
   IrGuesses guesses = guess_run(writer->catalog);
   const char *call = guesses.count ? guesses.items->call : "sort(keys, n)";
-  if (guesses.is_clear)
+  /* A function named `run` was written for mla, and knows where the keys start. */
+  bool doubts_origin = guesses.count && guesses.items->counts_from_one &&
+                       writer->options->origin == 0 && !g_str_equal(guesses.items->name, "run");
+  if (guesses.is_clear && !doubts_origin)
     return syntax_parse_list(arena, source_new(arena, "(default run)", call), writer->diagnostics);
   diagnose_error(writer->diagnostics, writer->options->declaration,
                  "say in a spec which function to run, as in: program NAME = \"FILE\" { run = %s }",
                  call);
+  if (doubts_origin)
+    diagnose_note(writer->diagnostics, NO_SPAN,
+                  "its keys seem to be a[1..n]; if so, add: origin = 1");
   diagnose_note(writer->diagnostics, NO_SPAN, "'mla new FILE' drafts such a spec");
   catalog_note_functions(writer->catalog, writer->diagnostics);
   return (Nodes){0};

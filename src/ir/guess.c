@@ -276,7 +276,8 @@ static bool write_call(Guesser *guesser, const CatalogEntry *entry) {
   IrGuess *guess = &guesser->guess;
   if (guesser->uses[ROLE_KEYS] && !guesser->element.kind)
     guess->element = "int";
-  if (guesser->uses[ROLE_COMPARATOR] && !(guess->comparator = choose_comparator(guesser)))
+  guess->comparator = guesser->uses[ROLE_COMPARATOR] ? choose_comparator(guesser) : NULL;
+  if (guesser->uses[ROLE_COMPARATOR] && !guess->comparator)
     return false;
   g_autoptr(GString) arguments = g_string_new(NULL);
   for (size_t k = 0; k < guesser->signature.count; k++)

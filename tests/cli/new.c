@@ -121,6 +121,15 @@ static void test_refusals(void) {
   }
 }
 
+static void test_bare_from_one(void) {
+  g_autoptr(Workspace) workspace = workspace_new();
+  workspace_write(workspace, "sum.c",
+                  "int sum(int *a, int n) { int s = 0;\n"
+                  "  for (int i = 1; i <= n; i++) s += a[i];\n  return s; }\n");
+  workspace_refuses(workspace, "program p = \"sum.c\"\nanalyze p\n", 2, "origin = 1");
+  workspace_results(workspace, "program p = \"sum.c\" { origin = 1 }\nanalyze p { sizes = 4 }\n");
+}
+
 int main(int count, char **arguments) {
   g_test_init(&count, &arguments, NULL);
   for (size_t k = 0; k < G_N_ELEMENTS(cases); k++) {
@@ -128,5 +137,6 @@ int main(int count, char **arguments) {
     g_test_add_data_func(title, &cases[k], test_case);
   }
   g_test_add_func("/new/refusals", test_refusals);
+  g_test_add_func("/new/bare-from-one", test_bare_from_one);
   return g_test_run();
 }
