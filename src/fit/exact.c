@@ -12,10 +12,15 @@ enum {
   WITHHELD = 2,         /* the largest sizes only confirm, and never decide a coefficient */
   IRREGULAR_POINTS = 2, /* so many of the smallest sizes may be special cases, */
   IRREGULAR_SIZE = 5,   /* and so may all those up to this */
+  SUBSET_LIMIT = 8,     /* of terms, where there are fewer sizes than functions */
+  IRREGULAR_SUBSET_LIMIT = 5,
 };
 
 /* The evidence, in bits, that a conjecture needs: to begin with, and for each term. */
 static const double BASE_BITS = 2, POWER_BITS = 1, FUNCTION_BITS = 2.5;
+/* Rounding makes whole values alternate, and breaks their pattern now and then. So parity costs
+ * more, and so does each whole value that is set aside. */
+static const double PARITY_BITS = 5, EXCEPTION_BITS = 3;
 /* The most that a size earns by lying far from the one before. */
 static const double GAP_BITS = 3;
 static const double FRACTION_BITS = 0.5;
@@ -139,7 +144,8 @@ static bool choose_columns(System *system, const Table *table) {
   if (table->family->stepped && !columns_are_independent(matrix, rows, count))
     return false;
   uint32_t chosen = 0;
-  if (!sparse_span(&chosen, matrix, rows, count, rows - spare_needed(system->dropped)))
+  if (!sparse_span(&chosen, matrix, rows, count, rows - spare_needed(system->dropped),
+                   system->dropped ? IRREGULAR_SUBSET_LIMIT : SUBSET_LIMIT))
     return false;
   for (size_t j = 0; j < count; j++)
     if (chosen >> j & 1)
@@ -229,10 +235,14 @@ static double evidence(const Recovery *recovery, const System *system) {
 }
 
 static double evidence_needed(const Recovery *recovery, const System *system) {
-  double bits = BASE_BITS + (system->dropped > 0);
+  double bits = BASE_BITS + (has_fractions(system) ? system->dropped > 0
+                                                   : EXCEPTION_BITS * (double)system->dropped);
   for (const Term *term = recovery->terms; term < recovery->terms + recovery->term_count; term++) {
     const Expr *base = term->basis->op == OP_POWER ? term->basis->args[0] : term->basis;
-    bits += base->op == OP_N || term->basis->kind == KIND_NUMBER ? POWER_BITS : FUNCTION_BITS;
+    if (base->op == OP_N || term->basis->kind == KIND_NUMBER)
+      bits += POWER_BITS;
+    else
+      bits += base->op == OP_MODULO ? PARITY_BITS : FUNCTION_BITS;
   }
   return fmax(bits, BASE_BITS + POWER_BITS);
 }

@@ -6,7 +6,8 @@
  * quotient's rounding error from mattering at a power of two. */
 #define FLOOR_LG "floor(ln(n + 1/3)/ln(2))"
 #define CEIL_LG "ceil(ln(n - 1/3)/ln(2))"
-#define FIBONACCI(index) "round(((1 + sqrt(5))/2)^" index "/sqrt(5))"
+#define FIBONACCI "round(((1 + sqrt(5))/2)^n/sqrt(5))"
+#define NEXT_FIBONACCI "round(((1 + sqrt(5))/2)^(n + 1)/sqrt(5))"
 
 /* Beyond this, no count of 64 bits is exponential, and no mean has the denominator of H(n). */
 enum { SMALL_SIZES = 64 };
@@ -25,9 +26,8 @@ static const char *const RECIPROCALS[] = {"1",     "n",     "1/n",   "1/(n + 1)"
 static const char *const LOGARITHMS[] = {"1", "n", "lg(n)", "n*lg(n)", "n^2", NULL};
 static const char *const FLOORS[] = {"1", "n", FLOOR_LG, "n*" FLOOR_LG, "2^" FLOOR_LG, "n^2", NULL};
 static const char *const CEILINGS[] = {"1", "n", CEIL_LG, "n*" CEIL_LG, "2^" CEIL_LG, "n^2", NULL};
-static const char *const EXPONENTIALS[] = {
-    "1",   "2^n",   "n", "n*2^n", "3^n", "4^n", FIBONACCI("n"), FIBONACCI("(n + 1)"),
-    "n^2", "n % 2", NULL};
+static const char *const EXPONENTIALS[] = {"1",       "2^n",          "n",   "n*2^n", "3^n", "4^n",
+                                           FIBONACCI, NEXT_FIBONACCI, "n^2", "n % 2", NULL};
 static const char *const OFFSETS[] = {"1", "n % 2", NULL};
 
 const FunctionFamily FUNCTION_FAMILIES[] = {

@@ -4,7 +4,6 @@
 #include <string.h>
 
 static const uint64_t PRIME = 2147483629;
-enum { SUBSET_LIMIT = 8 }; /* of the columns in a search through subsets */
 
 uint32_t residue_of(mpq_srcptr value) {
   uint64_t denominator = mpz_fdiv_ui(mpq_denref(value), PRIME);
@@ -63,14 +62,14 @@ static void descend(Hunt *hunt, uint32_t *matrix, size_t rows, size_t next, uint
 }
 
 bool sparse_span(uint32_t *chosen, const uint32_t *matrix, size_t rows, size_t columns,
-                 size_t limit) {
+                 size_t limit, size_t subset_limit) {
   size_t area = rows * (columns + 1);
   g_autofree uint32_t *levels = g_new(uint32_t, area *(columns + 1));
   memcpy(levels, matrix, area * sizeof *matrix);
   Hunt hunt = {.columns = columns, .limit = columns, .greedy = true};
   descend(&hunt, levels, rows, 0, 0);
   if (hunt.found && (size_t)__builtin_popcount(hunt.chosen) > limit) {
-    hunt = (Hunt){.columns = columns, .limit = MIN(limit, SUBSET_LIMIT)};
+    hunt = (Hunt){.columns = columns, .limit = MIN(limit, subset_limit)};
     descend(&hunt, levels, rows, 0, 0);
   }
   *chosen = hunt.chosen;
@@ -80,7 +79,7 @@ bool sparse_span(uint32_t *chosen, const uint32_t *matrix, size_t rows, size_t c
 bool columns_are_independent(const uint32_t *matrix, size_t rows, size_t columns) {
   uint32_t chosen = 0;
   for (size_t j = 0; j < columns; j++)
-    if (sparse_span(&chosen, matrix, rows, j, j))
+    if (sparse_span(&chosen, matrix, rows, j, j, 0))
       return false;
   return true;
 }
