@@ -80,7 +80,7 @@ static Tokens tokens_of(Arena *arena, const char *text) {
 
 /* `list` has a space before and after each of its items. */
 static bool is_among(const Token *token, const char *list) {
-  for (const char *at = list; (at = strchr(at, ' ')) && *++at;)
+  for (const char *at = list + 1; *at; at = strchr(at, ' ') + 1)
     if (strncmp(at, token->text, token->length) == 0 && at[token->length] == ' ')
       return true;
   return false;
@@ -169,7 +169,7 @@ static size_t flag_marks(const Grammar *grammar, size_t listing, const Token *fi
 
 /* A macro's code is all placed at its name, so what stands in its arguments has no place. */
 static bool is_in_macro(const Grammar *grammar, size_t listing, Tokens text, size_t at) {
-  for (size_t k = at, depth = 0; k-- > 1 && !is_among(&text.items[k], " ; { } ");) {
+  for (size_t k = MAX(at, 1) - 1, depth = 0; k && !is_among(&text.items[k], " ; { } "); k--) {
     depth += is_among(&text.items[k], " ) ");
     if (!is_among(&text.items[k], " ( "))
       continue;

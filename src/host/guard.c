@@ -69,7 +69,7 @@ static void describe(const Host *host, int cause) {
     fault_set(fault, STATUS_FAULT, NO_SPAN,
               "the program did not end within %g s of processor time; if it needs longer, raise "
               "'limit' in the analysis",
-              (double)host->tick_limit / TICKS_PER_SECOND);
+              (double)host->tick_limit / (double)TICKS_PER_SECOND);
   else if (cause == stack_overflow)
     fault_set(fault, STATUS_FAULT, NO_SPAN, "the program overflowed its stack of %d MB",
               RUN_STACK_BYTES >> 20);
@@ -92,7 +92,7 @@ static void describe(const Host *host, int cause) {
 bool guard_call(Host *host, void (*body)(Host *host)) {
   take_over_process();
   double seconds = (double)host->run->step_limit / instructions_per_second;
-  host->tick_limit = (int)fmin(ceil(seconds * TICKS_PER_SECOND), INT_MAX - 1);
+  host->tick_limit = (int)fmin(ceil(seconds * (double)TICKS_PER_SECOND), INT_MAX - 1);
   host->ticks = 0;
   host->phase = PHASE_RUN;
   host->stack_start = __builtin_frame_address(0);

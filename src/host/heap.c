@@ -30,7 +30,7 @@ struct Heap {
 static size_t class_of(size_t bytes) {
   if (bytes <= EXACT_CLASSES * GRAIN)
     return (bytes - 1) / GRAIN;
-  size_t octave = g_bit_storage(bytes - 1) - 1;
+  size_t octave = MAX(g_bit_storage(bytes - 1) - 1, EXACT_OCTAVES);
   return EXACT_CLASSES + 4 * (octave - EXACT_OCTAVES) + ((bytes - 1) >> (octave - 2) & 3);
 }
 

@@ -21,17 +21,18 @@ static GPtrArray *postorder(LLVMValueRef function, bool unwinds) {
   } Visit;
   GPtrArray *order = g_ptr_array_new();
   g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
-  g_autofree Visit *stack = g_new(Visit, LLVMCountBasicBlocks(function));
-  size_t depth = 0;
+  g_autofree Visit *stack = g_new0(Visit, LLVMCountBasicBlocks(function));
   LLVMBasicBlockRef next = LLVMGetEntryBasicBlock(function);
-  do {
+  g_hash_table_add(seen, next);
+  stack[0] = (Visit){next, successor_count(next, unwinds)};
+  for (size_t depth = 1; depth;) {
     if (g_hash_table_add(seen, next))
       stack[depth++] = (Visit){next, successor_count(next, unwinds)};
     if (stack[depth - 1].left)
       next = successor(stack[depth - 1].block, --stack[depth - 1].left);
     else
       g_ptr_array_add(order, stack[--depth].block);
-  } while (depth);
+  }
   return order;
 }
 

@@ -56,7 +56,7 @@ static bool swallows_exceptions(LLVMValueRef function) {
 static size_t visit(Search *search, LLVMValueRef function) {
   CallGraph *graph = search->graph;
   size_t index = index_get(graph->index, function);
-  if (index != NO_INDEX) {
+  if (index < search->link_count) {
     graph->routines[index].heads_recursion |= search->links[index].is_open;
     return index;
   }

@@ -87,7 +87,7 @@ static bool start_job(const Compilation *compilation, const IrSource *source, Jo
       g_autofree char *spec = g_strescape(source->code.source->path, NULL);
       fprintf(input, "#line %zu \"%s\"\n%s", span_position(source->code).line, spec,
               span_text(arena, source->code));
-      rewind(input);
+      fseek(input, 0, SEEK_SET);
     }
     g_auto(GStrv) command = command_for(compilation, source);
     if (g_spawn_async_with_fds(NULL, command, NULL, G_SPAWN_DO_NOT_REAP_CHILD | G_SPAWN_SEARCH_PATH,

@@ -153,8 +153,10 @@ static bool load_program(IrSubject *subject, HostProgram *program, Diagnostics *
   bool has_phase[PHASE_COUNT];
   for (Phase phase = 0; phase < PHASE_COUNT; phase++)
     has_phase[phase] = LLVMGetNamedFunction(subject->module, entry_symbol(phase)) != NULL;
-  if (!jit_add_module(subject->jit, g_steal_pointer(&subject->module)) ||
-      !(program->globals = jit_lookup_data(subject->jit, globals_symbol)))
+  if (!jit_add_module(subject->jit, g_steal_pointer(&subject->module)))
+    return false;
+  program->globals = jit_lookup_data(subject->jit, globals_symbol);
+  if (!program->globals)
     return false;
   subject->counted = program->counters = jit_lookup_data(subject->jit, COUNTERS_SYMBOL);
   for (Phase phase = 0; phase < PHASE_COUNT; phase++)

@@ -50,6 +50,19 @@ static void test_sampled_quicksort(void) {
   g_assert_cmpfloat_with_epsilon(number_at(results, "0/mean/terms/0/coefficient"), 2, 0.02);
 }
 
+static void test_derivation(void) {
+  g_autoptr(Workspace) workspace = workspace_new();
+  workspace_write(workspace, "spec.mla",
+                  "program p = \"tests/growth/maximum.c\" { z = line(6) }\n"
+                  "analyze p { sizes = 2..8; samples = 9; costs = calls(tick) }");
+  assert_contains(text_at(workspace_json(workspace, "mla run spec.mla --json --show derivation"),
+                          "results/0/grammar/mean"),
+                  "p7");
+  assert_contains(
+      workspace_output(workspace, "mla run tests/ir/cases/library.mla --show derivation"),
+      "formulas are derived for");
+}
+
 static void test_ir_files(void) {
   static const char *const builds[][2] = {
       {"-O0 -S", "a.ll"}, {"-O0 -g -c", "b.bc"}, {"-O2 -g -S", "c.ll"}, {"-O2 -c", "d.bc"}};
@@ -145,6 +158,7 @@ int main(int count, char **arguments) {
   }
   g_test_add_func("/ir/query-without-source", test_query_without_source);
   g_test_add_func("/ir/sampled-quicksort", test_sampled_quicksort);
+  g_test_add_func("/ir/derivation", test_derivation);
   g_test_add_func("/ir/ir-files", test_ir_files);
   g_test_add_func("/ir/library-costs", test_library_costs);
   g_test_add_func("/ir/chance", test_chance);
