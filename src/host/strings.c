@@ -56,13 +56,41 @@ static size_t span_outside(const char *text, const char *set) {
   return scanned(strcspn(text, set) + 1) - 1;
 }
 
+enum { SMALLEST_PAGE = 4096 };
+
+static bool word_fits_page(const unsigned char *bytes) {
+  return (uintptr_t)bytes % SMALLEST_PAGE <= SMALLEST_PAGE - sizeof(uint64_t);
+}
+
+/* As in the C library, a word may reach past the end of a text, but never into another page. */
+__attribute__((no_sanitize("address"))) static inline uint64_t word_at(const unsigned char *bytes) {
+  typedef uint64_t __attribute__((aligned(1), may_alias)) Word;
+  return GUINT64_FROM_LE(*(const Word *)bytes);
+}
+
+/* Some number of leading bytes that are equal and do not end a text; most often, all of them. */
+static inline size_t skip_equal(const unsigned char *a, const unsigned char *b, size_t most,
+                                bool is_text) {
+  const uint64_t ones = UINT64_MAX / UINT8_MAX;
+  size_t k = 0;
+  for (; most - k >= sizeof ones && word_fits_page(a + k) && word_fits_page(b + k);
+       k += sizeof ones) {
+    uint64_t word = word_at(a + k);
+    uint64_t stops = (word ^ word_at(b + k)) | (is_text ? (word - ones) & ~word & ones << 7 : 0);
+    if (stops)
+      return k + (size_t)__builtin_ctzll(stops) / CHAR_BIT;
+  }
+  return k;
+}
+
 static inline int compare(const unsigned char *a, const unsigned char *b, size_t most, bool is_text,
                           bool folds) {
-  size_t k = 0;
+  size_t k = skip_equal(a, b, most, is_text);
   int difference = 0;
   for (bool goes_on = true; goes_on && k < most; k++) {
     difference = folds ? tolower(a[k]) - tolower(b[k]) : a[k] - b[k];
-    goes_on = difference == 0 && (!is_text || a[k]);
+    /* Without a branch on the difference, which cannot be foreseen. */
+    goes_on = !(difference | (is_text && !a[k]));
   }
   scanned(k);
   return difference;

@@ -7,6 +7,7 @@
 #include "ir/guess.h"
 #include "ir/imports.h"
 #include "ir/tidy.h"
+#include "jit/inlining.h"
 
 #include <llvm-c/DebugInfo.h>
 #include <llvm-c/Target.h>
@@ -113,6 +114,7 @@ static bool optimize(IrSubject *subject) {
     return true;
   subject->optimized = true;
   tidy_expose_crashes(subject->module);
+  inlining_bound(subject->module);
   return imports_bind_hooks(subject->jit, subject->module) &&
          jit_optimize(subject->jit, subject->module, "default<O2>");
 }

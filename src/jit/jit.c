@@ -3,6 +3,7 @@
 #include <llvm-c/Analysis.h>
 #include <llvm-c/IRReader.h>
 #include <llvm-c/LLJIT.h>
+#include <llvm-c/Support.h>
 #include <llvm-c/Target.h>
 #include <llvm-c/Transforms/PassBuilder.h>
 #include <llvm/Config/llvm-config.h>
@@ -71,6 +72,15 @@ static bool start_engine(Jit *jit) {
   return true;
 }
 
+/* Unrolled, a loop with counters runs out of registers. The option holds for the whole process. */
+static void forbid_unrolling_at_run_time(void) {
+  static const char *const arguments[] = {"mla", "-unroll-runtime=false"};
+  static bool forbidden;
+  if (!forbidden)
+    LLVMParseCommandLineOptions(G_N_ELEMENTS(arguments), arguments, "");
+  forbidden = true;
+}
+
 Jit *jit_new(Arena *arena, Diagnostics *diagnostics, Span place) {
   Jit *jit = arena_own(arena, ARENA_NEW(arena, Jit), release_jit);
   *jit = (Jit){.diagnostics = diagnostics, .place = place};
@@ -85,6 +95,7 @@ Jit *jit_new(Arena *arena, Diagnostics *diagnostics, Span place) {
   LLVMInitializeNativeAsmPrinter();
   /* Without the parser, inline assembly aborts the process. */
   LLVMInitializeNativeAsmParser();
+  forbid_unrolling_at_run_time();
   jit->machine = host_machine(jit);
   return jit->machine && start_engine(jit) ? jit : NULL;
 }
@@ -161,6 +172,8 @@ bool jit_optimize(Jit *jit, LLVMModuleRef module, const char *passes) {
   if (!verify(jit, module))
     return false;
   LLVMPassBuilderOptionsRef options = LLVMCreatePassBuilderOptions();
+  /* The one pass of clang -O2 that is off unless asked for. */
+  LLVMPassBuilderOptionsSetSLPVectorization(options, true);
   LLVMErrorRef error = LLVMRunPasses(module, passes, jit->machine, options);
   LLVMDisposePassBuilderOptions(options);
   return succeeded(jit, error);

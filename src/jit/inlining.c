@@ -1,0 +1,72 @@
+#include "jit/inlining.h"
+
+#include <glib.h>
+#include <string.h>
+
+enum { MOST_FOLDED_INSTRUCTIONS = 2000 };
+
+static size_t length_of(LLVMValueRef function) {
+  size_t length = 0;
+  for (LLVMBasicBlockRef block = LLVMGetFirstBasicBlock(function); block;
+       block = LLVMGetNextBasicBlock(block))
+    for (LLVMValueRef item = LLVMGetFirstInstruction(block); item;
+         item = LLVMGetNextInstruction(item))
+      length++;
+  return length;
+}
+
+/* NULL unless the function is private and used once. */
+static LLVMValueRef only_user(LLVMValueRef function) {
+  LLVMUseRef use = LLVMGetFirstUse(function);
+  return LLVMGetLinkage(function) == LLVMInternalLinkage && use && !LLVMGetNextUse(use) &&
+                 LLVMIsAInstruction(LLVMGetUser(use))
+             ? LLVMGetBasicBlockParent(LLVMGetInstructionParent(LLVMGetUser(use)))
+             : NULL;
+}
+
+/* Under its own name, the function could pass for one of the C library's. */
+static void export(LLVMValueRef function) {
+  size_t length = 0;
+  g_autofree char *name = g_strconcat("mla.apart.", LLVMGetValueName2(function, &length), NULL);
+  LLVMSetValueName2(function, name, strlen(name));
+  LLVMSetLinkage(function, LLVMExternalLinkage);
+}
+
+typedef struct Node {
+  struct Node *user;
+  LLVMValueRef function;
+  size_t folded;  /* instructions of other functions */
+  size_t waiting; /* functions that only this one uses, and that are not yet settled */
+} Node;
+
+static void fold_or_export(const Node *node) {
+  size_t folded = node->user->folded + node->folded + length_of(node->function);
+  if (folded <= MOST_FOLDED_INSTRUCTIONS)
+    node->user->folded = folded;
+  else
+    export(node->function);
+}
+
+void inlining_bound(LLVMModuleRef module) {
+  g_autoptr(GPtrArray) nodes = g_ptr_array_new_with_free_func(g_free);
+  g_autoptr(GHashTable) index = g_hash_table_new(NULL, NULL);
+  for (LLVMValueRef function = LLVMGetFirstFunction(module); function;
+       function = LLVMGetNextFunction(function)) {
+    Node *node = g_memdup2(&(Node){.function = function}, sizeof(Node));
+    g_ptr_array_add(nodes, node);
+    g_hash_table_insert(index, function, node);
+  }
+  for (guint k = 0; k < nodes->len; k++) {
+    Node *node = nodes->pdata[k];
+    node->user = g_hash_table_lookup(index, only_user(node->function));
+    if (node->user)
+      node->user->waiting++;
+  }
+  /* From the leaves up, as the optimiser goes. */
+  for (guint k = 0; k < nodes->len; k++)
+    for (Node *node = nodes->pdata[k]; node->user && !node->waiting;
+         node = g_steal_pointer(&node->user)) {
+      fold_or_export(node);
+      node->user->waiting--;
+    }
+}
