@@ -3,7 +3,7 @@
 
 #include <math.h>
 
-enum { FEWEST_SAMPLES = 2, CALLGRIND_SHARE = 20, LINES_A_FUNCTION = 20 };
+enum { FEWEST_SAMPLES = 2, CALLGRIND_SHARE = 40, LINES_A_FUNCTION = 20 };
 
 typedef struct {
   const char *name, *ending;
@@ -65,7 +65,7 @@ static void compare_runs(const Workspace *workspace) {
         [MLA] = mla_seconds(workspace, program, FEWEST_SAMPLES + samples) -
                 mla_seconds(workspace, program, FEWEST_SAMPLES),
         [PROFILE] = driver_seconds(workspace, "./profile", 2, program, samples),
-        [GCOV] = driver_seconds(workspace, "./gcov", 2, program, samples),
+        [GCOV] = driver_seconds(workspace, "./gcov", 1, program, samples),
         [CALLGRIND] = (driver_seconds(workspace, callgrind, 1, program, share) - callgrind_start) *
                       samples / share};
     for (size_t way = 0; way < WAYS; way++) {
@@ -112,8 +112,8 @@ static void time_first_run(const Workspace *workspace, int lines) {
   workspace_write(workspace, "spec.mla",
                   "program p = \"long.c\" { run = f1(keys, n) }\n"
                   "analyze p { sizes = 10; samples = 2 }");
-  double text = bench_best(workspace, 2, "mla run spec.mla").seconds;
-  double json = bench_best(workspace, 2, "mla run spec.mla --json").seconds;
+  double text = bench_best(workspace, 1, "mla run spec.mla").seconds;
+  double json = bench_best(workspace, 1, "mla run spec.mla --json").seconds;
   bench_print(arena_format(workspace->arena, "two runs of %d lines, from spec to report", lines),
               "%.2f s, and %.2f s with --json", text, json);
 }

@@ -13,8 +13,9 @@ static uint64_t split_mix(void) {
 }
 
 int main(int count, char **arguments) {
-  long (*program)(int *keys, int n) = NULL;
-  if (count != 4 || !(*(void **)&program = dlsym(dlopen(NULL, RTLD_NOW), arguments[1])))
+  void *symbol = count == 4 ? dlsym(dlopen(NULL, RTLD_NOW), arguments[1]) : NULL;
+  long (*program)(int *keys, int n) = (long (*)(int *, int))(uintptr_t)symbol;
+  if (!program)
     return 2;
   int n = (int)strtol(arguments[2], NULL, 10);
   int *keys = calloc((size_t)n, sizeof *keys);

@@ -12,8 +12,9 @@ static void sort_range(int *a, int low, int high) {
     for (;;) {
       while (a[++i] < pivot)
         ;
-      while (j > low && a[--j] > pivot)
-        ;
+      do
+        j--;
+      while (j > low && a[j] > pivot);
       if (i >= j)
         break;
       int held = a[i];
