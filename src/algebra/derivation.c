@@ -132,7 +132,7 @@ static bool check_system(Work *work, const Cost *marker) {
 }
 
 Derivation derive(Arena *arena, const Cost *cost, const Cost *marker) {
-  Derivation derivation = {.conditioned = marker != NULL};
+  Derivation derivation = {.marker = marker ? marker->expr : NULL, .conditioned = marker != NULL};
   if (cost->kirchhoff->grammar->open)
     derivation.reason = "the program's flow of control is not fixed, as it may rewrite its code";
   else if (cost->kirchhoff->bound_count == 0)

@@ -13,7 +13,8 @@ typedef struct {
   const char *equations; /* one a line, of the grammar without chain rules */
   const char *generating_function;
   const char *mean, *variance;
-  bool conditioned; /* on the size being n; false without a marker */
+  const Expr *marker; /* what z marks, or NULL */
+  bool conditioned;   /* on the size being n; false without a marker */
   const char *reason;
 } Derivation;
 

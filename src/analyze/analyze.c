@@ -26,9 +26,12 @@ static CellShape choose_shape(Arena *arena, const ModelSubject *subject, const Q
   if (free_count <= CELL_PRODUCTS_LIMIT)
     return (CellShape){free_count, free_count, NULL};
   Form *tracked = ARENA_NEW(arena, Form);
-  for (size_t c = 0; c < subject->costs.count; c++)
-    for (size_t k = 0; k < question->costs[c]->part_count; k++)
-      *ARENA_PUSH(arena, tracked, count) = question->costs[c]->parts[k].form;
+  size_t reported = subject->costs.count;
+  for (size_t c = 0; c < reported + subject->expectations.count; c++) {
+    const Cost *cost = c < reported ? question->costs[c] : question->expected[c - reported];
+    for (size_t k = 0; k < cost->part_count; k++)
+      *ARENA_PUSH(arena, tracked, count) = cost->parts[k].form;
+  }
   return (CellShape){free_count, count, tracked};
 }
 
@@ -60,18 +63,20 @@ static bool enrol_subject(Course *course, size_t index) {
     subject->trainings[k].exhaustive = origin == ORIGIN_EXHAUSTIVE;
     subject->trainings[k].from_data = origin == ORIGIN_DATA;
     Trainee *trainee = &course->trainees[course->count];
-    *trainee = (Trainee){planned->subject,
-                         subject->name,
-                         course->model->inputs[k],
-                         course->model->span,
-                         pair.input,
-                         pair.part_count,
-                         pair.arguments,
-                         course->plan->limit,
-                         question->marker,
-                         subject->kirchhoff,
-                         shape,
-                         origin};
+    *trainee = (Trainee){
+        .subject = planned->subject,
+        .subject_name = subject->name,
+        .input_name = course->model->inputs[k],
+        .span = course->model->span,
+        .input = pair.input,
+        .part_count = pair.part_count,
+        .arguments = pair.arguments,
+        .limit = course->plan->limit,
+        .marker = question->marker,
+        .kirchhoff = subject->kirchhoff,
+        .watches = {subject->expectations.items, question->expected, subject->expectations.count},
+        .shape = shape,
+        .origin = origin};
     course->schedules[course->count] =
         schedule_new(course->arena, course->plan, trainee, course->diagnostics);
     sound &= course->schedules[course->count++] != NULL;
@@ -141,7 +146,7 @@ static RoundOutcome run_round(Course *course, GArray *batches) {
 static void keep_cell(const Course *course, const Batch *batch) {
   size_t index = index_of(course, batch), inputs = course->model->input_count;
   Training *training = &course->model->subjects[index / inputs].trainings[index % inputs];
-  *ARENA_PUSH(course->arena, training->cells, training->cell_count) = batch->cell;
+  training_add_cell(training, course->arena, batch->cell, batch->extremes);
 }
 
 /* Pilot rounds for as long as a schedule wants them, then one that makes the model. */

@@ -48,6 +48,9 @@ const Question *question_bind(Arena *arena, const ModelAnalysis *analysis,
   question->costs = ARENA_ARRAY(arena, const Cost *, subject->costs.count);
   for (size_t k = 0; k < subject->costs.count; k++)
     question->costs[k] = bind(arena, subject, subject->costs.items[k].expr, diagnostics);
+  question->expected = ARENA_ARRAY(arena, const Cost *, subject->expectations.count);
+  for (size_t k = 0; k < subject->expectations.count; k++)
+    question->expected[k] = bind(arena, subject, subject->expectations.items[k].cost, diagnostics);
   question->marker = subject->marker ? bind(arena, subject, subject->marker, diagnostics) : NULL;
   if (question->marker)
     check_marker(question->marker, diagnostics);
@@ -89,5 +92,7 @@ bool question_check_sizes(const Question *question, const ModelSubject *subject,
     sound &= basis_check(&fit->count_bases[k].basis, sizes, count, diagnostics);
   for (size_t k = 0; k < subject->costs.count; k++)
     sound &= check_defined(question->costs[k], sizes, count, diagnostics);
+  for (size_t k = 0; k < subject->expectations.count; k++)
+    sound &= check_defined(question->expected[k], sizes, count, diagnostics);
   return sound;
 }

@@ -7,8 +7,9 @@
 #include "model/model.h"
 
 typedef struct {
-  const Cost **costs; /* one for each of the subject's */
-  const Cost *marker; /* or NULL */
+  const Cost **costs;    /* one for each of the subject's */
+  const Cost **expected; /* and one for each of its expectations */
+  const Cost *marker;    /* or NULL */
   FitOptions fit;
   const Profile *profile; /* if there are assumptions */
 } Question;

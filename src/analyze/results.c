@@ -12,18 +12,21 @@ typedef struct {
   const Question *question;
   Fitter *fitter; /* NULL under assumptions */
   const double *at;
-  size_t at_count;
+  size_t at_count, curve_count; /* the sizes of the curve follow those that were asked for */
+  const Cost *marker;           /* declared or found */
+  unsigned details;
+  GHashTable *derivations; /* by the texts of the cost and the marker, as inputs may share them */
 } Oracle;
 
-static Estimate assumed_estimate(const Oracle *oracle, const Cost *cost) {
+static Estimate assumed_estimate(const Oracle *oracle, const Cost *cost, size_t count) {
   Estimate estimate = {
       .mean = profile_mean(oracle->arena, oracle->question->profile, cost),
       .variance = {.reason = "assumptions about mean counts say nothing of the true variance; "
                              "train on an input to get it"},
-      .predicted = ARENA_ARRAY(oracle->arena, Prediction, oracle->at_count),
-      .predicted_count = oracle->at_count,
+      .predicted = ARENA_ARRAY(oracle->arena, Prediction, count),
+      .predicted_count = count,
   };
-  for (size_t k = 0; k < oracle->at_count; k++) {
+  for (size_t k = 0; k < count; k++) {
     double mean = formula_value(&estimate.mean, oracle->at[k]);
     estimate.predicted[k] =
         (Prediction){.n = oracle->at[k], .mean = mean, .low = mean, .high = mean, .variance = NAN};
@@ -31,9 +34,10 @@ static Estimate assumed_estimate(const Oracle *oracle, const Cost *cost) {
   return estimate;
 }
 
-static Estimate estimate_cost(const Oracle *oracle, const Cost *cost) {
-  return oracle->fitter ? fitter_estimate(oracle->fitter, cost, oracle->at, oracle->at_count)
-                        : assumed_estimate(oracle, cost);
+/* Predicts at the first `count` sizes. */
+static Estimate estimate_cost(const Oracle *oracle, const Cost *cost, size_t count) {
+  return oracle->fitter ? fitter_estimate(oracle->fitter, cost, oracle->at, count)
+                        : assumed_estimate(oracle, cost, count);
 }
 
 static bool counts_instructions(const Cost *cost) {
@@ -73,22 +77,75 @@ static const char *const *uncosted_calls(const Oracle *oracle, const Training *t
   return names;
 }
 
-static void add_costs(Study *study, const Oracle *oracle, const Derivation *derivations) {
+/* A marker that was only found is passed over if it would leave no closed form. */
+static const Derivation *derivation_of(const Oracle *oracle, const Cost *cost) {
+  Arena *arena = oracle->arena;
+  char *key = arena_format(arena, "%s;%s", expr_text(arena, cost->expr),
+                           oracle->marker ? expr_text(arena, oracle->marker->expr) : "");
+  Derivation *derivation = g_hash_table_lookup(oracle->derivations, key);
+  if (derivation)
+    return derivation;
+  derivation = ARENA_NEW(arena, Derivation);
+  *derivation = derive(arena, cost, oracle->marker);
+  if (!derivation->mean && oracle->marker != oracle->question->marker)
+    *derivation = derive(arena, cost, NULL);
+  g_hash_table_insert(oracle->derivations, key, derivation);
+  return derivation;
+}
+
+static bool is_steady(const Training *training, const Estimate *estimate) {
+  bool steady = training->exhaustive, had_choice = false;
+  for (size_t k = 0; k < estimate->observed_count; k++) {
+    steady = steady && estimate->observed[k].variance == 0;
+    had_choice |= estimate->observed[k].runs > 1;
+  }
+  return steady && had_choice;
+}
+
+static CostResult cost_result(const Oracle *oracle, const Training *training, const Cost *cost) {
   const Question *question = oracle->question;
+  CostResult result = {
+      .estimate = estimate_cost(oracle, cost, oracle->at_count + oracle->curve_count),
+      .floor = floor_of_cost(oracle->arena, cost, oracle->marker),
+      .derivation = oracle->details & DETAIL_DERIVATION ? derivation_of(oracle, cost) : NULL,
+      .uncosted = uncosted_calls(oracle, training, cost),
+      .compiler = counts_instructions(cost) ? cost->kirchhoff->grammar->compiler : NULL};
+  result.is_steady = is_steady(training, &result.estimate);
+  result.curve = oracle->curve_count ? result.estimate.predicted + oracle->at_count : NULL;
+  result.estimate.predicted_count = oracle->at_count;
+  if (question->profile && question->marker)
+    result.quotient_note =
+        profile_check_quotient(oracle->arena, question->profile, cost, question->marker);
+  if (oracle->details & DETAIL_SENSITIVITY && training->cell_count) {
+    Sensitivities *sensitivities = ARENA_NEW(oracle->arena, Sensitivities);
+    *sensitivities = sensitivities_of(oracle->arena, training, cost, oracle->marker);
+    result.sensitivities = sensitivities;
+  }
+  return result;
+}
+
+static void add_costs(Study *study, const Oracle *oracle) {
   study->cost_count = oracle->subject->costs.count;
   study->costs = ARENA_ARRAY(oracle->arena, CostResult, study->cost_count);
   for (size_t k = 0; k < study->cost_count; k++) {
-    CostResult *result = &study->costs[k];
-    const Cost *cost = question->costs[k];
-    *result = (CostResult){
-        .name = oracle->subject->costs.items[k].name,
-        .estimate = estimate_cost(oracle, cost),
-        .derivation = derivations ? &derivations[k] : NULL,
-        .uncosted = uncosted_calls(oracle, study->training, cost),
-        .compiler = counts_instructions(cost) ? cost->kirchhoff->grammar->compiler : NULL};
-    if (question->profile && question->marker)
-      result->quotient_note = profile_check_quotient(oracle->arena, question->profile,
-                                                     question->costs[k], question->marker);
+    study->costs[k] = cost_result(oracle, study->training, oracle->question->costs[k]);
+    study->costs[k].name = oracle->subject->costs.items[k].name;
+  }
+}
+
+static void add_judgements(Study *study, const Oracle *oracle) {
+  const Training *training = study->training;
+  Expectations expectations = oracle->subject->expectations;
+  for (size_t k = 0; k < expectations.count; k++) {
+    const Cost *cost = oracle->question->expected[k];
+    Estimate estimate = estimate_cost(oracle, cost, oracle->at_count);
+    double *extremes = ARENA_ARRAY(oracle->arena, double, training->cell_count);
+    for (size_t cell = 0; cell < training->cell_count; cell++)
+      extremes[cell] = training->extremes[cell][k];
+    *ARENA_PUSH(oracle->arena, study->judgements, study->judgement_count) =
+        judge_expectation(oracle->arena, &expectations.items[k],
+                          (Evidence){&estimate, training->exhaustive, extremes,
+                                     uncosted_calls(oracle, training, cost)});
   }
 }
 
@@ -119,7 +176,7 @@ static const Formula *line_frequency(const Oracle *oracle, const Listing *listin
   if (!count)
     return NULL;
   Formula *frequency = ARENA_NEW(arena, Formula);
-  *frequency = estimate_cost(oracle, count).mean;
+  *frequency = estimate_cost(oracle, count, 0).mean;
   return frequency;
 }
 
@@ -144,21 +201,14 @@ static bool check_training(const Oracle *oracle, const Training *training,
                               diagnostics);
 }
 
-static const Derivation *derive_costs(const Oracle *oracle) {
-  Derivation *derivations = ARENA_ARRAY(oracle->arena, Derivation, oracle->subject->costs.count);
-  for (size_t k = 0; k < oracle->subject->costs.count; k++)
-    derivations[k] = derive(oracle->arena, oracle->question->costs[k], oracle->question->marker);
-  return derivations;
-}
-
 static bool add_subject(Results *results, Oracle oracle, const ModelAnalysis *analysis,
                         Diagnostics *diagnostics) {
   const ModelSubject *subject = oracle.subject;
   oracle.question = question_bind(oracle.arena, analysis, subject, diagnostics);
   if (!oracle.question)
     return false;
-  const Derivation *derivations =
-      results->details & DETAIL_DERIVATION ? derive_costs(&oracle) : NULL;
+  g_autoptr(GHashTable) derivations = g_hash_table_new(g_str_hash, g_str_equal);
+  oracle.derivations = derivations;
   for (size_t k = 0; k < analysis->input_count; k++) {
     const Training *training = &subject->trainings[k];
     if (!check_training(&oracle, training, diagnostics))
@@ -166,12 +216,16 @@ static bool add_subject(Results *results, Oracle oracle, const ModelAnalysis *an
     Study *study = ARENA_PUSH(oracle.arena, results->studies, results->study_count);
     *study = (Study){.subject = subject->name,
                      .input = analysis->inputs[k],
-                     .marker = subject->marker,
                      .training = training,
                      .assumed = oracle.question->profile != NULL};
     if (!study->assumed)
       oracle.fitter = fitter_new(oracle.arena, training, &oracle.question->fit);
-    add_costs(study, &oracle, derivations);
+    oracle.marker = oracle.question->marker;
+    study->marker_status =
+        oracle.marker ? MARKER_DECLARED : marker_search(oracle.arena, training, &oracle.marker);
+    study->marker = oracle.marker ? oracle.marker->expr : NULL;
+    add_costs(study, &oracle);
+    add_judgements(study, &oracle);
     if (results->details & DETAIL_PROBABILITIES)
       add_probabilities(study, &oracle);
     if (results->details & DETAIL_LISTING)
@@ -180,20 +234,73 @@ static bool add_subject(Results *results, Oracle oracle, const ModelAnalysis *an
   return true;
 }
 
+static const CostResult *cost_named(const Study *study, const char *name) {
+  for (size_t k = 0; k < study->cost_count; k++)
+    if (g_str_equal(study->costs[k].name, name))
+      return &study->costs[k];
+  return NULL;
+}
+
+/* Compares a cost of one study with the later ones on its input, unless an earlier one did so. */
+static void add_comparison(Results *results, Arena *arena, const ModelAnalysis *analysis,
+                           size_t index, const char *name) {
+  size_t total = analysis->subject_count * analysis->input_count, count = 0;
+  const Study *studies = results->studies + results->study_count - total;
+  Contender *contenders = NULL;
+  Comparison comparison = {.input = studies[index].input, .cost = name};
+  for (size_t k = index % analysis->input_count; k < total; k += analysis->input_count) {
+    const CostResult *cost = cost_named(&studies[k], name);
+    if (cost && k < index)
+      return;
+    if (cost)
+      *ARENA_PUSH(arena, contenders, count) = (Contender){
+          studies[k].subject, &cost->estimate, cost->curve, studies[k].training->exhaustive};
+    if (cost && g_strcmp0(studies[k].subject, analysis->baseline) == 0)
+      comparison.baseline = analysis->baseline;
+  }
+  if (count < 2)
+    return;
+  compare(&comparison, arena, contenders, count);
+  *ARENA_PUSH(arena, results->comparisons, results->comparison_count) = comparison;
+}
+
+static bool add_analysis(Results *results, Arena *arena, const ModelAnalysis *analysis,
+                         Diagnostics *diagnostics) {
+  double *at = ARENA_ARRAY(arena, double, analysis->at.count + COMPARE_SIZE_COUNT);
+  for (size_t k = 0; k < analysis->at.count; k++)
+    at[k] = expr_value(analysis->at.items[k], 0);
+  compare_sizes(at + analysis->at.count);
+  Oracle oracle = {.arena = arena,
+                   .at = at,
+                   .at_count = analysis->at.count,
+                   .curve_count = analysis->subject_count > 1 ? COMPARE_SIZE_COUNT : 0,
+                   .details = results->details};
+  size_t first = results->study_count;
+  bool sound = true;
+  for (size_t s = 0; s < analysis->subject_count; s++) {
+    oracle.subject = &analysis->subjects[s];
+    sound &= add_subject(results, oracle, analysis, diagnostics);
+  }
+  for (size_t s = first; sound && s < results->study_count; s++)
+    for (size_t k = 0; k < results->studies[s].cost_count; k++)
+      add_comparison(results, arena, analysis, s - first, results->studies[s].costs[k].name);
+  return sound;
+}
+
 const Results *results_compute(Arena *arena, const Model *model, unsigned details,
                                Diagnostics *diagnostics) {
   Results *results = ARENA_NEW(arena, Results);
   *results = (Results){.seed = model->seed, .details = details};
   bool sound = true;
-  for (size_t a = 0; a < model->analysis_count; a++) {
-    const ModelAnalysis *analysis = &model->analyses[a];
-    double *at = ARENA_ARRAY(arena, double, analysis->at.count);
-    for (size_t k = 0; k < analysis->at.count; k++)
-      at[k] = expr_value(analysis->at.items[k], 0);
-    for (size_t s = 0; s < analysis->subject_count; s++) {
-      Oracle oracle = {arena, &analysis->subjects[s], NULL, NULL, at, analysis->at.count};
-      sound &= add_subject(results, oracle, analysis, diagnostics);
-    }
-  }
+  for (size_t a = 0; a < model->analysis_count; a++)
+    sound &= add_analysis(results, arena, &model->analyses[a], diagnostics);
   return sound ? results : NULL;
+}
+
+bool results_meet_expectations(const Results *results) {
+  for (size_t s = 0; s < results->study_count; s++)
+    for (size_t k = 0; k < results->studies[s].judgement_count; k++)
+      if (results->studies[s].judgements[k].verdict != VERDICT_PASS)
+        return false;
+  return true;
 }

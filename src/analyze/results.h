@@ -3,7 +3,11 @@
 #define MLA_ANALYZE_RESULTS_H
 
 #include "algebra/derivation.h"
-#include "fit/fit.h"
+#include "algebra/floor.h"
+#include "analyze/compare.h"
+#include "analyze/marker.h"
+#include "analyze/sensitivity.h"
+#include "analyze/verdict.h"
 #include "model/model.h"
 
 /* What is computed only on request. */
@@ -12,13 +16,18 @@ typedef enum {
   DETAIL_PROBABILITIES = 1 << 1,
   DETAIL_LISTING = 1 << 2,
   DETAIL_OBSERVED = 1 << 3, /* costs nothing here; it has a report show every size */
+  DETAIL_SENSITIVITY = 1 << 4,
 } Detail;
 
 typedef struct {
   const char *name;
   Estimate estimate;
-  const Derivation *derivation; /* on request */
-  const char *quotient_note;    /* where the paper's quotient is not the mean; else NULL */
+  const Prediction *curve; /* at the sizes that compare_sizes gives, if it has rivals */
+  Floor floor;
+  bool is_steady; /* of several inputs that are all there are, none differed from another */
+  const Sensitivities *sensitivities; /* on request */
+  const Derivation *derivation;       /* on request */
+  const char *quotient_note;          /* where the paper's quotient is not the mean; else NULL */
   /* The library functions that were called, but whose own work the cost leaves out. Ends with NULL.
    */
   const char *const *uncosted;
@@ -43,23 +52,28 @@ typedef struct {
 typedef struct {
   const char *subject, *input;
   const Expr *marker;
+  MarkerStatus marker_status;
   const Training *training;
   bool assumed;
   CostResult *costs;
   ProbabilityResult *probabilities;
   LineResult *lines;
-  size_t cost_count, probability_count, line_count;
+  Judgement *judgements;
+  size_t cost_count, probability_count, line_count, judgement_count;
 } Study;
 
 typedef struct {
   uint64_t seed;
   unsigned details;
   Study *studies;
-  size_t study_count;
+  Comparison *comparisons;
+  size_t study_count, comparison_count;
 } Results;
 
 /* `details` is a set of Detail. Returns NULL after reporting what the model cannot answer. */
 const Results *results_compute(Arena *arena, const Model *model, unsigned details,
                                Diagnostics *diagnostics);
+
+bool results_meet_expectations(const Results *results);
 
 #endif

@@ -128,7 +128,7 @@ static double predicted_work(const Schedule *schedule, int64_t n) {
 }
 
 static void add_batch(const Schedule *schedule, GArray *batches, Size size, uint64_t runs) {
-  Batch batch = {schedule->trainee, size.n, MIN(runs, size.available), NULL, 0};
+  Batch batch = {.trainee = schedule->trainee, .n = size.n, .runs = MIN(runs, size.available)};
   g_array_append_val(batches, batch);
 }
 

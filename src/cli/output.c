@@ -3,8 +3,8 @@
 #include "report/report.h"
 
 /* In the order of Detail's bits. */
-static const char *const detail_names[] = {"derivation", "probabilities", "listing", "observed",
-                                           NULL};
+static const char *const detail_names[] = {"derivation", "probabilities", "listing",
+                                           "observed",   "sensitivity",   NULL};
 
 OutputOptions *output_options_add(Call *call) {
   OutputOptions *options = ARENA_NEW(call->arena, OutputOptions);
@@ -13,7 +13,7 @@ OutputOptions *output_options_add(Call *call) {
       (GOptionEntry[]){
           {"json", 0, 0, G_OPTION_ARG_NONE, &options->json, "Print the results as JSON", NULL},
           {"show", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &options->show,
-           "Add any of: derivation, probabilities, listing, observed", "PART,..."},
+           "Add any of: derivation, probabilities, listing, observed, sensitivity", "PART,..."},
           {"at", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &options->at,
            "Predict at these sizes, in place of the spec's", "N,..."},
           {0},
@@ -40,6 +40,9 @@ void output_results(const Call *call, const OutputOptions *options, Model *model
   for (size_t k = 0; options->at && k < model->analysis_count; k++)
     model->analyses[k].at = options->sizes;
   const Results *results = results_compute(call->arena, model, options->details, call->diagnostics);
-  if (results)
-    (options->json ? report_json : report_text)(stdout, results);
+  if (!results)
+    return;
+  (options->json ? report_json : report_text)(stdout, results);
+  if (!results_meet_expectations(results) && call->diagnostics->status == STATUS_DONE)
+    call->diagnostics->status = STATUS_EXPECTATION;
 }

@@ -83,8 +83,11 @@ static void ask(const Call *call, Model *model, const Query *query) {
   filter_check(call, &query->inputs);
   if (subjects->len == 0 && !call->diagnostics->error_count)
     diagnose_error(call->diagnostics, NO_SPAN, "the model has no such subject on such an input");
-  for (size_t k = 0; query->costs && k < subjects->len; k++)
-    ((ModelSubject *)subjects->pdata[k])->costs = (NamedCosts){0};
+  for (size_t k = 0; query->costs && k < subjects->len; k++) {
+    ModelSubject *subject = subjects->pdata[k];
+    subject->costs = (NamedCosts){0};
+    subject->expectations = (Expectations){0};
+  }
   for (char **cost = query->costs; cost && *cost; cost++)
     ask_for_cost(call, subjects, *cost);
 }

@@ -131,6 +131,31 @@ static CountSettings read_settings(Reader *reader, json_t *object, const char *k
   return settings;
 }
 
+static Expectations read_expectations(Reader *reader, json_t *object) {
+  Expectations expectations = {0};
+  if (!json_object_get(object, "expectations"))
+    return expectations;
+  FOR_EACH (item, reader, object, "expectations") {
+    Expectation expectation = {
+        text_at(reader, item, "text"),
+        (Statistic)name_index(STATISTIC_NAMES, text_at(reader, item, "statistic")),
+        expr_of(reader, json_object_get(item, "cost"), KIND_FORM),
+        (Claim)name_index(CLAIM_NAMES, text_at(reader, item, "claim")),
+        expr_of(reader, json_object_get(item, "bound"), KIND_FUNCTION)};
+    require(reader, STATISTIC_NAMES[expectation.statistic] && CLAIM_NAMES[expectation.claim]);
+    *ARENA_PUSH(reader->arena, expectations.items, expectations.count) = expectation;
+  }
+  return expectations;
+}
+
+static double *read_extremes(Reader *reader, json_t *cell, size_t count) {
+  json_t *saved = json_object_get(cell, "extremes");
+  double *extremes = ARENA_ARRAY(reader->arena, double, count);
+  for (size_t k = 0; k < count && require(reader, json_is_number(json_array_get(saved, k))); k++)
+    extremes[k] = json_number_value(json_array_get(saved, k));
+  return extremes;
+}
+
 static CellShape read_shape(Reader *reader, json_t *json, size_t free_count) {
   if (!json_object_get(json, "tracked"))
     return (CellShape){free_count, free_count, NULL};
@@ -147,7 +172,8 @@ static CellShape read_shape(Reader *reader, json_t *json, size_t free_count) {
   return (CellShape){free_count, count, forms};
 }
 
-static Training read_training(Reader *reader, json_t *json, const Kirchhoff *kirchhoff) {
+static Training read_training(Reader *reader, json_t *json, const ModelSubject *subject) {
+  const Kirchhoff *kirchhoff = subject->kirchhoff;
   Training training = {.kirchhoff = kirchhoff,
                        .shape = read_shape(reader, json, kirchhoff->free_count),
                        .exhaustive = flag_at(json, "exhaustive"),
@@ -158,7 +184,8 @@ static Training read_training(Reader *reader, json_t *json, const Kirchhoff *kir
     const char *sums = json_string_value(json_object_get(item, "sums"));
     Cell *cell = sums ? cell_unpack(reader->arena, sums, &training.shape, n) : NULL;
     require(reader, cell && n > last);
-    *ARENA_PUSH(reader->arena, training.cells, training.cell_count) = cell;
+    training_add_cell(&training, reader->arena, cell,
+                      read_extremes(reader, item, subject->expectations.count));
     last = n;
   }
   return training;
@@ -180,7 +207,8 @@ static ModelSubject read_subject(Reader *reader, json_t *json, size_t input_coun
                           .costs = read_costs(reader, json, "costs"),
                           .declared = read_costs(reader, json, "declared"),
                           .fits = read_settings(reader, json, "fits"),
-                          .assumptions = read_settings(reader, json, "assumptions")};
+                          .assumptions = read_settings(reader, json, "assumptions"),
+                          .expectations = read_expectations(reader, json)};
   const Grammar *grammar = read_grammar(reader, json_object_get(json, "grammar"));
   if (reader->unsound)
     return subject;
@@ -188,7 +216,7 @@ static ModelSubject read_subject(Reader *reader, json_t *json, size_t input_coun
   check_free_rules(reader, json, subject.kirchhoff);
   size_t count = 0;
   FOR_EACH (item, reader, json, "trainings") {
-    Training training = read_training(reader, item, subject.kirchhoff);
+    Training training = read_training(reader, item, &subject);
     require(reader, (training.cell_count == 0) == (subject.assumptions.count > 0));
     *ARENA_PUSH(reader->arena, subject.trainings, count) = training;
   }
@@ -198,7 +226,8 @@ static ModelSubject read_subject(Reader *reader, json_t *json, size_t input_coun
 
 static ModelAnalysis read_analysis(Reader *reader, json_t *json) {
   ModelAnalysis analysis = {.basis = read_exprs(reader, json, "basis", KIND_FUNCTION),
-                            .at = read_exprs(reader, json, "at", KIND_NUMBER)};
+                            .at = read_exprs(reader, json, "at", KIND_NUMBER),
+                            .baseline = optional_text(reader, json, "baseline")};
   for (size_t k = 0; !reader->unsound && k < analysis.at.count; k++) {
     int64_t n = 0;
     require(reader, expr_as_integer(analysis.at.items[k], &n) && n > 0);

@@ -5,6 +5,7 @@
 #ifndef MLA_MODEL_MODEL_H
 #define MLA_MODEL_MODEL_H
 
+#include "model/expectation.h"
 #include "model/training.h"
 
 typedef struct {
@@ -41,6 +42,7 @@ typedef struct {
   NamedCosts costs;    /* to report */
   NamedCosts declared; /* the spec's names for costs, which a query may use */
   CountSettings fits, assumptions;
+  Expectations expectations;
   Training *trainings; /* one for each input; without cells if there are assumptions */
 } ModelSubject;
 
@@ -50,6 +52,7 @@ typedef struct {
   const char **inputs; /* their names */
   size_t subject_count, input_count;
   Exprs basis, at;
+  const char *baseline; /* the name of a subject, or NULL */
 } ModelAnalysis;
 
 typedef struct {

@@ -72,13 +72,27 @@ static json_t *tracked_json(const CellShape *shape) {
   return forms;
 }
 
-static json_t *training_json(const Training *training) {
+static json_t *expectations_json(Arena *arena, Expectations expectations) {
+  json_t *array = json_array();
+  for (const Expectation *e = expectations.items; e < expectations.items + expectations.count; e++)
+    json_array_append_new(
+        array, json_pack("{ss ss ss ss ss}", "text", e->text, "statistic",
+                         STATISTIC_NAMES[e->statistic], "cost", expr_text(arena, e->cost), "claim",
+                         CLAIM_NAMES[e->claim], "bound", expr_text(arena, e->bound)));
+  return array;
+}
+
+static json_t *training_json(const Training *training, size_t expectation_count) {
   json_t *cells = json_array();
   for (size_t k = 0; k < training->cell_count; k++) {
     g_autoptr(Arena) scratch = arena_new();
     const Cell *cell = training->cells[k];
-    json_array_append_new(cells, json_pack("{sI ss}", "n", (json_int_t)cell->n, "sums",
-                                           cell_pack(scratch, cell, &training->shape)));
+    json_t *extremes = expectation_count ? json_array() : NULL;
+    for (size_t e = 0; e < expectation_count; e++)
+      json_array_append_new(extremes, json_real(training->extremes[k][e]));
+    json_array_append_new(cells, json_pack("{sI ss so*}", "n", (json_int_t)cell->n, "sums",
+                                           cell_pack(scratch, cell, &training->shape), "extremes",
+                                           extremes));
   }
   return json_pack("{sb sb so* so}", "exhaustive", training->exhaustive, "from_data",
                    training->from_data, "tracked", tracked_json(&training->shape), "cells", cells);
@@ -88,15 +102,17 @@ static json_t *subject_json(Arena *arena, const ModelSubject *subject, size_t in
   const Kirchhoff *kirchhoff = subject->kirchhoff;
   json_t *trainings = json_array();
   for (size_t k = 0; k < input_count; k++)
-    json_array_append_new(trainings, training_json(&subject->trainings[k]));
-  return json_pack("{ss so so ss* so so so so so}", "name", subject->name, "grammar",
+    json_array_append_new(trainings,
+                          training_json(&subject->trainings[k], subject->expectations.count));
+  return json_pack("{ss so so ss* so so so so so so}", "name", subject->name, "grammar",
                    grammar_json(kirchhoff->grammar), "free_rules",
                    indices_json(kirchhoff->free_rules, kirchhoff->free_count), "marker",
                    subject->marker ? expr_text(arena, subject->marker) : NULL, "costs",
                    costs_json(arena, subject->costs), "declared",
                    costs_json(arena, subject->declared), "fits",
                    settings_json(arena, subject->fits), "assumptions",
-                   settings_json(arena, subject->assumptions), "trainings", trainings);
+                   settings_json(arena, subject->assumptions), "expectations",
+                   expectations_json(arena, subject->expectations), "trainings", trainings);
 }
 
 static json_t *analysis_json(const ModelAnalysis *analysis) {
@@ -107,8 +123,9 @@ static json_t *analysis_json(const ModelAnalysis *analysis) {
   for (size_t k = 0; k < analysis->subject_count; k++)
     json_array_append_new(subjects,
                           subject_json(scratch, &analysis->subjects[k], analysis->input_count));
-  return json_pack("{so so so so}", "inputs", inputs, "basis", exprs_json(scratch, analysis->basis),
-                   "at", exprs_json(scratch, analysis->at), "subjects", subjects);
+  return json_pack("{so so so so ss*}", "inputs", inputs, "basis",
+                   exprs_json(scratch, analysis->basis), "at", exprs_json(scratch, analysis->at),
+                   "subjects", subjects, "baseline", analysis->baseline);
 }
 
 json_t *model_to_json(const Model *model) {

@@ -11,6 +11,15 @@ typedef struct {
   bool from_data;
   Cell **cells; /* by ascending size; each has at least one run */
   size_t cell_count;
+  /* By cell, then by the subject's expectation: the max or min that it is about, else 0. */
+  double **extremes;
 } Training;
+
+static inline void training_add_cell(Training *training, Arena *arena, Cell *cell,
+                                     double *extremes) {
+  size_t count = training->cell_count;
+  *ARENA_PUSH(arena, training->extremes, count) = extremes;
+  *ARENA_PUSH(arena, training->cells, training->cell_count) = cell;
+}
 
 #endif

@@ -1,5 +1,6 @@
 #include "plan/analysis.h"
 
+#include "plan/expect.h"
 #include "plan/program.h"
 #include "plan/sizes.h"
 
@@ -16,6 +17,8 @@ static const Shape shapes[] = {
     {"fit", COUNT_ONE, COUNT_MANY, false, "line(6) = n^2, n, 1"},
     {"assume", COUNT_ONE, COUNT_ONE, false, "line(6) = (n^2 - n)/4"},
     {"at", COUNT_NONE, COUNT_MANY, false, "= 5000, 10^6"},
+    {"baseline", COUNT_NONE, COUNT_ONE, false, "= PROGRAM"},
+    {"expect", COUNT_ONE, COUNT_ANY, false, "mean(time) = O(n*ln(n))"},
     {"limit", COUNT_NONE, COUNT_ONE, false, "= 10^12"},
     {0},
 };
@@ -167,6 +170,7 @@ static void add_questions(ModelSubject *subject, const Builder *builder, const P
     subject->marker = context_lower(&program->context, marker->values.items[0], KIND_FORM);
   subject->fits = lower_count_settings(builder, &context, "fit");
   subject->assumptions = lower_count_settings(builder, &context, "assume");
+  subject->expectations = expectations_lower(&context, builder->settings);
   add_named_costs(&subject->declared, &program->context, context.own_costs);
   Nodes costs = values_of(builder, "costs");
   subject->costs = costs.count ? context_costs(&context, costs) : subject->declared;
@@ -201,6 +205,23 @@ static void add_subject(const Builder *builder, const Node *use) {
   add_questions(&model->subjects[index], builder, &program);
 }
 
+static void add_baseline(const Builder *builder, Nodes uses) {
+  const Context *context = builder->context;
+  Nodes given = values_of(builder, "baseline");
+  if (given.count == 0)
+    return;
+  builder->model->baseline = node_label(context->arena, given.items[0]);
+  Spelling spelling = spelling_start(builder->model->baseline);
+  for (size_t k = 0; k < uses.count; k++) {
+    if (g_str_equal(builder->model->baseline, node_label(context->arena, uses.items[k])))
+      return;
+    spelling_offer(&spelling, node_label(context->arena, uses.items[k]));
+  }
+  diagnose_error(context->diagnostics, given.items[0]->span,
+                 "the baseline must be one of the programs that this analysis lists%s",
+                 spelling.hint);
+}
+
 void analysis_add(Plan *plan, const Context *context, const Statement *statement) {
   Arena *arena = context->arena;
   size_t count = plan->model.analysis_count;
@@ -218,6 +239,7 @@ void analysis_add(Plan *plan, const Context *context, const Statement *statement
   add_training_settings(&builder);
   builder.model->basis = context_basis(context, values_of(&builder, "basis"));
   builder.model->at = sizes_lower(context, values_of(&builder, "at"));
+  add_baseline(&builder, uses);
   if (settings_find(builder.settings, "assume"))
     check_assumed(&builder);
   for (size_t k = 0; k < uses.count; k++)

@@ -66,15 +66,75 @@ static json_t *texts_json(const char *const *texts) {
   return array;
 }
 
+static json_t *sensitivities_json(const Study *study, const Sensitivities *sensitivities) {
+  json_t *rows = json_array();
+  for (const Sensitivity *s = sensitivities->items; s < sensitivities->items + sensitivities->count;
+       s++)
+    json_array_append_new(
+        rows, json_pack("{ss sI so so so}", "name",
+                        study->training->kirchhoff->grammar->rules[s->rule].probability, "n",
+                        (json_int_t)sensitivities->n, "estimate", number(s->probability), "margin",
+                        number(s->margin), "derivative", number(s->derivative)));
+  return rows;
+}
+
 static json_t *cost_json(Arena *arena, const Study *study, const CostResult *cost) {
+  static const char *const marker_statuses[] = {[MARKER_UNSOUGHT] = "not sought",
+                                                [MARKER_DECLARED] = "declared",
+                                                [MARKER_FOUND] = "found",
+                                                [MARKER_NOT_FOUND] = "not found",
+                                                [MARKER_IMPOSSIBLE] = "none exists"};
   const Estimate *estimate = &cost->estimate;
-  return json_pack(
-      "{ss ss ss ss* so so so* so so so ss*}", "subject", study->subject, "input", study->input,
-      "cost", cost->name, "marker", study->marker ? expr_text(arena, study->marker) : NULL, "mean",
-      formula_json(arena, &estimate->mean), "variance", formula_json(arena, &estimate->variance),
-      "grammar", cost->derivation ? derivation_json(cost) : NULL, "observed",
-      observed_json(arena, estimate), "predicted", predicted_json(estimate), "uncosted",
-      texts_json(cost->uncosted), "compiler", cost->compiler);
+  const Formula *least = &cost->floor.least;
+  json_t *json = json_pack(
+      "{ss ss ss ss* ss so so so* so so}", "subject", study->subject, "input", study->input, "cost",
+      cost->name, "marker", study->marker ? expr_text(arena, study->marker) : NULL, "marker_status",
+      marker_statuses[study->marker_status], "mean", formula_json(arena, &estimate->mean),
+      "variance", formula_json(arena, &estimate->variance), "grammar",
+      cost->derivation ? derivation_json(cost) : NULL, "observed", observed_json(arena, estimate),
+      "predicted", predicted_json(estimate));
+  json_object_update_new(
+      json, json_pack("{so ss* ss* sb so*}", "uncosted", texts_json(cost->uncosted), "compiler",
+                      cost->compiler, "lower_bound",
+                      least->status == FORMULA_EXACT ? formula_text(arena, least) : NULL,
+                      "independent_of_input", cost->floor.is_all || cost->is_steady, "sensitivity",
+                      cost->sensitivities ? sensitivities_json(study, cost->sensitivities) : NULL));
+  return json;
+}
+
+static json_t *ranking_json(const Comparison *comparison, const Ranking *ranking) {
+  json_t *rows = json_array();
+  for (const Standing *s = ranking->standings; s < ranking->standings + comparison->subject_count;
+       s++)
+    json_array_append_new(rows,
+                          json_pack("{ss so so so so so so so}", "subject", s->subject, "rank",
+                                    s->rank ? json_integer((json_int_t)s->rank) : json_null(),
+                                    "mean", number(s->at.mean), "low", number(s->at.low), "high",
+                                    number(s->at.high), "ratio", number(s->ratio), "ratio_low",
+                                    number(s->ratio_low), "ratio_high", number(s->ratio_high)));
+  return json_pack("{sI sb so}", "n", (json_int_t)ranking->n, "observed", ranking->observed,
+                   "subjects", rows);
+}
+
+static json_t *comparison_json(const Comparison *comparison) {
+  json_t *rankings = json_array(), *crossovers = json_array();
+  for (size_t k = 0; k < comparison->ranking_count; k++)
+    json_array_append_new(rankings, ranking_json(comparison, &comparison->rankings[k]));
+  for (const Crossover *c = comparison->crossovers;
+       c < comparison->crossovers + comparison->crossover_count; c++)
+    json_array_append_new(crossovers,
+                          json_pack("{ss ss so so so}", "cheaper_before", c->cheaper_before,
+                                    "cheaper_after", c->cheaper_after, "n", number(c->n), "low",
+                                    number(c->low), "high", number(c->high)));
+  return json_pack("{ss ss ss? so so}", "input", comparison->input, "cost", comparison->cost,
+                   "baseline", comparison->baseline, "rankings", rankings, "crossovers",
+                   crossovers);
+}
+
+static json_t *judgement_json(const Study *study, Judgement judgement) {
+  return json_pack("{ss ss ss ss ss}", "text", judgement.text, "verdict",
+                   verdict_name(judgement.verdict), "subject", study->subject, "input",
+                   study->input, "reason", judgement.reason);
 }
 
 static json_t *probability_json(const Study *study, const ProbabilityResult *result) {
@@ -99,7 +159,7 @@ static json_t *line_json(Arena *arena, const Study *study, const LineResult *lin
 
 void report_json(FILE *out, const Results *results) {
   g_autoptr(Arena) scratch = arena_new();
-  json_t *costs = json_array();
+  json_t *costs = json_array(), *expectations = json_array(), *comparisons = json_array();
   json_t *probabilities = results->details & DETAIL_PROBABILITIES ? json_array() : NULL;
   json_t *lines = results->details & DETAIL_LISTING ? json_array() : NULL;
   for (size_t s = 0; s < results->study_count; s++) {
@@ -108,13 +168,18 @@ void report_json(FILE *out, const Results *results) {
       json_array_append_new(costs, cost_json(scratch, study, &study->costs[k]));
     for (size_t k = 0; k < study->probability_count; k++)
       json_array_append_new(probabilities, probability_json(study, &study->probabilities[k]));
+    for (size_t k = 0; k < study->judgement_count; k++)
+      json_array_append_new(expectations, judgement_json(study, study->judgements[k]));
     for (size_t k = 0; k < study->line_count; k++)
       if (study->lines[k].frequency)
         json_array_append_new(lines, line_json(scratch, study, &study->lines[k]));
   }
-  json_auto_t *root = json_pack("{si sI so so* so* s[] s[]}", "format", FORMAT, "seed",
-                                (json_int_t)results->seed, "results", costs, "probabilities",
-                                probabilities, "listing", lines, "expectations", "entropy");
+  for (size_t k = 0; k < results->comparison_count; k++)
+    json_array_append_new(comparisons, comparison_json(&results->comparisons[k]));
+  json_auto_t *root =
+      json_pack("{si sI so so* so* so so s[]}", "format", FORMAT, "seed", (json_int_t)results->seed,
+                "results", costs, "probabilities", probabilities, "listing", lines, "comparisons",
+                comparisons, "expectations", expectations, "entropy");
   json_dumpf(root, out, JSON_INDENT(2));
   fputc('\n', out);
 }

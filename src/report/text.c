@@ -1,35 +1,8 @@
 /* The report for a terminal: each formula first, then the evidence, then what was asked for. */
+#include "report/page.h"
 #include "report/report.h"
-#include "report/table.h"
 
-#include <string.h>
-
-enum {
-  SHORT_TABLE_ROWS = 5,
-  LINE_WIDTH = 100,
-  LABEL_INDENT = 12,
-  MEAN_DIGITS = 6,
-  SPREAD_DIGITS = 4
-};
-
-typedef struct {
-  FILE *out;
-  Arena *arena;
-  unsigned details;
-} Page;
-
-static void print_wrapped(const Page *page, int indent, const char *text) {
-  g_auto(GStrv) words = g_strsplit(printable(page->arena, text), " ", -1);
-  int column = 0;
-  for (char **word = words; *word; word++) {
-    if (column && column + 1 + (int)strlen(*word) > LINE_WIDTH) {
-      fputc('\n', page->out);
-      column = 0;
-    }
-    column += fprintf(page->out, "%*s%s", column ? 1 : indent, "", *word);
-  }
-  fputc('\n', page->out);
-}
+enum { SHORT_TABLE_ROWS = 5 };
 
 static const char *formula_with_status(Arena *arena, const Formula *formula) {
   const char *status = formula_status_name(formula->status);
@@ -76,12 +49,6 @@ static void print_observed(const Page *page, const Estimate *estimate) {
   table_print(page->out, &table, 4);
 }
 
-static const char *interval(Arena *arena, double low, double high, int digits) {
-  return low < high ? arena_format(arena, "%s to %s", figure(arena, low, digits),
-                                   figure(arena, high, digits))
-                    : "-";
-}
-
 static void print_predicted(const Page *page, const Estimate *estimate) {
   Arena *arena = page->arena;
   Table table = {.arena = arena, .alignments = "rrrr"};
@@ -106,10 +73,11 @@ static void print_step(const Page *page, const char *label, const char *text) {
     fprintf(page->out, "      %s\n", printable(page->arena, *line));
 }
 
-static void print_derivation(const Page *page, const Study *study, const Derivation *derivation) {
+static void print_derivation(const Page *page, const Derivation *derivation) {
   fprintf(page->out, "\n  derivation, with y marking the cost%s%s\n",
-          study->marker ? " and z the size, " : "",
-          study->marker ? printable(page->arena, expr_text(page->arena, study->marker)) : "");
+          derivation->marker ? " and z the size, " : "",
+          derivation->marker ? printable(page->arena, expr_text(page->arena, derivation->marker))
+                             : "");
   const char *given = derivation->conditioned ? "at size n" : "over all sizes";
   print_step(page, "equations", derivation->equations);
   print_step(page, "generating function", derivation->generating_function);
@@ -135,6 +103,7 @@ static void print_cost(const Page *page, const Study *study, const CostResult *c
   if (cost->quotient_note)
     print_wrapped(page, LABEL_INDENT, cost->quotient_note);
   print_formula(page, "variance", &cost->estimate.variance);
+  print_floor(page, study, cost);
   g_autofree char *uncosted = g_strjoinv(", ", (char **)cost->uncosted);
   if (*uncosted)
     print_wrapped(page, 2,
@@ -144,7 +113,9 @@ static void print_cost(const Page *page, const Study *study, const CostResult *c
   if (cost->estimate.predicted_count)
     print_predicted(page, &cost->estimate);
   if (cost->derivation)
-    print_derivation(page, study, cost->derivation);
+    print_derivation(page, cost->derivation);
+  if (cost->sensitivities)
+    print_sensitivities(page, study, cost->sensitivities);
 }
 
 static void print_trained_probability(const Page *page, const Probability *rows, size_t count) {
@@ -214,9 +185,15 @@ void report_text(FILE *out, const Results *results) {
         fputc('\n', out);
       print_cost(&page, study, &study->costs[k]);
     }
+    print_marker(&page, study);
     if (results->details & DETAIL_PROBABILITIES)
       print_probabilities(&page, study);
     if (results->details & DETAIL_LISTING)
       print_listing(&page, study);
   }
+  g_autoptr(Arena) scratch = arena_new();
+  Page page = {out, scratch, results->details};
+  for (size_t k = 0; k < results->comparison_count; k++)
+    print_comparison(&page, &results->comparisons[k]);
+  print_judgements(&page, results);
 }

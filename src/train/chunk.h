@@ -17,6 +17,7 @@ Chunk *chunks_cut(Arena *arena, const Batch *batches, size_t batch_count, size_t
 typedef struct {
   Cell *cell; /* NULL after a failure */
   uint64_t keys;
+  double *extremes;
 } ChunkSums;
 
 /* Sums the chunk's runs. The number of the run at hand is kept in `*current_run`, where it outlives

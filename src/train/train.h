@@ -9,6 +9,7 @@
 #include "input/input.h"
 #include "model/model.h"
 #include "subject/subject.h"
+#include "train/extremes.h"
 
 /* A compiled subject on an input. */
 typedef struct {
@@ -21,6 +22,7 @@ typedef struct {
   const Expr *limit;  /* on the instructions of a run */
   const Cost *marker; /* fixed and in whole numbers, or NULL; every run must make it n */
   const Kirchhoff *kirchhoff;
+  Watches watches;
   CellShape shape;
   InputOrigin origin; /* of its runs: a program with chance of its own samples even a fixed input */
 } Trainee;
@@ -30,8 +32,9 @@ typedef struct {
   const Trainee *trainee;
   int64_t n;
   uint64_t runs;
-  Cell *cell;    /* the result */
-  uint64_t keys; /* that were drawn for it */
+  Cell *cell;       /* the result */
+  uint64_t keys;    /* that were drawn for it */
+  double *extremes; /* by watch */
 } Batch;
 
 typedef struct {

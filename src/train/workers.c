@@ -28,7 +28,7 @@ typedef struct {
   Slot slots[];
 } Shared;
 
-/* A cell follows it, or else a Failure. */
+/* A cell and its extremes follow it, or else a Failure. */
 typedef struct {
   size_t chunk;
   size_t counted;
@@ -55,10 +55,6 @@ typedef struct {
   double share_done;
 } Round;
 
-static const CellShape *shape_of(const Round *round, size_t chunk) {
-  return &round->batches[round->chunks[chunk].batch].trainee->shape;
-}
-
 static bool work_on_next_chunk(const Round *round, Slot *slot, FILE *pipe) {
   size_t index = atomic_fetch_add(&round->shared->next_chunk, 1);
   slot->chunk = index;
@@ -69,10 +65,13 @@ static bool work_on_next_chunk(const Round *round, Slot *slot, FILE *pipe) {
   ChunkSums sums = chunk_count(scratch, round->batches, round->chunks[index], round->options->seed,
                                &slot->run, &failure);
   fwrite(&(Header){index, sums.cell != NULL, sums.keys}, sizeof(Header), 1, pipe);
-  if (sums.cell)
-    fwrite(sums.cell, cell_bytes(shape_of(round, index)), 1, pipe);
-  else
+  const Trainee *trainee = round->batches[round->chunks[index].batch].trainee;
+  if (sums.cell) {
+    fwrite(sums.cell, cell_bytes(&trainee->shape), 1, pipe);
+    fwrite(sums.extremes, sizeof(double), trainee->watches.count, pipe);
+  } else {
     fwrite(&failure, sizeof failure, 1, pipe);
+  }
   return fflush(pipe) == 0 && sums.cell;
 }
 
@@ -170,12 +169,16 @@ static void record_end(Round *round, size_t index) {
 
 static bool receive_cell(Round *round, Header header, FILE *pipe) {
   size_t chunk = header.chunk;
-  const CellShape *shape = shape_of(round, chunk);
-  g_autofree Cell *cell = g_malloc(cell_bytes(shape));
-  if (fread(cell, cell_bytes(shape), 1, pipe) != 1)
-    return false;
   Failure failure = {.batch = round->chunks[chunk].batch};
   Batch *batch = &round->batches[failure.batch];
+  const CellShape *shape = &batch->trainee->shape;
+  Watches watches = batch->trainee->watches;
+  g_autofree Cell *cell = g_malloc(cell_bytes(shape));
+  g_autofree double *extremes = g_new(double, watches.count + 1);
+  if (fread(cell, cell_bytes(shape), 1, pipe) != 1 ||
+      fread(extremes, sizeof(double), watches.count, pipe) != watches.count)
+    return false;
+  extremes_merge(batch->extremes, watches, extremes);
   if (!cell_merge(batch->cell, shape, cell) && !chunk_overflowed(batch, &failure))
     record_failure(round, chunk, &failure);
   batch->keys += header.keys;
@@ -245,8 +248,10 @@ bool train_round(Arena *arena, Batch *batches, size_t count, const TrainOptions 
   fflush(NULL);
   while (round.worker_count < wanted && start_worker(&round))
     continue;
-  for (size_t b = 0; b < count; b++)
+  for (size_t b = 0; b < count; b++) {
     batches[b].cell = cell_new(arena, &batches[b].trainee->shape, batches[b].n);
+    batches[b].extremes = extremes_new(arena, batches[b].trainee->watches);
+  }
   collect(&round);
   for (size_t k = 0; k < round.worker_count; k++)
     if (round.workers[k].process)

@@ -1,0 +1,166 @@
+#include "analyze/verdict.h"
+
+#include <gsl/gsl_cdf.h>
+#include <math.h>
+
+/* The chance, over all sizes together, that sampling alone decides a verdict wrongly. */
+static const double risk = 0.01;
+static const double rounding = 1e-12;
+/* A cost's variance is as uncertain as if its fourth moment were this many times its square; that
+ * of an exponential distribution. */
+static const double kurtosis = 9;
+/* Where formulas of one growth are compared for good. */
+static const double far_size = 1e12;
+
+typedef struct {
+  Arena *arena;
+  const Expectation *expectation;
+  Judgement judgement;
+  int sign; /* 1 if the bound is from above, else -1 */
+} Trial;
+
+const char *verdict_name(Verdict verdict) {
+  return (const char *[]){
+      [VERDICT_PASS] = "pass", [VERDICT_UNDECIDED] = "undecided", [VERDICT_FAIL] = "fail"}[verdict];
+}
+
+/* The gravest finding stands; of equal ones, the first. */
+static void find(Trial *trial, Verdict verdict, const char *reason) {
+  if (verdict > trial->judgement.verdict || !trial->judgement.reason)
+    trial->judgement = (Judgement){trial->judgement.text, verdict, reason};
+}
+
+/* A formula that is not an estimate grows as its leading term does. */
+static Formula with_growth(const Formula *formula) {
+  Formula known = *formula;
+  if (formula->status >= FORMULA_CONJECTURED && formula->term_count) {
+    known.has_slowest = known.has_fastest = true;
+    known.slowest = known.fastest = growth_of(formula->terms[0].basis);
+  }
+  return known;
+}
+
+static void judge_growth(Trial *trial, const Formula *given) {
+  Formula formula = with_growth(given);
+  Growth bound = growth_of(trial->expectation->bound);
+  bool is_zero = formula.status != FORMULA_UNRESOLVED && formula.term_count == 0;
+  bool has_near = trial->sign > 0 ? formula.has_fastest : formula.has_slowest;
+  bool has_far = trial->sign > 0 ? formula.has_slowest : formula.has_fastest;
+  Growth near = trial->sign > 0 ? formula.fastest : formula.slowest;
+  Growth far = trial->sign > 0 ? formula.slowest : formula.fastest;
+  const char *leader = formula.status == FORMULA_UNRESOLVED || is_zero
+                           ? NULL
+                           : arena_format(trial->arena, "it grows like %s",
+                                          expr_text(trial->arena, formula.terms[0].basis));
+  if (is_zero || (has_near && trial->sign * growth_compare(near, bound) <= 0))
+    find(trial, VERDICT_PASS,
+         is_zero  ? "it is zero"
+         : leader ? leader
+                  : "every growth that fits is within it");
+  else if (has_far && trial->sign * growth_compare(far, bound) > 0)
+    find(trial, VERDICT_FAIL, leader ? leader : "no growth that fits is within it");
+  else
+    find(trial, VERDICT_UNDECIDED, formula.reason ? formula.reason : "its growth is not certain");
+}
+
+static bool holds(const Trial *trial, double value, double bound) {
+  Claim claim = trial->expectation->claim;
+  double slack = trial->sign * (bound - value), noise = rounding * fabs(bound);
+  return claim == CLAIM_BELOW || claim == CLAIM_ABOVE ? slack > noise : slack >= -noise;
+}
+
+static void judge_value(Trial *trial, const char *what, double n, double value, double low,
+                        double high) {
+  double bound = expr_value(trial->expectation->bound, n);
+  if (holds(trial, trial->sign > 0 ? high : low, bound))
+    return;
+  bool refuted =
+      isfinite(bound) && !isnan(low) && !holds(trial, trial->sign > 0 ? low : high, bound);
+  find(trial, refuted ? VERDICT_FAIL : VERDICT_UNDECIDED,
+       isnan(value) ? arena_format(trial->arena, "at n = %.0f there is no estimate", n)
+                    : arena_format(trial->arena, "at n = %.0f %s %.8g%s, and the bound is %.8g", n,
+                                   what, value, refuted ? "" : ", too uncertain to tell", bound));
+}
+
+/* Half the width of an observed figure's interval. */
+static double margin(const Trial *trial, Evidence evidence, Observation seen) {
+  if (evidence.exhaustive)
+    return 0;
+  double runs = (double)seen.runs, tail = risk / (double)evidence.estimate->observed_count;
+  double error = trial->expectation->statistic == STATISTIC_MEAN
+                     ? sqrt(seen.variance / runs)
+                     : seen.variance * sqrt((kurtosis - 1) / runs);
+  return seen.runs > 1 ? gsl_cdf_tdist_Qinv(tail, runs - 1) * error : NAN;
+}
+
+static void judge_observed(Trial *trial, Evidence evidence) {
+  const Estimate *estimate = evidence.estimate;
+  Statistic statistic = trial->expectation->statistic;
+  for (size_t k = 0; k < estimate->observed_count; k++) {
+    Observation seen = estimate->observed[k];
+    Prediction fitted = estimate->fitted[k];
+    double n = (double)seen.n, value = statistic == STATISTIC_MEAN ? seen.mean : seen.variance;
+    double half = margin(trial, evidence, seen);
+    if (statistic_is_extreme(statistic))
+      judge_value(trial, "a run cost", n, evidence.extremes[k], evidence.extremes[k],
+                  evidence.extremes[k]);
+    else if (statistic == STATISTIC_MEAN && isnan(half))
+      judge_value(trial, "it is", n, fitted.mean, fitted.low, fitted.high);
+    else if (!isnan(value))
+      judge_value(trial, "it is", n, value, value - half, value + half);
+  }
+}
+
+/* A formula that is true of every size can be held against the bound at each. */
+static void judge_formula(Trial *trial, const Formula *formula, double first) {
+  for (int step = 0; first * pow(1.05, step) < far_size; step++) {
+    double n = fmax(first + step, floor(first * pow(1.05, step))),
+           value = formula_value(formula, n);
+    if (isfinite(value))
+      judge_value(trial, "it is", n, value, value, value);
+  }
+}
+
+static void judge_bound(Trial *trial, Evidence evidence, const Formula *formula) {
+  const Estimate *estimate = evidence.estimate;
+  Statistic statistic = trial->expectation->statistic;
+  size_t count = estimate->observed_count;
+  if (count)
+    find(trial, VERDICT_PASS,
+         arena_format(trial->arena, "%s from n = %" G_GINT64_FORMAT " to %" G_GINT64_FORMAT,
+                      statistic_is_extreme(statistic) ? "no run broke it," : "it holds",
+                      estimate->observed[0].n, estimate->observed[count - 1].n));
+  else if (statistic != STATISTIC_MEAN)
+    find(trial, VERDICT_UNDECIDED, "assumptions give only the mean");
+  judge_observed(trial, evidence);
+  for (size_t k = 0; statistic == STATISTIC_MEAN && k < estimate->predicted_count; k++) {
+    Prediction at = estimate->predicted[k];
+    judge_value(trial, "it is predicted as", at.n, at.mean, at.low, at.high);
+  }
+  if (formula->status >= FORMULA_CONJECTURED)
+    judge_formula(trial, formula, count ? (double)estimate->observed[count - 1].n : 2);
+  /* An extreme is only ever a claim about the runs, but a mean that outgrows the bound refutes it.
+   */
+  Trial growth = *trial;
+  judge_growth(&growth, formula);
+  if (!statistic_is_extreme(statistic) || growth.judgement.verdict == VERDICT_FAIL)
+    trial->judgement = growth.judgement;
+}
+
+Judgement judge_expectation(Arena *arena, const Expectation *expectation, Evidence evidence) {
+  Trial trial = {arena,
+                 expectation,
+                 {.text = expectation->text},
+                 expectation->claim >= CLAIM_AT_LEAST ? -1 : 1};
+  const Formula *formula = expectation->statistic == STATISTIC_VARIANCE
+                               ? &evidence.estimate->variance
+                               : &evidence.estimate->mean;
+  if (expectation->claim == CLAIM_ORDER)
+    judge_growth(&trial, formula);
+  else
+    judge_bound(&trial, evidence, formula);
+  if (*evidence.uncosted)
+    find(&trial, VERDICT_UNDECIDED,
+         arena_format(arena, "the cost leaves out the work done inside %s", *evidence.uncosted));
+  return trial.judgement;
+}

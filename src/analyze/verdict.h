@@ -1,0 +1,26 @@
+/* Judges an expectation. It passes only on evidence, and fails only on evidence against it. */
+#ifndef MLA_ANALYZE_VERDICT_H
+#define MLA_ANALYZE_VERDICT_H
+
+#include "fit/fit.h"
+#include "model/expectation.h"
+
+typedef enum { VERDICT_PASS, VERDICT_UNDECIDED, VERDICT_FAIL } Verdict;
+
+typedef struct {
+  const char *text;
+  Verdict verdict;
+  const char *reason;
+} Judgement;
+
+typedef struct {
+  const Estimate *estimate; /* of the expectation's cost */
+  bool exhaustive;
+  const double *extremes;      /* at each observed size, if the statistic is one */
+  const char *const *uncosted; /* library functions that the cost leaves out; ends with NULL */
+} Evidence;
+
+Judgement judge_expectation(Arena *arena, const Expectation *expectation, Evidence evidence);
+const char *verdict_name(Verdict verdict);
+
+#endif

@@ -1,0 +1,22 @@
+#include "report/page.h"
+
+#include <string.h>
+
+void print_wrapped(const Page *page, int indent, const char *text) {
+  g_auto(GStrv) words = g_strsplit(printable(page->arena, text), " ", -1);
+  int column = 0;
+  for (char **word = words; *word; word++) {
+    if (column && column + 1 + (int)strlen(*word) > LINE_WIDTH) {
+      fputc('\n', page->out);
+      column = 0;
+    }
+    column += fprintf(page->out, "%*s%s", column ? 1 : indent, "", *word);
+  }
+  fputc('\n', page->out);
+}
+
+const char *interval(Arena *arena, double low, double high, int digits) {
+  return low < high ? arena_format(arena, "%s to %s", figure(arena, low, digits),
+                                   figure(arena, high, digits))
+                    : "-";
+}

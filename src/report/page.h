@@ -1,0 +1,27 @@
+/* What the parts of the text report share. */
+#ifndef MLA_REPORT_PAGE_H
+#define MLA_REPORT_PAGE_H
+
+#include "analyze/results.h"
+#include "report/table.h"
+
+enum { LINE_WIDTH = 100, LABEL_INDENT = 12, MEAN_DIGITS = 6, SPREAD_DIGITS = 4 };
+
+typedef struct {
+  FILE *out;
+  Arena *arena;
+  unsigned details;
+} Page;
+
+void print_wrapped(const Page *page, int indent, const char *text);
+/* "-" if it is empty or unknown. */
+const char *interval(Arena *arena, double low, double high, int digits);
+
+/* What follows from the formulas. */
+void print_floor(const Page *page, const Study *study, const CostResult *cost);
+void print_sensitivities(const Page *page, const Study *study, const Sensitivities *sensitivities);
+void print_marker(const Page *page, const Study *study);
+void print_comparison(const Page *page, const Comparison *comparison);
+void print_judgements(const Page *page, const Results *results);
+
+#endif
