@@ -1,6 +1,6 @@
 /* Awkward control flow, with one simple statement a line. */
 #include <setjmp.h>
-#include <stdlib.h>
+#include <search.h>
 
 static long total;
 static jmp_buf out;
@@ -107,6 +107,7 @@ long run(long *a, long n) {
       total++;
   }
   interpret(a, n);
-  qsort(a, n, sizeof *a, compare);
+  size_t count = n;
+  lfind(&a[n - 1], a, &count, sizeof *a, compare);
   return total;
 }
