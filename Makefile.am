@@ -38,6 +38,7 @@ include src/plan/local.mk
 include src/report/local.mk
 include src/subject/local.mk
 include src/train/local.mk
+include src/words/local.mk
 include stdlib/local.mk
 include tests/local.mk
 include tests/bench/local.mk

@@ -30,13 +30,16 @@ static void yyerror(const Span *span, void *scanner, Reader *reader, const char 
 
 %token LIST_FOLLOWS
 %token LINE_END "the end of the line" YYEOF 0 "the end of the file" DOTS "'..'"
+%token ARROW "'->'" OF "'of'" AS "'as'"
 %token <const Node *> NAME "a name" NUMBER "a number" STRING "a string" CODE "quoted code"
 %token <const char *> RELATION "a comparison"
 
 %type <Statements> statements settings block
 %type <Statement> statement setting
-%type <Nodes> optional_list list
-%type <const Node *> item expression
+%type <Nodes> optional_list list symbols
+%type <const Node *> item expression symbol
+%type <Alternatives> alternatives
+%type <Alternative> alternative unnamed
 
 %nonassoc RELATION
 %left '+' '-'
@@ -73,8 +76,30 @@ setting: %empty                      { $$ = (Statement){0}; }
        | NAME optional_list '=' list { $$ = (Statement){.head = $1, .targets = $2, .values = $4}; }
        | NAME optional_list '=' error
                                      { $$ = (Statement){.head = $1, .targets = $2, .broken = true}; }
+       | NAME list OF expression     { $$ = (Statement){.head = $1, .targets = $2, .origin = $4}; }
+       | NAME ARROW alternatives     { $$ = (Statement){.head = $1, .alternatives = $3}; }
+       | NAME '[' list ']' ARROW alternatives
+                                     { $$ = (Statement){.head = $1, .targets = $3, .alternatives = $6}; }
        | error                       { $$ = (Statement){0}; }
        ;
+
+alternatives: alternative { $$ = reader_add_alternative(reader, (Alternatives){0}, $1); }
+            | alternatives[before] '|' alternative { $$ = reader_add_alternative(reader, $before, $3); }
+            ;
+
+alternative: unnamed | unnamed AS NAME { $$ = $unnamed; $$.name = $NAME; } ;
+
+unnamed: symbols                { $$ = (Alternative){.span = @$, .symbols = $1}; }
+       | expression ':' symbols { $$ = (Alternative){.span = @$, .probability = $1, .symbols = $3}; }
+       ;
+
+symbols: symbol                 { $$ = reader_add_node(reader, (Nodes){0}, $symbol); }
+       | symbols[before] symbol { $$ = reader_add_node(reader, $before, $symbol); }
+       ;
+
+symbol: STRING | NAME
+      | NAME '[' expression ']' { $$ = reader_node(reader, NODE_CALL, @$, $1->text, $3, NULL, NULL); }
+      ;
 
 optional_list: %empty { $$ = (Nodes){0}; } | list ;
 
@@ -111,6 +136,11 @@ static const char *expectation(const yypcontext_t *context, const Reader *reader
   bool expected[YYNTOKENS] = {false};
   for (int k = yypcontext_expected_tokens(context, tokens, YYNTOKENS); k-- > 0;)
     expected[tokens[k]] = true;
+  if (reader->in_rule && expected[YYSYMBOL_STRING] && !reader->open_brackets)
+    return expected[YYSYMBOL_LINE_END] ? "a name, a string in quotes, '|' or the end of the line"
+                                       : "a name or a string in quotes (\"\" is the empty word)";
+  if (expected[YYTRANSLATE(':')])
+    return "':' after a probability";
   if (expected[YYSYMBOL_NUMBER])
     return expected[YYTRANSLATE('=')] ? "'=' or a name" : "a value";
   if (reader->open_brackets && !expected[YYSYMBOL_LINE_END])

@@ -11,6 +11,8 @@ typedef struct {
   size_t offset;   /* of the next byte to scan */
   bool wants_list; /* the scanner has yet to tell the parser that no spec but a list follows */
   bool continues;  /* the last token cannot end a statement */
+  size_t position; /* the tokens so far in this statement */
+  bool in_rule;
   size_t open_brackets;
   Span outer_bracket;
   Statements statements;
@@ -27,6 +29,8 @@ const Node *reader_call(Reader *reader, Span span, const Node *name, Nodes argum
 const Node *reader_string(Reader *reader, Span span);
 const Node *reader_inline_code(Reader *reader, Span span);
 Nodes reader_add_node(Reader *reader, Nodes nodes, const Node *node);
+Alternatives reader_add_alternative(Reader *reader, Alternatives alternatives,
+                                    Alternative alternative);
 Statements reader_add_statement(Reader *reader, Statements statements, Statement statement);
 
 #endif

@@ -21,6 +21,7 @@
 
 BLANK     [ \t\f]|\xc2\xa0
 COMMENT   #[^\n]*
+LINE_ENDS \n({BLANK}*{COMMENT}?\n)*
 DIGITS    [0-9]+
 NUMBER    ({DIGITS}(\.{DIGITS})?|\.{DIGITS})([eE][-+]?{DIGITS})?
 NAME      [A-Za-z_][A-Za-z0-9_]*
@@ -31,21 +32,29 @@ CHARACTER [\x00-\x7f]|[\xc0-\xff][\x80-\xbf]*|[\x80-\xbf]
 %%
 
 {BLANK}+|{COMMENT}  ;
-\n({BLANK})*\{      { yylloc->start = yylloc->end - 1; return '{'; }
-\n                  { if (!yyextra->continues && !yyextra->open_brackets) return LINE_END; }
+{LINE_ENDS}{BLANK}*\{ { yylloc->start = yylloc->end - 1; return '{'; }
+{LINE_ENDS}{BLANK}*\| { yylloc->start = yylloc->end - 1; return '|'; }
+{LINE_ENDS}         { yylloc->end = yylloc->start + 1;
+                      if (!yyextra->continues && !yyextra->open_brackets) return LINE_END; }
 {NUMBER}            { LEAF(NODE_NUMBER, NUMBER); }
-{NAME}              { LEAF(NODE_NAME, NAME); }
+{NAME}              { if (yyextra->in_rule && strcmp(yytext, "as") == 0)
+                        return AS;
+                      if (!yyextra->in_rule && yyextra->position >= 2 && !yyextra->continues &&
+                          !yyextra->open_brackets && strcmp(yytext, "of") == 0)
+                        return OF;
+                      LEAF(NODE_NAME, NAME); }
 {CODE}\"\"\"        { yylval->CODE = reader_inline_code(yyextra, *yylloc); return CODE; }
 {CODE}              { REFUSE("this code has no closing \"\"\""); }
 {STRING}\"          { yylval->STRING = reader_string(yyextra, *yylloc); return STRING; }
 {STRING}            { REFUSE("this string has no closing quote on its line"); }
 "=="|"!="|"<"=?|">"=? { yylval->RELATION = span_text(yyextra->arena, *yylloc); return RELATION; }
+"->"|\xe2\x86\x92   { return ARROW; }
 ".."                { return DOTS; }
 \xe2\x88\x92        { return '-'; }
 "("                 { if (yyextra->open_brackets++ == 0) yyextra->outer_bracket = *yylloc;
                       return '('; }
 ")"                 { yyextra->open_brackets -= yyextra->open_brackets > 0; return ')'; }
-[-+*/%^=,;{}]       { return yytext[0]; }
+[-+*/%^=,;{}|:\[\]] { return yytext[0]; }
 "**"                { REFUSE("a power is written with '^'"); }
 "//"[^\n]*          { REFUSE("a comment starts with '#'"); }
 ('|\xe2\x80[\x98\x9c])[^\n]* { REFUSE("a string is written in straight double quotes: \"...\""); }
@@ -63,7 +72,11 @@ int yylex(YYSTYPE *value, YYLTYPE *span, yyscan_t scanner) {
   }
   int token = scan(value, span, scanner);
   reader->continues =
-      token == RELATION || token == DOTS || (token > 0 && token < 128 && strchr("-+*/%^=,", token));
+      token == RELATION || token == DOTS || token == ARROW ||
+      (token > 0 && token < 128 && strchr("-+*/%^=,|:", token));
+  bool ends = token == LINE_END || token == ';' || token == '{' || token == '}';
+  reader->position = ends ? 0 : reader->position + 1;
+  reader->in_rule = !ends && (reader->in_rule || token == ARROW);
   if (token == YYerror)
     reader->open_brackets = 0;
   return token;

@@ -54,6 +54,12 @@ Nodes reader_add_node(Reader *reader, Nodes nodes, const Node *node) {
   return nodes;
 }
 
+Alternatives reader_add_alternative(Reader *reader, Alternatives alternatives,
+                                    Alternative alternative) {
+  *ARENA_PUSH(reader->arena, alternatives.items, alternatives.count) = alternative;
+  return alternatives;
+}
+
 Statements reader_add_statement(Reader *reader, Statements statements, Statement statement) {
   if (statement.head) {
     Statement *copy = ARENA_NEW(reader->arena, Statement);

@@ -2,7 +2,7 @@
  *
  * Every statement has one shape, `HEAD targets = values { block }`, in which all but the head is
  * optional. So the language reserves no word: the checker gives each head its meaning, and can
- * suggest a spelling for one that it does not know. */
+ * suggest a spelling for one that it does not know. Only an encoding's rules have another. */
 #ifndef MLA_LANG_SYNTAX_H
 #define MLA_LANG_SYNTAX_H
 
@@ -36,6 +36,19 @@ struct Node {
   size_t depth;
 };
 
+/* `PROBABILITY: SYMBOLS as NAME`. A symbol is a NODE_TEXT, a NODE_NAME or, for S[i], a NODE_CALL.
+ */
+typedef struct {
+  Span span;
+  const Node *probability, *name; /* either may be NULL */
+  Nodes symbols;
+} Alternative;
+
+typedef struct {
+  Alternative *items;
+  size_t count;
+} Alternatives;
+
 typedef struct Statement Statement;
 
 typedef struct {
@@ -46,6 +59,8 @@ typedef struct {
 struct Statement {
   const Node *head; /* a NODE_NAME */
   Nodes targets, values;
+  const Node *origin;        /* what follows `of`, or NULL */
+  Alternatives alternatives; /* of a rule, whose left side is the head and its index the target */
   bool has_block;
   Statements block;
   bool broken; /* a syntax error was reported in it; only the head and targets are to be trusted */

@@ -48,7 +48,7 @@ static bool enrol_subject(Course *course, size_t index) {
   for (size_t k = 0; k < course->model->input_count; k++) {
     PlanPair pair = planned->pairs[k];
     subject->trainings[k] = (Training){.kirchhoff = subject->kirchhoff, .shape = shape};
-    if (question->profile)
+    if (question->profile || subject->untrained)
       continue;
     InputOrigin origin = input_origin(pair.input);
     if (origin == ORIGIN_EXHAUSTIVE && planned->subject->has_chance)

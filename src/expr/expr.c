@@ -63,6 +63,10 @@ static const OpInfo ops[OP_COUNT] = {
     [OP_SOURCE] = BUILT_IN(SELECTOR, "source", "t+", "(\"a[j] < pivot\")"),
     [OP_CALLS] = BUILT_IN(SELECTOR, "calls", "m+", "(less) or calls(\"operator<\")"),
     [OP_ALLOCATED] = BUILT_IN(SELECTOR, "allocated", "", ""),
+    [OP_TERMINAL] = BUILT_IN(SELECTOR, "terminal", "m+", "(\"(\") or terminal(BLOCK)"),
+    [OP_RULE] = BUILT_IN(SELECTOR, "rule", "m+", "(S) or rule(ALTERNATIVE)"),
+    [OP_LENGTH] = BUILT_IN(SELECTOR, "length", "", ""),
+    [OP_Z] = BUILT_IN(SELECTOR, "z", "", ""),
 };
 
 const OpInfo *op_info(Op op) { return &ops[op]; }

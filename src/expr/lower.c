@@ -109,6 +109,14 @@ static const Expr *check_result(const Lowering *lowering, const Node *node, cons
   return problem ? NULL : expr;
 }
 
+static bool takes_names(Op op) { return op != OP_RANGE && op_info(op)->parameters[0] == 'm'; }
+
+/* Where a cost may stand, a string is the count of that terminal. */
+static const Expr *as_count(Arena *arena, const Expr *expr) {
+  return expr && expr->kind == KIND_TEXT ? expr_apply(arena, OP_TERMINAL, expr->span, &expr, 1)
+                                         : expr;
+}
+
 static const Expr *lower_application(const Lowering *lowering, Op op, const Node *node) {
   size_t count = node->children.count;
   const Expr **args = ARENA_ARRAY(lowering->arena, const Expr *, count);
@@ -117,9 +125,11 @@ static const Expr *lower_application(const Lowering *lowering, Op op, const Node
     Lowering inner = *lowering;
     inner.inside_each |= op == OP_EACH && k == 0;
     const Node *child = node->children.items[k];
-    args[k] = op == OP_CALLS && child->kind == NODE_NAME
+    args[k] = takes_names(op) && child->kind == NODE_NAME
                   ? expr_leaf(lowering->arena, OP_TEXT, KIND_TEXT, child->span, child->text)
                   : expr_lower(&inner, child);
+    if (op_info(op)->precedence > 1)
+      args[k] = as_count(lowering->arena, args[k]);
     sound = sound && args[k];
     has_form = has_form || (args[k] && args[k]->kind == KIND_FORM);
   }
@@ -187,6 +197,8 @@ const Expr *expr_lower(const Lowering *lowering, const Node *node) {
 
 const Expr *expr_lower_as(const Lowering *lowering, const Node *node, Kind wanted) {
   const Expr *expr = expr_lower(lowering, node);
+  if (wanted == KIND_FORM)
+    expr = as_count(lowering->arena, expr);
   Kind widest_scalar = wanted == KIND_FORM ? KIND_FUNCTION : wanted;
   if (!expr || expr->kind == wanted || expr->op == OP_UNKNOWN ||
       (kind_is_scalar(widest_scalar) && expr->kind <= widest_scalar))

@@ -21,6 +21,7 @@ typedef struct {
   /* The name of its probability. Exactly one rule of each nonterminal has none: its probability is
    * one minus those of the others. */
   const char *probability;
+  const Expr *given; /* its value, a number, in all of a grammar's rules or in none */
 } Rule;
 
 /* One occurrence of `terminal` adds `weight` to the selector, if its arguments match. */
@@ -59,6 +60,10 @@ size_t grammar_add_symbol(Grammar *grammar, const char *name, bool terminal);
 size_t grammar_add_rule(Grammar *grammar, Rule rule);
 size_t grammar_add_listing(Grammar *grammar, const char *name, const char *text);
 void grammar_add_mark(Grammar *grammar, Mark mark);
+
+static inline bool grammar_is_given(const Grammar *grammar) {
+  return grammar->rule_count && grammar->rules->given;
+}
 
 /* The rules of symbol s are rules[first[s]] up to rules[first[s + 1]], in the grammar's order. */
 typedef struct {

@@ -54,7 +54,7 @@ const Kirchhoff *kirchhoff_new(Arena *arena, const Grammar *grammar) {
                      .useful = ARENA_ARRAY(arena, bool, rule_count),
                      .free_rules = ARENA_ARRAY(arena, size_t, rule_count),
                      .bound_rules = ARENA_ARRAY(arena, size_t, rule_count)};
-  bool *finishes = ARENA_ARRAY(scratch, bool, rule_count);
+  bool *finishes = law->finishes = ARENA_ARRAY(arena, bool, rule_count);
   bool *is_bound = ARENA_ARRAY(scratch, bool, rule_count);
   size_t candidates = bind_rules(scratch, grammar, law->bound_rules, finishes);
   flag_reachable(scratch, grammar, finishes, law->useful);

@@ -10,7 +10,8 @@
 
 typedef struct {
   const Grammar *grammar;
-  bool *useful; /* by rule: it can occur in a finished run. All others count zero */
+  bool *finishes; /* by rule: all its symbols derive a word */
+  bool *useful;   /* by rule: it can occur in a finished run. All others count zero */
   size_t *free_rules;
   size_t free_count;
   /* Each bound rule's nonterminals have theirs earlier in this list. None at all means that no

@@ -26,6 +26,8 @@ static const char *probability_label(Arena *arena, const Grammar *grammar, RuleI
   size_t first = index.first[rule->left], end = index.first[rule->left + 1];
   if (end - first == 1)
     return "";
+  if (rule->given)
+    return arena_format(arena, "%s: ", expr_text(arena, rule->given));
   GString *out = g_string_new(rule->probability ? rule->probability : "1");
   for (size_t k = first; k < end && !rule->probability; k++)
     if (grammar->rules[index.rules[k]].probability)

@@ -23,6 +23,8 @@ bool selector_names_function(const char *name, const char *function) {
 static bool text_matches(const Mark *mark, const Expr *argument) {
   if (mark->selector == OP_CALLS)
     return selector_names_function(argument->text, mark->text);
+  if (mark->selector == OP_TERMINAL || mark->selector == OP_RULE)
+    return g_str_equal(argument->text, mark->text);
   g_autofree char *pattern = g_ascii_strdown(argument->text, -1);
   g_autofree char *text = g_ascii_strdown(mark->text, -1);
   return g_pattern_match_simple(pattern, text);
@@ -154,7 +156,8 @@ const int64_t *selector_bind(Arena *arena, const Grammar *grammar, const char *s
   }
   int64_t *weights = sound ? ARENA_ARRAY(arena, int64_t, grammar->symbol_count) : NULL;
   for (size_t m = 0; sound && m < grammar->mark_count; m++)
-    if (binding.matched[m])
+    /* A rule has a mark for its left side and one for its name, but is used once. */
+    if (binding.matched[m] && (selector->op != OP_RULE || !weights[grammar->marks[m].terminal]))
       weights[grammar->marks[m].terminal] += grammar->marks[m].weight;
   return weights;
 }

@@ -60,6 +60,9 @@ static const Expr *expr_of(Reader *reader, json_t *json, Kind widest) {
 static void read_rule(Reader *reader, Grammar *grammar, json_t *json) {
   Rule rule = {.left = index_at(reader, json, "left", grammar->symbol_count),
                .probability = optional_text(reader, json, "probability")};
+  json_t *given = json_object_get(json, "given");
+  rule.given = given ? expr_of(reader, given, KIND_NUMBER) : NULL;
+  require(reader, grammar->rule_count == 0 || grammar_is_given(grammar) == (given != NULL));
   size_t *right = NULL;
   FOR_EACH (symbol, reader, json, "right")
     *ARENA_PUSH(reader->arena, right, rule.length) =
@@ -203,6 +206,7 @@ static void check_free_rules(Reader *reader, json_t *json, const Kirchhoff *kirc
 static ModelSubject read_subject(Reader *reader, json_t *json, size_t input_count) {
   json_t *marker = json_object_get(json, "marker");
   ModelSubject subject = {.name = text_at(reader, json, "name"),
+                          .untrained = flag_at(json, "untrained"),
                           .marker = marker ? expr_of(reader, marker, KIND_FORM) : NULL,
                           .costs = read_costs(reader, json, "costs"),
                           .declared = read_costs(reader, json, "declared"),
@@ -213,11 +217,13 @@ static ModelSubject read_subject(Reader *reader, json_t *json, size_t input_coun
   if (reader->unsound)
     return subject;
   subject.kirchhoff = kirchhoff_new(reader->arena, grammar);
+  require(reader, !subject.untrained || grammar_is_given(grammar));
   check_free_rules(reader, json, subject.kirchhoff);
   size_t count = 0;
   FOR_EACH (item, reader, json, "trainings") {
     Training training = read_training(reader, item, &subject);
-    require(reader, (training.cell_count == 0) == (subject.assumptions.count > 0));
+    require(reader,
+            (training.cell_count == 0) == (subject.assumptions.count > 0 || subject.untrained));
     *ARENA_PUSH(reader->arena, subject.trainings, count) = training;
   }
   require(reader, count == input_count);

@@ -38,12 +38,13 @@ typedef struct {
 typedef struct {
   const char *name;
   const Kirchhoff *kirchhoff;
+  bool untrained;      /* an encoding without words, whose probabilities are all given */
   const Expr *marker;  /* or NULL */
   NamedCosts costs;    /* to report */
   NamedCosts declared; /* the spec's names for costs, which a query may use */
   CountSettings fits, assumptions;
   Expectations expectations;
-  Training *trainings; /* one for each input; without cells if there are assumptions */
+  Training *trainings; /* one for each input; without cells if untrained or under assumptions */
 } ModelSubject;
 
 typedef struct {

@@ -21,12 +21,14 @@ static json_t *mark_json(const Mark *mark) {
 static json_t *grammar_json(const Grammar *grammar) {
   json_t *symbols = json_array(), *rules = json_array(), *marks = json_array();
   json_t *listings = json_array();
+  g_autoptr(Arena) scratch = arena_new();
   for (const Symbol *s = grammar->symbols; s < grammar->symbols + grammar->symbol_count; s++)
     json_array_append_new(symbols, json_pack("{ss* sb}", "name", s->name, "terminal", s->terminal));
   for (const Rule *r = grammar->rules; r < grammar->rules + grammar->rule_count; r++)
-    json_array_append_new(rules, json_pack("{sI so ss*}", "left", (json_int_t)r->left, "right",
+    json_array_append_new(rules, json_pack("{sI so ss* ss*}", "left", (json_int_t)r->left, "right",
                                            indices_json(r->right, r->length), "probability",
-                                           r->probability));
+                                           r->probability, "given",
+                                           r->given ? expr_text(scratch, r->given) : NULL));
   for (size_t k = 0; k < grammar->mark_count; k++)
     json_array_append_new(marks, mark_json(&grammar->marks[k]));
   for (size_t k = 0; k < grammar->listing_count; k++)
@@ -104,8 +106,8 @@ static json_t *subject_json(Arena *arena, const ModelSubject *subject, size_t in
   for (size_t k = 0; k < input_count; k++)
     json_array_append_new(trainings,
                           training_json(&subject->trainings[k], subject->expectations.count));
-  return json_pack("{ss so so ss* so so so so so so}", "name", subject->name, "grammar",
-                   grammar_json(kirchhoff->grammar), "free_rules",
+  return json_pack("{ss sb so so ss* so so so so so so}", "name", subject->name, "untrained",
+                   subject->untrained, "grammar", grammar_json(kirchhoff->grammar), "free_rules",
                    indices_json(kirchhoff->free_rules, kirchhoff->free_count), "marker",
                    subject->marker ? expr_text(arena, subject->marker) : NULL, "costs",
                    costs_json(arena, subject->costs), "declared",

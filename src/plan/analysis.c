@@ -154,12 +154,20 @@ static void add_named_costs(NamedCosts *costs, const Context *context, const Sco
   }
 }
 
+/* The first of these that the grammar has marks for, or NULL. */
+static const Expr *first_marked(Arena *arena, const Grammar *grammar, Span span, const Op *ops,
+                                size_t count) {
+  for (const Op *op = ops; op < ops + count; op++)
+    for (size_t k = 0; k < grammar->mark_count; k++)
+      if (grammar->marks[k].selector == *op)
+        return expr_apply(arena, *op, span, NULL, 0);
+  return NULL;
+}
+
 static NamedCost default_cost(Arena *arena, const Grammar *grammar, Span span) {
-  Op op = OP_INSTRUCTIONS;
-  for (size_t k = 0; k < grammar->mark_count; k++)
-    if (grammar->marks[k].selector == OP_TIME)
-      op = OP_TIME;
-  return (NamedCost){op_info(op)->name, expr_apply(arena, op, span, NULL, 0)};
+  static const Op ops[] = {OP_TIME, OP_INSTRUCTIONS, OP_LENGTH};
+  const Expr *cost = first_marked(arena, grammar, span, ops, G_N_ELEMENTS(ops));
+  return (NamedCost){expr_text(arena, cost), cost};
 }
 
 static void add_questions(ModelSubject *subject, const Builder *builder, const Program *program) {
@@ -168,6 +176,9 @@ static void add_questions(ModelSubject *subject, const Builder *builder, const P
   const Statement *marker = settings_find(program->settings, "z");
   if (marker)
     subject->marker = context_lower(&program->context, marker->values.items[0], KIND_FORM);
+  else
+    subject->marker = first_marked(context.arena, subject->kirchhoff->grammar,
+                                   program->declaration->span, (Op[]){OP_Z, OP_LENGTH}, 2);
   subject->fits = lower_count_settings(builder, &context, "fit");
   subject->assumptions = lower_count_settings(builder, &context, "assume");
   subject->expectations = expectations_lower(&context, builder->settings);
@@ -188,11 +199,14 @@ static void add_subject(const Builder *builder, const Node *use) {
       program_open(&program, builder->context, use) ? program.language->build(&program) : NULL;
   if (!subject)
     return;
+  bool untrained = grammar_is_given(subject->grammar) && !program.declaration->statement->origin &&
+                   !settings_find(builder->settings, "inputs") &&
+                   !settings_find(builder->settings, "assume");
   PlanPair *pairs = ARENA_ARRAY(arena, PlanPair, model->input_count);
   for (size_t k = 0; k < model->input_count; k++) {
     const OpenInput *input = &builder->inputs[k];
     pairs[k] = (PlanPair){.input = input->input, .part_count = input->parts.count};
-    if (!settings_find(builder->settings, "assume"))
+    if (!untrained && !settings_find(builder->settings, "assume"))
       pairs[k].arguments =
           program_arguments(&program, subject, input->parts, model->inputs[k], input->node->span);
   }
@@ -200,6 +214,7 @@ static void add_subject(const Builder *builder, const Node *use) {
   builder->plan->subjects[index] = (PlanSubject){subject, pairs};
   model->subjects[index] =
       (ModelSubject){.name = node_label(arena, use),
+                     .untrained = untrained,
                      .kirchhoff = kirchhoff_new(arena, subject->grammar),
                      .trainings = ARENA_ARRAY(arena, Training, model->input_count)};
   add_questions(&model->subjects[index], builder, &program);

@@ -28,6 +28,8 @@ static const Shape shapes[] = {
     [DECLARED_COST] = {"cost", COUNT_ONE, COUNT_ONE, false, "NAME = COST"},
     [DECLARED_BASIS] = {"basis", COUNT_ONE, COUNT_MANY, false, "NAME = n^2, n, 1"},
     [DECLARED_PROGRAM] = {"program", COUNT_ONE, COUNT_MANY, true, "NAME = \"FILE\" { SETTINGS }"},
+    {"encoding", COUNT_ONE, COUNT_NONE, true,
+     "NAME { RULES }, or encoding NAME of PROGRAM { RULES }"},
     {"import", COUNT_MANY, COUNT_NONE, false, "MODULE, or import \"FILE\""},
     {"analyze", COUNT_MANY, COUNT_NONE, true, "PROGRAM, ... { SETTINGS }"},
     {0},
@@ -109,8 +111,10 @@ static const Declaration *find_own(const Context *context, const char *name, con
 }
 
 static void declare(const Loader *loader, Context *context, const Statement *statement,
-                    Declared kind) {
-  bool sound = shape_check(context, statement, &shapes[kind]);
+                    const Shape *shape) {
+  /* An encoding is named wherever a program is. */
+  Declared kind = (Declared)MIN(shape - shapes, DECLARED_PROGRAM);
+  bool sound = shape_check(context, statement, shape);
   const Node *target = statement->targets.count ? statement->targets.items[0] : NULL;
   if (!target || !shape_check_declared(context, target, kind != DECLARED_VALUE))
     return;
@@ -198,8 +202,8 @@ static void import(Loader *loader, Context *context, const Node *node, size_t de
 static void load_statement(Loader *loader, Context *context, const Statement *statement,
                            size_t depth) {
   const Shape *shape = shape_find(context, statement, shapes, "statement");
-  if (shape && shape - shapes <= DECLARED_PROGRAM) {
-    declare(loader, context, statement, (Declared)(shape - shapes));
+  if (shape && (shape - shapes <= DECLARED_PROGRAM || statement_is(statement, "encoding"))) {
+    declare(loader, context, statement, shape);
   } else if (!shape || !shape_check(context, statement, shape)) {
     return;
   } else if (statement_is(statement, "import")) {

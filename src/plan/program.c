@@ -1,6 +1,7 @@
 #include "plan/program.h"
 
 #include "plan/plan.h"
+#include "words/subject.h"
 
 #include <string.h>
 
@@ -92,6 +93,7 @@ static bool enter(Program *program, const Context *outer, const Declaration *dec
   Context *context = &program->context;
   if (!context_enter(context, outer, declaration, use))
     return false;
+  context->own_costs = NULL;
   Nodes files = declaration->statement->values;
   for (size_t k = 0; k < files.count; k++) {
     const Language *language = language_of(context, files.items[k]);
@@ -102,9 +104,16 @@ static bool enter(Program *program, const Context *outer, const Declaration *dec
       return false;
     program->language = language;
   }
+  bool is_encoding = statement_is(declaration->statement, "encoding");
+  if (is_encoding)
+    program->language = &encoding_language;
   g_assert(program->language);
-  program->settings = settings_check(context, declaration->statement->block,
-                                     program->language->shapes, program->language->setting_noun);
+  Statements settings = {0}, block = declaration->statement->block;
+  for (size_t k = 0; k < block.count; k++)
+    if (!is_encoding || !block.items[k]->alternatives.count)
+      *ARENA_PUSH(context->arena, settings.items, settings.count) = block.items[k];
+  program->settings =
+      settings_check(context, settings, program->language->shapes, program->language->setting_noun);
   for (size_t k = 0; k < program->settings.count; k++)
     if (statement_is(program->settings.items[k], "cost"))
       declare_own_cost(program, program->settings.items[k]);
@@ -160,8 +169,9 @@ static void report_no_program(const Context *context, const Node *use) {
     diagnose_error(context->diagnostics, use->span, "'%s' is %s, not a program", use->text,
                    declared_name(other->kind));
   else
-    diagnose_error(context->diagnostics, use->span, "no program '%s' is declared before this%s",
-                   use->text, spelling.hint);
+    diagnose_error(context->diagnostics, use->span,
+                   "no program or encoding '%s' is declared before this%s", use->text,
+                   spelling.hint);
 }
 
 bool program_open(Program *program, const Context *context, const Node *use) {
@@ -173,6 +183,12 @@ bool program_open(Program *program, const Context *context, const Node *use) {
 
 Exprs program_arguments(const Program *program, const Subject *subject, Parts parts,
                         const char *input, Span mention) {
+  const Node *origin = program->declaration->statement->origin;
+  Program writer;
+  if (origin)
+    return program_open(&writer, &program->context, origin)
+               ? program_arguments(&writer, words_subject_writer(subject), parts, input, mention)
+               : (Exprs){0};
   /* The parts hide outer names, and the program's own parameters hide them in turn. */
   Context context = program->context;
   context.scope = parts_declare(context.arena, context.scope, parts);

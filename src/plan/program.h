@@ -1,4 +1,4 @@
-/* `program` declarations: what all languages share, and what each must supply. */
+/* `program` and `encoding` declarations: what all languages share, and what each must supply. */
 #ifndef MLA_PLAN_PROGRAM_H
 #define MLA_PLAN_PROGRAM_H
 
@@ -46,7 +46,7 @@ struct Language {
   bool (*suggest)(Draft *draft);
 };
 
-extern const Language mix_language, ir_language;
+extern const Language mix_language, ir_language, encoding_language;
 
 /* By the path's ending, or NULL after listing those that are known. */
 const Language *program_language_for_path(const char *path, Diagnostics *diagnostics);

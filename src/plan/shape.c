@@ -6,6 +6,11 @@ bool statement_is(const Statement *statement, const char *head) {
 
 const Shape *shape_find(const Context *context, const Statement *statement, const Shape *shapes,
                         const char *noun) {
+  if (statement->alternatives.count) {
+    diagnose_error(context->diagnostics, statement->head->span,
+                   "a rule stands inside an encoding, as in: encoding NAME { RULES }");
+    return NULL;
+  }
   Spelling spelling = spelling_start(statement->head->text);
   g_autoptr(GString) heads = g_string_new(NULL);
   for (const Shape *shape = shapes; shape->head; shape++) {
@@ -26,7 +31,8 @@ static bool count_fits(Count wanted, size_t count) {
 bool shape_check(const Context *context, const Statement *statement, const Shape *shape) {
   bool sound = count_fits(shape->targets, statement->targets.count) &&
                count_fits(shape->values, statement->values.count) &&
-               (shape->has_block || !statement->has_block);
+               (shape->has_block || !statement->has_block) &&
+               (!statement->origin || statement_is(statement, "encoding"));
   if (!sound && !statement->broken)
     diagnose_error(context->diagnostics, statement->head->span, "'%s' is written as: %s %s",
                    shape->head, shape->head, shape->usage);

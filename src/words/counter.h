@@ -1,0 +1,29 @@
+/* Counts the rules that derive a word, with the fastest parser that the grammar allows. */
+#ifndef MLA_WORDS_COUNTER_H
+#define MLA_WORDS_COUNTER_H
+
+#include "words/encoding.h"
+
+typedef struct WordCounter WordCounter;
+
+/* Picks the parser. Returns NULL after reporting a grammar that none can take. */
+WordCounter *word_counter_new(Arena *arena, const Encoding *encoding, Diagnostics *diagnostics);
+/* For the plan, as in "a deterministic parser". */
+const char *word_counter_summary(const WordCounter *counter);
+/* Called before workers fork; does nothing the second time. */
+bool word_counter_compile(WordCounter *counter, Diagnostics *diagnostics);
+bool word_counter_emit_llvm(WordCounter *counter, FILE *out, Diagnostics *diagnostics);
+
+typedef enum {
+  WORD_COUNTED,
+  WORD_REJECTED, /* it is outside the language */
+  WORD_FAULTED,  /* it passed a limit */
+} WordOutcome;
+
+/* `letters[length]` is 0; any other byte may be one that the grammar lacks. Sets `counts[r]` for
+ * every rule r. On rejection, `*stuck` is the index of the first letter with which no word of the
+ * language goes on, or `length` if the word ends too soon. */
+WordOutcome word_counter_count(WordCounter *counter, const uint8_t *letters, size_t length,
+                               uint64_t *counts, size_t *stuck, Fault *fault);
+
+#endif

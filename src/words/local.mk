@@ -1,0 +1,2 @@
+libmla_a_SOURCES += src/words/counter.h src/words/encoding.h src/words/subject.c \
+  src/words/subject.h
