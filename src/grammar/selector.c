@@ -120,15 +120,25 @@ static bool match_argument(Binding *binding, const Expr *argument) {
 
 static bool choose_listing(Binding *binding, const Expr *name, bool lines_follow) {
   Spelling spelling = spelling_start(name->text);
+  size_t namesakes = 0;
   for (size_t k = 0; lines_follow && k < binding->grammar->listing_count; k++) {
     const char *path = binding->grammar->listings[k].name;
     g_autofree char *base = g_path_get_basename(path);
-    binding->listing = k;
-    if (g_str_equal(name->text, path) || g_str_equal(name->text, base))
+    if (g_str_equal(name->text, path) || g_str_equal(name->text, base)) {
+      binding->listing = k;
+      namesakes++;
+    }
+    if (g_str_equal(name->text, path))
       return true;
     spelling_offer(&spelling, base);
   }
-  if (lines_follow)
+  if (namesakes == 1)
+    return true;
+  if (namesakes)
+    diagnose_error(binding->diagnostics, name->span,
+                   "'%s' has several files of this name; give its folder too, as in \"%s\"",
+                   binding->subject, binding->grammar->listings[binding->listing].name);
+  else if (lines_follow)
     diagnose_error(binding->diagnostics, name->span, "'%s' has no source file '%s'%s",
                    binding->subject, name->text, spelling.hint);
   else

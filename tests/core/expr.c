@@ -80,7 +80,7 @@ static void test_formulas_print_in_order(void) {
                   {expr_parse(arena, "1/n"), 1234, 300, NULL, -2},
                   {expr_parse(arena, "n"), 1, 0, expr_integer(arena, 1)->number, 0},
                   {expr_parse(arena, "n^2"), 2.250312, 0.002, NULL, 4}};
-  Formula formula = {FORMULA_FITTED, terms, G_N_ELEMENTS(terms), NULL, false};
+  Formula formula = {.status = FORMULA_FITTED, .terms = terms, .term_count = G_N_ELEMENTS(terms)};
   formula_sort(&formula);
   g_assert_cmpstr(formula_text(arena, &formula), ==, "2.2503*n^2 + n - 5.9 + 1200/n");
 }
