@@ -4,7 +4,8 @@
 #include "expr/lower.h"
 
 static bool resolve(const Lowering *lowering, const Node *node, const Expr **result) {
-  if (op_named(node->text) != OP_COUNT)
+  Op op = op_named(node->text);
+  if (op != OP_COUNT && op_info(op)->family != FAMILY_SELECTOR)
     return false;
   const Definition *definition = lowering->context;
   while (definition && definition->name && !g_str_equal(definition->name, node->text))
