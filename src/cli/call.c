@@ -14,7 +14,7 @@ void call_add_options(Call *call, const GOptionEntry *entries) {
                 entry->arg == G_OPTION_ARG_FILENAME_ARRAY ? free_texts : free_text);
 }
 
-const char *call_parse(Call *call, const char *what) {
+char **call_parse_files(Call *call, const char *what, size_t most) {
   g_autoptr(GError) error = NULL;
   const char *command = arena_text(call->arena, call->arguments[0]);
   if (!g_option_context_parse_strv(call->options, &call->arguments, &error)) {
@@ -23,11 +23,16 @@ const char *call_parse(Call *call, const char *what) {
   }
   char **files = call->arguments + 1;
   files += g_strcmp0(*files, "--") == 0;
-  if (g_strv_length(files) == 1)
-    return *files;
+  if (*files && g_strv_length(files) <= most)
+    return files;
   diagnose_error(call->diagnostics, NO_SPAN, "'mla %s' takes one %s; see 'mla %s --help'", command,
                  what, command);
   return NULL;
+}
+
+const char *call_parse(Call *call, const char *what) {
+  char **files = call_parse_files(call, what, 1);
+  return files ? *files : NULL;
 }
 
 int call_choose(const Call *call, const char *option, const char *word,

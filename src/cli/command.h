@@ -21,6 +21,8 @@ void command_new(Call *call);
 void call_add_options(Call *call, const GOptionEntry *entries);
 /* Parses the options. Returns the one file that must be left, or NULL after a message. */
 const char *call_parse(Call *call, const char *what);
+/* The same for up to `most` files. The list ends with NULL. */
+char **call_parse_files(Call *call, const char *what, size_t most);
 /* The index of a word among the choices, or -1 after a message. They end with NULL. */
 int call_choose(const Call *call, const char *option, const char *word, const char *const *choices);
 /* Leaves `*value` alone if `text` is NULL. */

@@ -2,12 +2,18 @@
 #include "cli/command.h"
 
 void command_new(Call *call) {
-  const char *path = call_parse(call, "program");
-  if (!path)
+  char **flags = ARENA_NEW(call->arena, char *);
+  call_add_options(call,
+                   (GOptionEntry[]){{"flags", 0, 0, G_OPTION_ARG_FILENAME, flags,
+                                     "Compile C or C++ with these, such as -Iinclude", "FLAGS"},
+                                    {0}});
+  char **paths = call_parse_files(call, "program", SIZE_MAX);
+  if (!paths)
     return;
   g_auto(GStrv) folders = module_folders();
   PlanOptions options = {.module_folders = (const char *const *)folders};
-  const char *text = plan_draft(call->arena, path, &options, call->diagnostics);
+  const char *text =
+      plan_draft(call->arena, (const char *const *)paths, *flags, &options, call->diagnostics);
   if (text)
     fputs(text, stdout);
 }

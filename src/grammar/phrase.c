@@ -88,16 +88,16 @@ static bool is_among(const Token *token, const char *list) {
 
 static bool ends_operand(const Token *token) {
   return is_among(token, " ) ] ++ -- ") || strchr("\"'", *token->text) ||
-         (is_word_character(*token->text) && !is_among(token, " return else do case "));
+         (is_word_character(*token->text) && !is_among(token, " return else do case throw "));
 }
 
 /* How tightly a token holds what stands beside it; 0 if it is no operator. */
 static int binding(Tokens tokens, size_t index) {
   const Token *token = &tokens.items[index];
-  bool follows_operand = index && ends_operand(token - 1);
-  if (is_among(token, follows_operand ? " . -> :: [ ( ++ -- " : " :: "))
+  bool is_binary = index && ends_operand(token - 1);
+  if (is_among(token, is_binary ? " . -> :: [ ( ++ -- " : " :: "))
     return POSTFIX_BINDING + 1;
-  for (int level = 0; follows_operand && level < (int)G_N_ELEMENTS(binary_operators); level++)
+  for (int level = 0; is_binary && level < (int)G_N_ELEMENTS(binary_operators); level++)
     if (is_among(token, binary_operators[level]))
       return level + 1;
   return is_among(token, " ! ~ - + * & ++ -- ") ? PREFIX_BINDING + 1 : 0;
@@ -118,6 +118,14 @@ static int outer_binding(Tokens phrase) {
   return loosest;
 }
 
+/* In "int *q" and "int cnt[n]", as in "x[0] * q", what follows the operand is not evaluated whole.
+ * An initialization is. */
+static bool follows_operand(Tokens text, size_t first, Tokens phrase) {
+  const Token *before = first ? &text.items[first - 1] : NULL;
+  return before && !before->in_directive && ends_operand(before) &&
+         !is_among(before, " ) ++ -- ") && !(phrase.count > 1 && is_among(&phrase.items[1], " = "));
+}
+
 /* "i < n" does not stand in "i < n - 1", nor "a[j]" in "p->a[j]". */
 static bool stands_at(Tokens text, size_t first, Tokens phrase) {
   for (size_t k = 0; k < phrase.count; k++)
@@ -126,7 +134,8 @@ static bool stands_at(Tokens text, size_t first, Tokens phrase) {
       return false;
   size_t end = first + phrase.count;
   int own = outer_binding(phrase);
-  if (first && is_among(&text.items[first - 1], " . -> :: "))
+  if (follows_operand(text, first, phrase) ||
+      (first && is_among(&text.items[first - 1], " . -> :: ")))
     return false;
   bool holds_before =
       first && !is_among(&text.items[first - 1], " ( [ ++ -- ") && binding(text, first - 1) > own;

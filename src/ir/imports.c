@@ -16,6 +16,13 @@ bool imports_check_countable(LLVMModuleRef module, Span place, Diagnostics *diag
       diagnose_error(diagnostics, place, "this program calls %s, but %s",
                      demangle(scratch, symbol_of(function)), refusal);
   }
+  FOR_EACH_GLOBAL (global, module)
+    if (LLVMIsDeclaration(global) && LLVMIsThreadLocal(global))
+      diagnose_error(
+          diagnostics, place,
+          "this program uses a library's thread-local variable, %s, which compiled code cannot "
+          "reach; std::call_once does so, and a static variable can take its place",
+          demangle(scratch, symbol_of(global)));
   return diagnostics->error_count == errors;
 }
 

@@ -49,9 +49,16 @@ static const char *cost_lines(const Draft *draft, const Grammar *grammar) {
   return arena_take_string(draft->arena, lines);
 }
 
+static const char *quoted(Arena *arena, const char *text) {
+  return expr_text(arena, expr_leaf(arena, OP_TEXT, KIND_TEXT, NO_SPAN, text));
+}
+
 static const char *spec_text(const Draft *draft, const char *costs) {
   Arena *arena = draft->arena;
-  const char *path = draft->source.path, *name = program_name_for_path(arena, path);
+  const char *name = program_name_for_path(arena, draft->sources->path), *files = "";
+  for (size_t k = 0; k < draft->source_count; k++)
+    files =
+        arena_format(arena, "%s%s%s", files, k ? ", " : "", quoted(arena, draft->sources[k].path));
   const char *input = g_str_equal(name, "drawn") ? "random_input" : "drawn";
   bool is_usual = !draft->parts->len || g_str_equal(draft->parts->str, "  keys = permutation\n");
   return arena_format(
@@ -59,25 +66,32 @@ static const char *spec_text(const Draft *draft, const char *costs) {
       "# The settings are guesses: check them against the program.\n"
       "program %s = %s {\n%s%s}\n\n%s"
       "analyze %s {\n  inputs = %s\n  # sizes = 16..1024 times 2\n  # samples = 1000\n}\n",
-      name, expr_text(arena, expr_leaf(arena, OP_TEXT, KIND_TEXT, NO_SPAN, path)),
-      draft->settings->str, costs,
+      name, files, draft->settings->str, costs,
       is_usual ? "" : arena_format(arena, "input %s {\n%s}\n\n", input, draft->parts->str), name,
       is_usual ? "permutation" : input);
 }
 
-const char *plan_draft(Arena *arena, const char *path, const PlanOptions *options,
-                       Diagnostics *diagnostics) {
+const char *plan_draft(Arena *arena, const char *const *paths, const char *flags,
+                       const PlanOptions *options, Diagnostics *diagnostics) {
   g_autoptr(GString) settings = g_string_new(NULL);
   g_autoptr(GString) parts = g_string_new(NULL);
   Draft draft = {.arena = arena,
                  .diagnostics = diagnostics,
                  .module_folders = options->module_folders,
-                 .source = {.name = path, .path = path},
+                 .flags = flags,
                  .settings = settings,
                  .parts = parts};
-  const Language *language = program_language_for_path(path, diagnostics);
-  if (!language || !program_read_source(&draft.source, language, arena, NO_SPAN, diagnostics) ||
-      !language->suggest(&draft))
+  const Language *language = NULL;
+  for (; *paths; paths++) {
+    ProgramSource *source = ARENA_PUSH(arena, draft.sources, draft.source_count);
+    *source = (ProgramSource){.name = *paths, .path = *paths};
+    language = program_language_for_path(*paths, diagnostics);
+    if (!language || !program_read_source(source, language, arena, NO_SPAN, diagnostics))
+      return NULL;
+  }
+  if (flags)
+    draft_line(settings, "flags = %s", quoted(arena, flags));
+  if (!language || !language->suggest(&draft))
     return NULL;
   const char *text = spec_text(&draft, "");
   const Plan *plan = plan_build(arena, source_new(arena, "(new spec)", text), options, diagnostics);

@@ -14,7 +14,9 @@ struct Draft {
   Arena *arena;
   Diagnostics *diagnostics;
   const char *const *module_folders;
-  ProgramSource source;
+  ProgramSource *sources;
+  size_t source_count;
+  const char *flags;         /* or NULL */
   GString *settings, *parts; /* the lines of the program's block and of the input's */
   DraftCost *costs;          /* only those that match something are printed */
   size_t cost_count;

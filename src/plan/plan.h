@@ -49,8 +49,8 @@ const Source *plan_spec_for_program(Arena *arena, const char *path);
 
 /* The text of a first spec for a program, with its guesses in comments; or NULL after reporting why
  * there is none. One that does not compile is returned after reporting its mistakes. */
-const char *plan_draft(Arena *arena, const char *path, const PlanOptions *options,
-                       Diagnostics *diagnostics);
+const char *plan_draft(Arena *arena, const char *const *paths, const char *flags,
+                       const PlanOptions *options, Diagnostics *diagnostics);
 
 /* A list from the command line, such as "5000, 10^6" or "16..1024 times 2". */
 Exprs plan_parse_sizes(Arena *arena, const Source *text, Diagnostics *diagnostics);

@@ -9,7 +9,7 @@ enum { LISTED_CALLS = 8 };
 
 /* Comparisons with an element of an array, a field or what a pointer points to. */
 static void offer_comparisons(Draft *draft) {
-  Span code = draft->source.code;
+  Span code = draft->sources->code;
   g_autoptr(GRegex) comparison =
       g_regex_new("(?<![\\w.>*])\\*?" OPERAND " *(?:[<>]=?|[=!]=) *\\*?" OPERAND "(?![\\w(])",
                   G_REGEX_RAW, 0, NULL);
@@ -49,11 +49,17 @@ static void write_array_settings(GString *out, const IrGuess *guess) {
 }
 
 bool suggest_ir(Draft *draft) {
-  IrSource source = {ir_language_of(draft->source.path, true), draft->source.name,
-                     draft->source.path, draft->source.code, NO_SPAN};
+  IrSource *sources = ARENA_ARRAY(draft->arena, IrSource, draft->source_count);
+  for (size_t k = 0; k < draft->source_count; k++) {
+    ProgramSource file = draft->sources[k];
+    sources[k] =
+        (IrSource){ir_language_of(file.path, true), file.name, file.path, file.code, NO_SPAN};
+  }
   IrOptions *options = ARENA_NEW(draft->arena, IrOptions);
-  *options =
-      (IrOptions){.sources = &source, .source_count = 1, .header_folders = draft->module_folders};
+  *options = (IrOptions){.sources = sources,
+                         .source_count = draft->source_count,
+                         .flags = draft->flags,
+                         .header_folders = draft->module_folders};
   IrGuesses guesses = ir_suggest_calls(draft->arena, options, draft->diagnostics);
   if (guesses.count == 0)
     return false;

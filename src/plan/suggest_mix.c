@@ -143,7 +143,7 @@ static void write_settings(const Survey *survey, const Use *keys, const Use *siz
 bool suggest_mix(Draft *draft) {
   size_t count = 0;
   const MixSourceLine *lines =
-      mix_split_lines(draft->arena, draft->source.code, &count, draft->diagnostics);
+      mix_split_lines(draft->arena, draft->sources->code, &count, draft->diagnostics);
   if (draft->diagnostics->error_count)
     return false;
   g_autoptr(GHashTable) by_name = g_hash_table_new(g_str_hash, g_str_equal);

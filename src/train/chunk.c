@@ -213,4 +213,7 @@ void train_report_failure(const Batch *batch, const Failure *failure, uint64_t s
   const char *saved = instance_save(scratch, trainee->input, &instance);
   if (saved)
     diagnose_note(diagnostics, NO_SPAN, "that input is saved; to run it again, declare: %s", saved);
+  if (trainee->subject->has_chance)
+    diagnose_note(diagnostics, NO_SPAN,
+                  "the program's own random numbers come again only with this spec and seed");
 }

@@ -130,6 +130,19 @@ static void test_bare_from_one(void) {
   workspace_results(workspace, "program p = \"sum.c\" { origin = 1 }\nanalyze p { sizes = 4 }\n");
 }
 
+static void test_several_files(void) {
+  g_autoptr(Workspace) workspace = workspace_new();
+  workspace_write(workspace, "inc/add.h", "int add(int a, int b);\n");
+  workspace_write(workspace, "add.c", "int add(int a, int b) { return a + b; }\n");
+  workspace_write(
+      workspace, "sum.c",
+      "#include <add.h>\nint sum(int *a, int n) { return n ? add(*a, sum(a + 1, n - 1)) : 0; }\n");
+  json_t *json = workspace_json(
+      workspace, "mla new sum.c add.c --flags=-Iinc | sed 's/# sizes/sizes/' > s.mla && mla run "
+                 "s.mla --save m >/dev/null && mla query m --cost 'calls(add)' --json");
+  g_assert_cmpfloat(number_at(json, "results/0/observed/0/mean"), ==, 16);
+}
+
 int main(int count, char **arguments) {
   g_test_init(&count, &arguments, NULL);
   for (size_t k = 0; k < G_N_ELEMENTS(cases); k++) {
@@ -138,5 +151,6 @@ int main(int count, char **arguments) {
   }
   g_test_add_func("/new/refusals", test_refusals);
   g_test_add_func("/new/bare-from-one", test_bare_from_one);
+  g_test_add_func("/new/several-files", test_several_files);
   return g_test_run();
 }
