@@ -97,7 +97,8 @@ Schedule *schedule_new(Arena *arena, const PlanAnalysis *analysis, const Trainee
   Schedule *schedule = ARENA_NEW(arena, Schedule);
   size_t count = analysis->size_count;
   const int64_t *sizes = count ? analysis->sizes : input_sizes(trainee->input, &count);
-  const Expr *instructions = expr_apply(arena, OP_INSTRUCTIONS, NO_SPAN, NULL, 0);
+  const Expr *instructions = expr_apply(
+      arena, trainee->subject->has_words ? OP_LENGTH : OP_INSTRUCTIONS, NO_SPAN, NULL, 0);
   const Cost *work =
       cost_bind(arena, trainee->kirchhoff, trainee->subject_name, instructions, diagnostics);
   if (!work)
@@ -154,7 +155,9 @@ void schedule_observe(Schedule *schedule, const Batch *pilot) {
   mpq_ptr steps = arena_rationals(schedule->arena, 1);
   cell_mean(steps, pilot->cell, &schedule->trainee->shape, schedule->instructions);
   schedule->sizes[schedule->measured++].work =
-      mpq_get_d(steps) + key_work * (double)pilot->keys / (double)pilot->runs + run_work;
+      mpq_get_d(steps) +
+      (key_work * (double)pilot->keys + (double)pilot->writer_work) / (double)pilot->runs +
+      run_work;
 }
 
 static uint64_t runs_at(const Schedule *schedule, Size size) {

@@ -56,6 +56,8 @@ struct Subject {
   const Grammar *grammar; /* has marks for `instructions`, the measure of a run's work */
   const char *summary;    /* for the plan: "MIX, 12 instructions, byte size 64" */
   bool has_chance;        /* runs on one input may differ */
+  bool has_words;         /* an encoding: `length` measures its work instead, with */
+  uint64_t writer_work;   /* the instructions that it took to write the latest word */
 };
 
 #endif

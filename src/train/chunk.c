@@ -144,8 +144,8 @@ ChunkSums chunk_count(Arena *arena, const Batch *batches, Chunk chunk, uint64_t 
   Sampler *sampler = sampler_for(arena, batch, seed, &failure->fault);
   if (!sampler)
     return (ChunkSums){0};
-  ChunkSums sums = {cell_new(arena, shape, batch->n), 0,
-                    extremes_new(arena, batch->trainee->watches)};
+  ChunkSums sums = {.cell = cell_new(arena, shape, batch->n),
+                    .extremes = extremes_new(arena, batch->trainee->watches)};
   const Watcher *watcher = watcher_new(arena, batch->trainee->watches, batch->n);
   Tally tally = tally_new(arena, batch->trainee, batch->n);
   uint64_t step_limit = step_limit_of(batch);
@@ -166,6 +166,7 @@ ChunkSums chunk_count(Arena *arena, const Batch *batches, Chunk chunk, uint64_t 
     failure->outside_grammar = outcome == RUN_OUTSIDE_GRAMMAR;
     if (outcome != RUN_DONE || !tally_run(&tally, batch->n, &failure->fault))
       return (ChunkSums){0};
+    sums.writer_work += subject->writer_work;
     watcher_add_run(watcher, tally.free_counts, sums.extremes);
     CountedRun counted = {number, instance.weight, instance.group, tally.free_counts,
                           tally.tracked_counts};

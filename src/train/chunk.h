@@ -18,6 +18,7 @@ typedef struct {
   Cell *cell; /* NULL after a failure */
   uint64_t keys;
   double *extremes;
+  uint64_t writer_work;
 } ChunkSums;
 
 /* Sums the chunk's runs. The number of the run at hand is kept in `*current_run`, where it outlives

@@ -32,9 +32,10 @@ typedef struct {
   const Trainee *trainee;
   int64_t n;
   uint64_t runs;
-  Cell *cell;       /* the result */
-  uint64_t keys;    /* that were drawn for it */
-  double *extremes; /* by watch */
+  Cell *cell;           /* the result */
+  uint64_t keys;        /* that were drawn for it */
+  double *extremes;     /* by watch */
+  uint64_t writer_work; /* summed over its runs */
 } Batch;
 
 typedef struct {

@@ -32,7 +32,7 @@ typedef struct {
 typedef struct {
   size_t chunk;
   size_t counted;
-  uint64_t keys;
+  uint64_t keys, writer_work;
 } Header;
 
 typedef struct {
@@ -64,7 +64,7 @@ static bool work_on_next_chunk(const Round *round, Slot *slot, FILE *pipe) {
   Failure failure;
   ChunkSums sums = chunk_count(scratch, round->batches, round->chunks[index], round->options->seed,
                                &slot->run, &failure);
-  fwrite(&(Header){index, sums.cell != NULL, sums.keys}, sizeof(Header), 1, pipe);
+  fwrite(&(Header){index, sums.cell != NULL, sums.keys, sums.writer_work}, sizeof(Header), 1, pipe);
   const Trainee *trainee = round->batches[round->chunks[index].batch].trainee;
   if (sums.cell) {
     fwrite(sums.cell, cell_bytes(&trainee->shape), 1, pipe);
@@ -182,6 +182,7 @@ static bool receive_cell(Round *round, Header header, FILE *pipe) {
   if (!cell_merge(batch->cell, shape, cell) && !chunk_overflowed(batch, &failure))
     record_failure(round, chunk, &failure);
   batch->keys += header.keys;
+  batch->writer_work += header.writer_work;
   round->finished[chunk] = true;
   round->share_done += round->chunks[chunk].share;
   while (round->unfinished < round->chunk_count && round->finished[round->unfinished])
