@@ -21,8 +21,12 @@ static const SubjectMethods methods = {.compile = compile, .emit_llvm = emit_llv
 Subject *words_subject_new(Arena *arena, Encoding *encoding, Subject *writer,
                            Diagnostics *diagnostics G_GNUC_UNUSED) {
   WordsSubject *subject = ARENA_NEW(arena, WordsSubject);
-  *subject = (WordsSubject){
-      {&methods, encoding->grammar, "an encoding", writer && writer->has_chance}, encoding, writer};
+  *subject = (WordsSubject){{.methods = &methods,
+                             .grammar = encoding->grammar,
+                             .summary = "an encoding",
+                             .has_chance = writer && writer->has_chance},
+                            encoding,
+                            writer};
   return &subject->base;
 }
 
