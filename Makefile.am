@@ -41,6 +41,7 @@ include src/train/local.mk
 include src/words/local.mk
 include stdlib/local.mk
 include tests/local.mk
+include tests/accuracy/local.mk
 include tests/bench/local.mk
 
 # For clang-tidy, which then also reports clang's view of our warnings.

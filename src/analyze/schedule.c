@@ -1,42 +1,64 @@
 #include "analyze/schedule.h"
 
+#include "expr/lower.h"
+#include "fit/series.h"
+
 #include <math.h>
 
-/* Work is measured in instructions. A key and a run cost about this many. */
-static const double key_work = 12, run_work = 300;
-static const double size_budget = 4e7, sizes_per_octave = 3;
+/* Work is measured in instructions, of which several run in a nanosecond. Drawing a key, parsing a symbol, starting a
+ * run and summing the product of two counts cost about this many. */
+static const double key_work = 30, symbol_work = 20, run_work = 1000, product_work = 10;
+/* For each size, unless there are more than the usual number; and for one run at a chosen size. */
+static const double size_budget = 1.5e8, run_budget = 2.5e7, byte_budget = 0x1p30;
 /* Exact values are worth more: each size that fits gives another equation. */
-static const double exhaustive_budget = 2e9;
+static const double exhaustive_budget = 5e9;
+/* A cost whose runs spread by more than this share of its mean gets a larger budget. */
+static const double usual_spread = 0.05, largest_effort = 4;
+/* A precision is aimed at with this many times the runs that it seems to take. */
+static const double precision_reserve = 1.25;
+static const double sizes_per_octave = 3;
 static const int64_t largest_chosen_size = INT64_C(1) << 40;
+/* At given sizes the limit is past any quadratic sort. Either stops an endless loop at a small size
+ * within seconds. */
+static const char given_sizes_limit[] = "2e9 + 50*n^2", chosen_sizes_limit[] = "2e9";
 
 enum {
   PILOT_RUNS = 2,
   PILOT_SIZES_AT_ONCE = 6,
+  GAUGE_RUNS = 2 * CELL_GROUPS,
   SMALLEST_RANDOM_SIZE = 4,
-  LARGEST_EXHAUSTIVE_SIZE = 40,
-  LEAST_SAMPLES = CELL_GROUPS,
-  MOST_SAMPLES = 20000,
+  LARGEST_DENSE_SIZE = 40,
+  USUAL_SIZE_COUNT = 50,
+  SPREAD_SIZES = 15,
+  LEAST_SAMPLES = CELL_GROUPS / 2,
+  USUAL_MOST_SAMPLES = 20000,
 };
 
 typedef struct {
   int64_t n;
   uint64_t available; /* runs */
-  double work;        /* of one run, once a pilot has measured it */
+  double work, bytes; /* of one run, once a pilot has measured them */
+  double spread;      /* the largest variance of a cost in the pilot, over its squared mean */
 } Size;
 
 struct Schedule {
   Arena *arena;
   const Trainee *trainee;
-  uint64_t samples;
+  const PlanAnalysis *analysis;
+  const Cost *const *costs;
+  size_t cost_count;
   bool exhaustive;
   bool chooses_sizes;
   Size *sizes;
   size_t count, measured;
-  Form instructions;
+  const Cost *instructions, *allocated; /* the second may be NULL */
+  /* For a precision: the runs that were last tried at the largest size, and those that it takes. */
+  uint64_t gauged_runs, precise_runs;
 };
 
 static void add_size(Schedule *schedule, int64_t n, uint64_t available) {
-  *ARENA_PUSH(schedule->arena, schedule->sizes, schedule->count) = (Size){n, available, 0};
+  *ARENA_PUSH(schedule->arena, schedule->sizes, schedule->count) =
+      (Size){.n = n, .available = available};
 }
 
 static bool count_runs(const Trainee *trainee, int64_t n, uint64_t *available, Fault *fault) {
@@ -82,7 +104,7 @@ static bool add_candidate_sizes(Schedule *schedule, Span span, Diagnostics *diag
     return false;
   for (;;) {
     bool enumerates = schedule->exhaustive && schedule->sizes[schedule->count - 1].available > 1;
-    n = enumerates && n < LARGEST_EXHAUSTIVE_SIZE ? n + 1 : next_geometric(n);
+    n = enumerates && n < LARGEST_DENSE_SIZE ? n + 1 : next_geometric(n);
     uint64_t available = 0;
     Fault fault;
     if (n > largest_chosen_size || !count_runs(schedule->trainee, n, &available, &fault) ||
@@ -92,40 +114,50 @@ static bool add_candidate_sizes(Schedule *schedule, Span span, Diagnostics *diag
   }
 }
 
-Schedule *schedule_new(Arena *arena, const PlanAnalysis *analysis, const Trainee *trainee,
-                       Diagnostics *diagnostics) {
+static const Cost *bind_selector(Arena *arena, const Trainee *trainee, Op selector,
+                                 Diagnostics *diagnostics) {
+  return cost_bind(arena, trainee->kirchhoff, trainee->subject_name,
+                   expr_apply(arena, selector, NO_SPAN, NULL, 0), diagnostics);
+}
+
+Schedule *schedule_new(Arena *arena, const PlanAnalysis *analysis, Trainee *trainee,
+                       const Cost *const *costs, size_t cost_count, Diagnostics *diagnostics) {
   Schedule *schedule = ARENA_NEW(arena, Schedule);
   size_t count = analysis->size_count;
   const int64_t *sizes = count ? analysis->sizes : input_sizes(trainee->input, &count);
-  const Expr *instructions = expr_apply(
-      arena, trainee->subject->has_words ? OP_LENGTH : OP_INSTRUCTIONS, NO_SPAN, NULL, 0);
-  const Cost *work =
-      cost_bind(arena, trainee->kirchhoff, trainee->subject_name, instructions, diagnostics);
-  if (!work)
+  *schedule = (Schedule){
+      .arena = arena,
+      .trainee = trainee,
+      .analysis = analysis,
+      .costs = costs,
+      .cost_count = cost_count,
+      .exhaustive = trainee->origin == ORIGIN_EXHAUSTIVE,
+      .chooses_sizes = !sizes,
+      .instructions = bind_selector(arena, trainee, trainee->subject->has_words ? OP_LENGTH : OP_INSTRUCTIONS, diagnostics),
+      .allocated = bind_selector(arena, trainee, OP_ALLOCATED, diagnostics_new(arena, NULL))};
+  if (!schedule->instructions)
     return NULL;
-  *schedule = (Schedule){.arena = arena,
-                         .trainee = trainee,
-                         .samples = analysis->samples,
-                         .exhaustive = trainee->origin == ORIGIN_EXHAUSTIVE,
-                         .chooses_sizes = !sizes,
-                         .instructions = cost_form(arena, work, 1)};
+  if (!trainee->limit)
+    trainee->limit = expr_parse(arena, sizes ? given_sizes_limit : chosen_sizes_limit);
   bool sound = sizes ? add_given_sizes(schedule, sizes, count, analysis->sizes_span, diagnostics)
                      : add_candidate_sizes(schedule, analysis->sizes_span, diagnostics);
   return sound ? schedule : NULL;
 }
 
-static bool fits_budget(const Schedule *schedule, Size size, double work) {
-  if (schedule->exhaustive)
-    return work * (double)size.available <= (size.available > 1 ? exhaustive_budget : size_budget);
-  return work * (double)MIN(size.available, LEAST_SAMPLES) <= size_budget;
-}
-
-/* Takes the work to grow exponentially, so that it errs on the safe side. */
-static double predicted_work(const Schedule *schedule, int64_t n) {
+/* Takes work and memory to grow exponentially, so that it errs on the safe side. */
+static bool fits_budget(const Schedule *schedule, Size size) {
   Size last = schedule->sizes[schedule->measured - 1];
   Size before = schedule->sizes[schedule->measured - 2];
-  double ratio = fmax(last.work / before.work, 1);
-  return last.work * pow(ratio, (double)(n - last.n) / (double)(last.n - before.n));
+  double steps = (double)(size.n - last.n) / (double)(last.n - before.n);
+  double work = last.work * pow(fmax(last.work / before.work, 1), steps);
+  double bytes = last.bytes * pow(fmax(last.bytes / fmax(before.bytes, 1), 1), steps);
+  if (bytes > byte_budget + schedule->sizes[0].bytes)
+    return false;
+  if (schedule->exhaustive && size.available > 1)
+    return work * (double)size.available <= exhaustive_budget;
+  /* What a program spends at any size, as on a table, must not leave it without a range. */
+  double budget = schedule->exhaustive || size.available == 1 ? size_budget : run_budget;
+  return work <= fmax(budget, 2 * schedule->sizes[0].work);
 }
 
 static void add_batch(const Schedule *schedule, GArray *batches, Size size, uint64_t runs) {
@@ -133,46 +165,95 @@ static void add_batch(const Schedule *schedule, GArray *batches, Size size, uint
   g_array_append_val(batches, batch);
 }
 
-void schedule_add_pilots(Schedule *schedule, GArray *batches) {
-  if (!schedule->chooses_sizes && (schedule->samples || schedule->exhaustive))
-    return;
+static void add_work_pilots(Schedule *schedule, GArray *batches) {
   size_t first = schedule->measured, end = schedule->count;
   if (schedule->chooses_sizes)
     end = MIN(end, first + (first ? PILOT_SIZES_AT_ONCE : 2));
   for (size_t k = first; k < end; k++) {
-    Size size = schedule->sizes[k];
-    if (schedule->chooses_sizes && first &&
-        !fits_budget(schedule, size, predicted_work(schedule, size.n))) {
+    if (schedule->chooses_sizes && first && !fits_budget(schedule, schedule->sizes[k])) {
       if (k == first)
         schedule->count = k;
       return;
     }
-    add_batch(schedule, batches, size, PILOT_RUNS);
+    add_batch(schedule, batches, schedule->sizes[k], PILOT_RUNS);
   }
 }
 
-void schedule_observe(Schedule *schedule, const Batch *pilot) {
-  mpq_ptr steps = arena_rationals(schedule->arena, 1);
-  cell_mean(steps, pilot->cell, &schedule->trainee->shape, schedule->instructions);
-  schedule->sizes[schedule->measured++].work =
-      mpq_get_d(steps) +
-      (key_work * (double)pilot->keys + (double)pilot->writer_work) / (double)pilot->runs +
-      run_work;
+void schedule_add_pilots(Schedule *schedule, GArray *batches) {
+  if (!schedule->chooses_sizes && (schedule->analysis->samples || schedule->exhaustive))
+    return;
+  add_work_pilots(schedule, batches);
+  Size largest = schedule->sizes[schedule->count - 1];
+  uint64_t runs = MIN(MAX(schedule->precise_runs, GAUGE_RUNS), largest.available);
+  if (schedule->measured == schedule->count && schedule->analysis->precision > 0 &&
+      !schedule->exhaustive && runs > schedule->gauged_runs)
+    add_batch(schedule, batches, largest, runs);
 }
 
-static uint64_t runs_at(const Schedule *schedule, Size size) {
+static Point observed_cost(Arena *arena, const Batch *pilot, const Cost *cost) {
+  Cell *cell = pilot->cell;
+  Training training = {.shape = pilot->trainee->shape, .cells = &cell, .cell_count = 1};
+  Form form = cost ? cost_form(arena, cost, pilot->n) : (Form){0};
+  return form.weights ? point_of_form(arena, &training, 0, form, cost) : (Point){0};
+}
+
+void schedule_observe(Schedule *schedule, const Batch *pilot) {
+  g_autoptr(Arena) scratch = arena_new();
+  double spread = 0, runs = (double)pilot->runs;
+  for (size_t k = 0; k < schedule->cost_count; k++) {
+    Point cost = observed_cost(scratch, pilot, schedule->costs[k]);
+    if (cost.value != 0)
+      spread = fmax(spread, cost.run_variance / (cost.value * cost.value));
+  }
+  if (schedule->measured == schedule->count) {
+    double needed = spread * pow(1.96 / schedule->analysis->precision, 2);
+    schedule->gauged_runs = pilot->runs;
+    schedule->precise_runs =
+        (uint64_t)(needed > runs ? fmin(precision_reserve * needed, PLAN_SAMPLES_LIMIT) : runs);
+    return;
+  }
+  Size *size = schedule->sizes + schedule->measured++;
+  double tracked = (double)schedule->trainee->shape.tracked_count;
+  double step_work = schedule->trainee->subject->has_words ? symbol_work : 1;
+  size->work = step_work * observed_cost(scratch, pilot, schedule->instructions).value + run_work +
+               (key_work * (double)pilot->keys + (double)pilot->writer_work) / runs + product_work * tracked * tracked / 2;
+  size->bytes = observed_cost(scratch, pilot, schedule->allocated).value;
+  size->spread = spread;
+}
+
+/* By what factor the budget of a size grows for noisy costs, and shrinks for many sizes. */
+static double effort_of(const Schedule *schedule) {
+  size_t count = MIN(schedule->measured, SPREAD_SIZES);
+  double spread = 0;
+  for (size_t k = schedule->measured - count; k < schedule->measured; k++)
+    spread += schedule->sizes[k].spread / (double)count;
+  return fmin(fmax(sqrt(spread) / usual_spread, 1), largest_effort) *
+         fmin((double)USUAL_SIZE_COUNT / (double)schedule->count, 1);
+}
+
+static uint64_t runs_at(const Schedule *schedule, Size size, double effort) {
   if (schedule->exhaustive)
     return size.available;
-  if (schedule->samples)
-    return schedule->samples;
-  /* A whole number of runs for each group. */
-  double per_group = round(size_budget / size.work / (double)CELL_GROUPS);
-  return CLAMP((uint64_t)per_group * CELL_GROUPS, LEAST_SAMPLES, MOST_SAMPLES);
+  if (schedule->analysis->samples)
+    return schedule->analysis->samples;
+  uint64_t runs = (uint64_t)(effort * fmin(size_budget / size.work, USUAL_MOST_SAMPLES));
+  if (runs > CELL_GROUPS)
+    runs -= runs % CELL_GROUPS;
+  return MAX(MAX(runs, LEAST_SAMPLES), schedule->precise_runs);
 }
 
 void schedule_add_training(const Schedule *schedule, GArray *batches) {
-  for (size_t k = 0; k < schedule->count; k++)
-    add_batch(schedule, batches, schedule->sizes[k], runs_at(schedule, schedule->sizes[k]));
+  double effort = effort_of(schedule);
+  const Size *last = schedule->sizes + schedule->count - 1;
+  /* Work that explodes leaves few rungs of the ladder, so the sizes between them are run too. */
+  bool fills_gaps = schedule->chooses_sizes && last->n <= LARGEST_DENSE_SIZE &&
+                    schedule->trainee->origin != ORIGIN_DATA;
+  for (const Size *rung = schedule->sizes; rung <= last; rung++) {
+    Size size = *rung;
+    do
+      add_batch(schedule, batches, size, runs_at(schedule, size, effort));
+    while (fills_gaps && rung > schedule->sizes && --size.n > rung[-1].n);
+  }
 }
 
 bool schedule_stop_before(Schedule *schedule, int64_t n) {
@@ -181,5 +262,6 @@ bool schedule_stop_before(Schedule *schedule, int64_t n) {
   while (schedule->sizes[schedule->count - 1].n >= n)
     schedule->count--;
   schedule->measured = MIN(schedule->measured, schedule->count);
+  schedule->gauged_runs = schedule->precise_runs = 0;
   return true;
 }

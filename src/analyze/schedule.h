@@ -8,9 +8,10 @@
 
 typedef struct Schedule Schedule;
 
-/* Returns NULL after reporting sizes that the input cannot give. */
-Schedule *schedule_new(Arena *arena, const PlanAnalysis *analysis, const Trainee *trainee,
-                       Diagnostics *diagnostics);
+/* The noise of the costs decides how many runs are made. A trainee without a limit is given one.
+ * Returns NULL after reporting sizes that the input cannot give. */
+Schedule *schedule_new(Arena *arena, const PlanAnalysis *analysis, Trainee *trainee,
+                       const Cost *const *costs, size_t cost_count, Diagnostics *diagnostics);
 
 /* Appends the next pilot batches; none once the choice is made. */
 void schedule_add_pilots(Schedule *schedule, GArray *batches);

@@ -43,15 +43,15 @@ static bool tabulate(double *values, Arena *arena, const Basis *basis, size_t in
 }
 
 /* Evens out the rows, so that the largest sizes do not hide what the smallest tell apart. */
-static void balance(Point *points, Columns columns) {
-  for (size_t j = 0; j < columns.count; j++) {
+static void balance(Point *points, size_t count, const Columns *columns) {
+  for (size_t j = 0; j < columns->count; j++) {
     double largest = 0;
-    for (size_t i = 0; i < columns.cell_count; i++)
+    for (size_t i = 0; i < count; i++)
       largest = fmax(largest, fabs(column_value(columns, j, i)));
-    for (size_t i = 0; i < columns.cell_count; i++)
+    for (size_t i = 0; i < count; i++)
       points[i].scale = fmax(points[i].scale, fabs(column_value(columns, j, i)) / largest);
   }
-  for (size_t i = 0; i < columns.cell_count; i++)
+  for (size_t i = 0; i < count; i++)
     points[i].scale = fmax(points[i].scale, NEGLIGIBLE);
 }
 
@@ -95,10 +95,12 @@ bool basis_check(const Basis *basis, const int64_t *sizes, size_t size_count,
     sound = tabulate(values + j * size_count, arena, basis, j, series, diagnostics) && sound;
   if (!sound || size_count <= basis->count)
     return sound;
-  Columns columns = {values, basis->count, size_count};
-  balance(points, columns);
+  Columns columns = {.count = basis->count};
+  for (size_t j = 0; j < basis->count; j++)
+    columns.values[j] = values + j * size_count;
+  balance(points, size_count, &columns);
   Squares squares;
-  squares_init(&squares, columns, series, 1);
+  squares_init(&squares, &columns, series, 1);
   Subset independent = 0;
   Solution solution;
   for (size_t j = 0; j < basis->count; j++)

@@ -55,12 +55,14 @@ static void add_terms(Mixer *mixer, Expansion expansion, double multiple, mpq_sr
 /* A coefficient is linear in the values, so there is no need to fit again for each group. */
 static double *coefficient_shifts(const Fit *fit, size_t column, size_t slot_count) {
   double *shifts = g_new0(double, slot_count + 1);
-  Columns columns = fit->candidates->columns;
+  const Columns *columns = &fit->candidates->columns;
   double scatter = fmax(fit->scatter, fit->misfit.scatter * sqrt(fit->misfit.persistence));
   for (size_t i = 0; i < fit->series.count; i++) {
     const Point *point = fit->series.points + i;
     double pull = 0, residual = point->value, *slots = shifts + point->cell * SLOTS;
-    for (size_t j = 0; j < columns.count; j++) {
+    for (size_t j = 0; j < columns->count; j++) {
+      if (!subset_has(fit->subset, j))
+        continue;
       pull += fit->solution.covariance[column][j] * column_value(columns, j, point->cell);
       residual -= fit->solution.coefficients[j] * column_value(columns, j, point->cell);
     }
@@ -129,11 +131,15 @@ static double significance(const Blend *blend, size_t t) {
 
 static size_t leading_term(const Blend *blend) {
   size_t leader = blend->term_count;
-  for (size_t t = 0; t < blend->term_count; t++)
-    if (blend->terms[t].coefficient != 0 &&
-        (leader == blend->term_count || growth_compare(growth_of(blend->terms[t].basis),
-                                                       growth_of(blend->terms[leader].basis)) > 0))
+  Growth fastest = {.rate = -INFINITY};
+  for (size_t t = 0; t < blend->term_count; t++) {
+    Growth growth = growth_of(blend->terms[t].basis);
+    int order = growth_compare(growth, fastest);
+    if (blend->terms[t].coefficient != 0 && (order > 0 || (order == 0 && fastest.oscillates))) {
       leader = t;
+      fastest = growth;
+    }
+  }
   return leader;
 }
 
@@ -147,7 +153,7 @@ static void drop_noise(Blend *blend) {
     return;
   blend->cancels = significance(blend, leader) < CLEARLY_SIGNIFICANT;
   for (size_t t = 0; t < blend->term_count; t++)
-    if (t != leader && blend->terms[t].coefficient != 0 && significance(blend, t) < SIGNIFICANT)
+    if (t != leader && blend->terms[t].coefficient != 0 && !blend->terms[t].exact && significance(blend, t) < SIGNIFICANT)
       drop_term(blend, t);
 }
 
@@ -217,19 +223,50 @@ static double quantile_of(const Ingredient *ingredients, size_t count) {
   return gsl_cdf_tdist_Pinv(0.975, fmax(freedom, 1));
 }
 
-Blend blend_new(Arena *arena, const Ingredient *ingredients, size_t count, const Expr *constant) {
+/* Exact parts may cancel, so it is the blend's own leader that stands for them. */
+static void set_bounds(Blend *blend) {
+  blend->has_fastest = true;
+  blend->has_slowest = !blend->cancels;
+  blend->slowest = blend->fastest = blend->growth;
+  Growth sure = {.rate = -INFINITY};
+  bool leader_is_exact = true;
+  for (size_t k = 0; k < blend->ingredient_count; k++) {
+    const Fit *fit = blend->ingredients[k].fit;
+    Growth weight = growth_of(blend->ingredients[k].weight);
+    if (!fit->subset && fit->doubt.level == DOUBT_NONE)
+      continue;
+    Growth own = growth_product(fit->subset ? fit_leader(fit)->growth : fit->doubt.growth, weight);
+    bool leads = growth_compare(own, blend->growth) >= 0;
+    leader_is_exact = leader_is_exact && (fit->exact || !leads);
+    if (!fit->exact && !fit->bounded) {
+      bool matters = leads || blend->doubt.level != DOUBT_NONE;
+      blend->has_fastest = blend->has_fastest && !matters;
+      continue;
+    }
+    Growth slowest = fit->exact ? own : growth_product(fit->slowest, weight);
+    Growth fastest = fit->exact ? blend->growth : growth_product(fit->fastest, weight);
+    sure = growth_compare(slowest, sure) > 0 ? slowest : sure;
+    blend->fastest = growth_compare(fastest, blend->fastest) > 0 ? fastest : blend->fastest;
+  }
+  blend->has_slowest = blend->has_slowest && blend->has_fastest;
+  if (!leader_is_exact && growth_compare(sure, blend->slowest) < 0)
+    blend->slowest = sure;
+}
+
+Blend blend_new(Arena *arena, size_t cell_count, const Ingredient *ingredients, size_t count, const Expr *constant) {
   Mixer mixer = {.arena = arena,
                  .blend = {.ingredients = ingredients,
                            .ingredient_count = count,
                            .quantile = quantile_of(ingredients, count),
                            .doubt = gravest_doubt(ingredients, count)},
-                 .slot_count = count ? SLOTS * ingredients->fit->candidates->columns.cell_count : 0,
+                 .slot_count = SLOTS * cell_count,
                  .expansions = ARENA_ARRAY(arena, Expansion, count * COLUMN_LIMIT)};
   for (size_t k = 0; k < count; k++)
     add_ingredient(&mixer, k);
   add_terms(&mixer, expand(arena, constant), 1, expr_integer(arena, 1)->number, NULL);
   set_covariance(&mixer);
   drop_noise(&mixer.blend);
+  set_bounds(&mixer.blend);
   for (size_t t = 0; t < mixer.blend.term_count; t++) {
     Term *term = mixer.blend.terms + t;
     term->standard_error = standard_error(&mixer, t);
@@ -267,8 +304,8 @@ double blend_variance(const Blend *blend, double n, size_t cell) {
     for (size_t j = 0; j < fit->candidates->columns.count; j++)
       if (fit->rivalry[j][j] != 0)
         weights[j] = weight * (cell == NO_CELL ? expr_value(fit->candidates->items[j].function, n)
-                                               : column_value(fit->candidates->columns, j, cell));
-    variance += rival_variance(fit, weights);
+                                               : column_value(&fit->candidates->columns, j, cell));
+    variance += rival_variance(fit, weights) + weight * weight * fit_allowance(fit, n, cell != NO_CELL);
   }
   return fmax(variance, 0);
 }

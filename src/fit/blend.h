@@ -10,6 +10,7 @@
 typedef struct {
   const Expr *weight; /* a number or a function of n */
   const Fit *fit;
+  const CountBasis *declared; /* if a `fit` statement names this count */
 } Ingredient;
 
 typedef struct {
@@ -22,12 +23,14 @@ typedef struct {
   Growth growth;   /* of the leading term */
   double quantile; /* standard errors in half a 95% interval */
   Doubt doubt;     /* the gravest that bears on the leading term */
+  bool has_slowest, has_fastest; /* as in a Formula */
+  Growth slowest, fastest;
   bool cancels;    /* the leading terms of the fits cancel, within their errors */
 } Blend;
 
 /* The sum of the weighted fits and `constant`, without the terms that are lost in the noise. The
  * ingredients must live as long as the arena. */
-Blend blend_new(Arena *arena, const Ingredient *ingredients, size_t count, const Expr *constant);
+Blend blend_new(Arena *arena, size_t cell_count, const Ingredient *ingredients, size_t count, const Expr *constant);
 
 /* The fastest-growing term that is not zero, or NULL. */
 const Term *blend_leader(const Blend *blend);

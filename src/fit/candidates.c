@@ -4,25 +4,48 @@
 
 #include <math.h>
 
-static const char *const MEAN_FUNCTIONS[] = {
-    "1/n",       "1",         "ln(n)", "H(n)",      "ln(n)^2", "sqrt(n)", "n", "n*ln(n)",
-    "n*ln(n)^2", "n*sqrt(n)", "n^2",   "n^2*ln(n)", "n^3",     "n^4",     NULL};
-static const char *const VARIANCE_FUNCTIONS[] = {
-    "1/n^2",       "1/n",     "1",         "ln(n)",     "ln(n)^2", "sqrt(n)",
-    "n",           "n*ln(n)", "n*ln(n)^2", "n*sqrt(n)", "n^2",     "n^2*ln(n)",
-    "n^2*ln(n)^2", "n^3",     "n^4",       "n^5",       "n^6",     NULL};
-static const char *const NO_FUNCTIONS[] = {NULL};
+/* Slowest first. The penalty is beyond that of any term: whole powers are the commonest, then
+ * those with one logarithm. */
+static const struct {
+  const char *text;
+  double penalty;
+  Role role;
+} DEFAULT_FUNCTIONS[] = {
+    {"1/n^2", 4, ROLE_LEADER},
+    {"1/n", 2, ROLE_TERM},
+    {"ln(n)/n", 6, ROLE_LEADER},
+    {"1/sqrt(n)", 6, ROLE_LEADER},
+    {"1", 0, ROLE_TERM},
+    {"ln(ln(n))", 9, ROLE_LEADER},
+    {"ln(n)", 1, ROLE_TERM},
+    {"H(n)", 1.5, ROLE_TERM},
+    {"ln(n)^2", 5, ROLE_TERM},
+    {"sqrt(n)", 4, ROLE_TERM},
+    {"sqrt(n)*ln(n)", 9, ROLE_LEADER},
+    {"n/ln(n)", 9, ROLE_LEADER},
+    {"n", 0, ROLE_TERM},
+    {"n*ln(ln(n))", 9, ROLE_LEADER},
+    {"n*ln(n)", 1, ROLE_TERM},
+    {"n*ln(n)^2", 5, ROLE_TERM},
+    {"n*sqrt(n)", 4, ROLE_TERM},
+    {"n^2", 0, ROLE_TERM},
+    {"n^2*ln(n)", 5, ROLE_TERM},
+    {"n^2*ln(n)^2", 8, ROLE_LEADER},
+    {"n^2*sqrt(n)", 8, ROLE_LEADER},
+    {"n^3", 0, ROLE_TERM},
+    {"n^3*ln(n)", 8, ROLE_LEADER},
+    {"n^4", 2, ROLE_TERM},
+    {"n^5", 2, ROLE_TERM},
+    {"n^6", 2, ROLE_TERM},
+};
 
 /* A function that the user named is likelier to belong than one of ours. */
-static const double DECLARED_PENALTY = 4, DEFAULT_PENALTY = 7;
-
-/* Whole powers are the commonest terms, then those with one logarithm. */
-static double rarity(const Expr *function, Growth growth) {
-  double logs = fabs(growth.log_power);
-  return (growth.power != floor(growth.power) ? 4 : 0) + (growth.power < 0 ? 2 : 0) +
-         (growth.power > 3 ? 2 : 0) + (logs > 1 ? 4 : logs) +
-         (logs > 0 && growth.power > 1 ? 4 : 0) + (expr_find(function, OP_HARMONIC) ? 0.5 : 0);
-}
+static const double DECLARED_PENALTY = 4, TERM_PENALTY = 7, FREE_PENALTY = 24, RIPPLE_PENALTY = 16;
+/* In powers of n from the slope of a series: how far above it a term is tried, how far below it
+ * one that is not a whole power, and how far to either side a rare leader. */
+static const double REACH_ABOVE = 1.2, REACH_BELOW = 1.7, LEADER_REACH = 0.6;
+/* Over fewer octaves a wave passes for smooth terms. */
+static const double WAVE_OCTAVES = 3;
 
 static gint compare_candidates(gconstpointer left, gconstpointer right, gpointer unused) {
   (void)unused;
@@ -31,47 +54,188 @@ static gint compare_candidates(gconstpointer left, gconstpointer right, gpointer
   return order ? order : b.oscillates - a.oscillates;
 }
 
-static const Candidates *candidates_new(Arena *arena, const Training *training, const Basis *basis,
-                                        const char *const *more) {
-  Candidates *candidates = ARENA_NEW(arena, Candidates);
-  size_t count = 0, cell_count = training->cell_count;
-  for (; count < basis->count || *more; count++) {
-    const Expr *function =
-        count < basis->count ? basis->functions[count] : expr_parse(arena, *more++);
-    Growth growth = growth_of(function);
-    double penalty = (basis->count ? DECLARED_PENALTY : DEFAULT_PENALTY) + rarity(function, growth);
-    g_assert(count < COLUMN_LIMIT);
-    candidates->items[count] = (Candidate){function, growth, penalty, false};
-  }
-  g_qsort_with_data(candidates->items, (gint)count, sizeof(Candidate), compare_candidates, NULL);
-  for (size_t j = 1; basis->count == 0 && j < count; j++)
-    candidates->items[j].replaces_previous =
-        growth_compare(candidates->items[j].growth, candidates->items[j - 1].growth) == 0;
-  double *values = ARENA_ARRAY(arena, double, count *cell_count);
-  for (size_t j = 0; j < count; j++)
-    for (size_t i = 0; i < cell_count; i++)
-      values[j * cell_count + i] =
-          expr_value(candidates->items[j].function, (double)training->cells[i]->n);
-  candidates->columns = (Columns){values, count, cell_count};
-  return candidates;
+static Candidate candidate_of(const Expr *function, Role role, double penalty) {
+  return (Candidate){function, growth_of(function), role, penalty, false};
 }
 
-static Recoverer *recoverer_for(Arena *arena, const Training *training, const Basis *basis) {
+static double *tabulate(Arena *arena, const Training *training, const Expr *function) {
+  double *values = ARENA_ARRAY(arena, double, training->cell_count);
+  for (size_t i = 0; i < training->cell_count; i++)
+    values[i] = expr_value(function, (double)training->cells[i]->n);
+  return values;
+}
+
+static Dictionary dictionary_new(Arena *arena, const Training *training, const Basis *basis) {
+  Candidates *candidates = ARENA_NEW(arena, Candidates);
+  size_t count = basis->count ? basis->count : G_N_ELEMENTS(DEFAULT_FUNCTIONS);
+  for (size_t j = 0; j < count; j++)
+    candidates->items[j] =
+        basis->count
+            ? candidate_of(basis->functions[j], ROLE_TERM, DECLARED_PENALTY)
+            : candidate_of(expr_parse(arena, DEFAULT_FUNCTIONS[j].text), DEFAULT_FUNCTIONS[j].role,
+                           TERM_PENALTY + DEFAULT_FUNCTIONS[j].penalty);
+  g_qsort_with_data(candidates->items, (gint)count, sizeof(Candidate), compare_candidates, NULL);
+  candidates->columns.count = count;
+  for (size_t j = 0; j < count; j++) {
+    Candidate *item = candidates->items + j;
+    candidates->columns.values[j] = tabulate(arena, training, item->function);
+    item->replaces_previous = !basis->count && expr_find(item->function, OP_HARMONIC);
+    /* Of declared functions too, a whole power is the likeliest. */
+    if (basis->count)
+      item->penalty += 4 * (item->growth.power != floor(item->growth.power)) +
+                       fabs(item->growth.log_power);
+  }
+  candidates->shelves[candidates->shelf_count++] = (Shelf){0, subset_below(count)};
   int64_t *sizes = ARENA_ARRAY(arena, int64_t, training->cell_count);
   for (size_t i = 0; i < training->cell_count; i++)
     sizes[i] = training->cells[i]->n;
-  return recoverer_new(arena, sizes, training->cell_count, basis->functions, basis->count);
+  return (Dictionary){
+      .training = training,
+      .approximate = candidates,
+      .exact = recoverer_new(arena, sizes, training->cell_count, basis->functions, basis->count),
+      .declared = basis->count > 0};
 }
 
 Dictionary dictionary_for_means(Arena *arena, const Training *training, const Basis *basis) {
-  bool declared = basis->count > 0;
-  return (Dictionary){
-      candidates_new(arena, training, basis, declared ? NO_FUNCTIONS : MEAN_FUNCTIONS),
-      recoverer_for(arena, training, basis), declared, 0.05};
+  Dictionary dictionary = dictionary_new(arena, training, basis);
+  dictionary.scatter_limit = 0.1;
+  dictionary.slack = dictionary.declared ? 0 : 0.3;
+  return dictionary;
 }
 
 Dictionary dictionary_for_variances(Arena *arena, const Training *training) {
-  const Basis none = {0};
-  return (Dictionary){candidates_new(arena, training, &none, VARIANCE_FUNCTIONS),
-                      recoverer_for(arena, training, &none), false, 0.25};
+  Dictionary dictionary = dictionary_new(arena, training, &(Basis){0});
+  dictionary.scatter_limit = 0.25;
+  dictionary.slack = 6;
+  return dictionary;
+}
+
+/* A candidate on its way into a table. */
+typedef struct {
+  Candidate candidate; /* first, for compare_candidates */
+  const double *values;
+  size_t ripple; /* the parts of one ripple share a number; 0 for what is none */
+} Column;
+
+typedef struct {
+  Arena *arena;
+  const Training *training;
+  Column columns[COLUMN_LIMIT];
+  size_t count, ripple_count;
+} Table;
+
+static Column *add_column(Table *table, const char *text, Role role, double penalty) {
+  const Expr *function = expr_parse(table->arena, text);
+  Column *column = table->columns + table->count++;
+  *column = (Column){candidate_of(function, role, penalty),
+                     tabulate(table->arena, table->training, function), 0};
+  return column;
+}
+
+static void add_ripple(Table *table, const char *amplitude, Role role) {
+  static const char *const waves[] = {"sin(2*pi*lg(n))", "cos(2*pi*lg(n))"};
+  size_t parts = role == ROLE_WAVE ? 2 : 1;
+  table->ripple_count++;
+  for (size_t k = 0; k < parts; k++) {
+    const char *text = role == ROLE_WAVE ? waves[k] : "(n % 2)";
+    add_column(table, arena_format(table->arena, "%s*%s", amplitude, text), role,
+               RIPPLE_PENALTY / (double)parts)
+        ->ripple = table->ripple_count;
+  }
+}
+
+/* Sizes in the ratio 2 all have one phase. */
+static bool shows_waves(Series series) {
+  double first = series.points->n, sway = 0;
+  for (size_t i = 0; i < series.count; i++)
+    sway = fmax(sway, fabs(remainder(log2(series.points[i].n / first), 1)));
+  return sway > 0.1 && log2(series_last(series)->n / first) >= WAVE_OCTAVES;
+}
+
+static void add_ripples(Table *table, Series series, double slope) {
+  int power = (int)CLAMP(floor(slope + 0.35), 0, 6);
+  const char *amplitude = arena_format(table->arena, "n^%d", power);
+  add_ripple(table, amplitude, ROLE_PARITY);
+  if (power > 0)
+    add_ripple(table, arena_format(table->arena, "n^%d", power - 1), ROLE_PARITY);
+  if (shows_waves(series)) {
+    add_ripple(table, amplitude, ROLE_WAVE);
+    add_ripple(table, arena_format(table->arena, "%s*ln(n)", amplitude), ROLE_WAVE);
+  }
+}
+
+static const char *free_text(Arena *arena, FreeLeader free) {
+  if (!free.exponential)
+    return arena_format(arena, "n^(%.*f)", free.decimals, free.exponent);
+  return arena_format(arena, "%.*f^n*n^(%g)", free.decimals, exp(free.exponent), free.power);
+}
+
+static void add_free_leader(Table *table, Series series, FreeLeader free) {
+  const char *text = free_text(table->arena, free);
+  if (free.exponential || shows_waves(series))
+    add_ripple(table, text, free.exponential ? ROLE_PARITY : ROLE_WAVE);
+  Column *slope = add_column(
+      table, arena_format(table->arena, "%s*%s", text, free.exponential ? "n" : "ln(n)"),
+      ROLE_SLOPE, 0);
+  slope->candidate.growth =
+      add_column(table, text, ROLE_FREE, FREE_PENALTY + (free.power != 0 ? TERM_PENALTY : 0))
+          ->candidate.growth;
+}
+
+/* The fastest go in first, as the table may fill up. */
+static void add_nearby(Table *table, const Candidates *all, double low, double high) {
+  for (size_t j = all->columns.count; j-- > 0 && table->count < COLUMN_LIMIT;) {
+    const Candidate *item = all->items + j;
+    double power = item->growth.power;
+    bool plain = item->penalty < TERM_PENALTY + 3;
+    if (item->role == ROLE_LEADER ? low - LEADER_REACH < power && power < high + LEADER_REACH
+                                  : power < fmax(high, 0) + REACH_ABOVE &&
+                                        (plain || power > low - REACH_BELOW))
+      table->columns[table->count++] = (Column){*item, all->columns.values[j], 0};
+  }
+}
+
+static gint compare_columns(gconstpointer left, gconstpointer right, gpointer unused) {
+  const Column *a = left, *b = right;
+  int order = compare_candidates(left, right, unused);
+  return order ? order : a->candidate.replaces_previous - b->candidate.replaces_previous;
+}
+
+static const Candidates *candidates_of(Table *table, size_t fixed_ripples) {
+  g_qsort_with_data(table->columns, (gint)table->count, sizeof(Column), compare_columns, NULL);
+  Candidates *candidates = ARENA_NEW(table->arena, Candidates);
+  Subset ripples[SHELF_LIMIT] = {0}, roles[ROLE_PARITY + 1] = {0};
+  candidates->columns.count = table->count;
+  for (size_t j = 0; j < table->count; j++) {
+    const Column *column = table->columns + j;
+    candidates->items[j] = column->candidate;
+    candidates->columns.values[j] = column->values;
+    roles[column->candidate.role] |= (Subset)1 << j;
+    ripples[column->ripple] |= column->ripple ? (Subset)1 << j : 0;
+  }
+  Subset free = candidates->free = roles[ROLE_FREE], slope = candidates->slope = roles[ROLE_SLOPE];
+  for (size_t k = 0; k <= table->ripple_count; k++) {
+    if (k <= fixed_ripples)
+      candidates->shelves[candidates->shelf_count++] =
+          (Shelf){ripples[k], roles[ROLE_TERM] | roles[ROLE_LEADER]};
+    if (free && (k == 0 || k > fixed_ripples))
+      candidates->shelves[candidates->shelf_count++] =
+          (Shelf){ripples[k] | slope, (roles[ROLE_TERM] & (free - 1)) | free};
+  }
+  return candidates;
+}
+
+const Candidates *candidates_for(Arena *arena, const Dictionary *dictionary, Series series,
+                                 FreeLeader free) {
+  if (dictionary->declared)
+    return dictionary->approximate;
+  Table table = {.arena = arena, .training = dictionary->training};
+  Series upper = series_upper_half(series);
+  double slope = series_slope(upper), last_slope = series_slope(series_upper_half(upper));
+  add_ripples(&table, series, slope);
+  size_t fixed_ripples = table.ripple_count;
+  if (free.exponent != 0)
+    add_free_leader(&table, series, free);
+  add_nearby(&table, dictionary->approximate, fmin(slope, last_slope), fmax(slope, last_slope));
+  return candidates_of(&table, fixed_ripples);
 }

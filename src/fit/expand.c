@@ -169,3 +169,8 @@ Expansion expand(Arena *arena, const Expr *function) {
   }
   return expansion;
 }
+
+const char *function_text(Arena *arena, const Expr *product) {
+  Expansion expansion = expand(arena, product);
+  return expr_text(arena, expansion.count == 1 ? expansion.terms->basis : product);
+}

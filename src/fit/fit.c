@@ -1,8 +1,7 @@
 /* Writes a cost in the fitted counts, and holds the result against the cost's own observations. */
 #include "fit/fit.h"
 
-#include "fit/blend.h"
-#include "fit/counts.h"
+#include "fit/parts.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -10,11 +9,8 @@
 /* Enough runs reject any formula. A declared basis is still let pass if it is within these shares
  * of the cost, and of the counts behind it. */
 static const double COST_TOLERANCE = 0.001, COUNT_TOLERANCE = 0.005;
-/* Below this size, a variance is mostly its lower terms. */
-static const double SMALL_SIZE = 8;
-/* Leading coefficients within this share of each other agree. */
-static const double SAME_LEADER = 0.05;
-enum { LARGER_SIZES_NEEDED = 8 };
+/* A formula that was searched for misfits beyond this share of the dictionary's limit. */
+static const double SEARCH_TOLERANCE = 0.2;
 /* A count is taken to be fixed once so many runs have repeated the value of their size. */
 enum { STEADY_RUNS = 1000 };
 
@@ -22,8 +18,7 @@ struct Fitter {
   Arena *arena;
   const Training *training;
   Dictionary means, variances;
-  const Counts *counts;
-  const Fit **fits; /* by count; each is made when a cost first needs it */
+  Splitter *splitter;
 };
 
 /* A formula for a series, and how well it does there. */
@@ -39,12 +34,9 @@ typedef struct {
 
 Fitter *fitter_new(Arena *arena, const Training *training, const FitOptions *options) {
   Fitter *fitter = ARENA_NEW(arena, Fitter);
-  *fitter = (Fitter){arena,
-                     training,
-                     dictionary_for_means(arena, training, &options->basis),
-                     dictionary_for_variances(arena, training),
-                     counts_choose(arena, training, options),
-                     ARENA_ARRAY(arena, const Fit *, training->kirchhoff->free_count)};
+  *fitter = (Fitter){arena, training, dictionary_for_means(arena, training, &options->basis),
+                     dictionary_for_variances(arena, training), NULL};
+  fitter->splitter = splitter_new(arena, &fitter->means, options);
   return fitter;
 }
 
@@ -53,79 +45,11 @@ static const char *percentage(Arena *arena, double share) {
                      : arena_format(arena, "%.0f%%", 100 * share);
 }
 
-static const Fit *count_fit(Fitter *fitter, size_t index) {
-  if (!fitter->fits[index]) {
-    Count count = fitter->counts->items[index];
-    Dictionary dictionary = count.declared ? dictionary_for_means(fitter->arena, fitter->training,
-                                                                  &count.declared->basis)
-                                           : fitter->means;
-    Series series = series_of_count(fitter->arena, fitter->training, count.form);
-    fitter->fits[index] = fit_search(fitter->arena, series, &dictionary);
-  }
-  return fitter->fits[index];
-}
-
 static size_t inexact_terms(const Blend *blend) {
   size_t count = 0;
   for (size_t t = 0; t < blend->term_count; t++)
     count += blend->terms[t].coefficient != 0 && !blend->terms[t].exact;
   return count;
-}
-
-static void judge(Answer *answer, Arena *arena, Series series, double tolerance) {
-  size_t parameters = inexact_terms(&answer->blend);
-  answer->series = series;
-  answer->values = ARENA_ARRAY(arena, double, series.count);
-  for (size_t i = 0; i < series.count; i++)
-    answer->values[i] = blend_value(&answer->blend, series.points[i].n);
-  answer->misfit = series_misfit(series, answer->values, MIN(parameters, series.count / 2));
-  answer->misfits = answer->misfit.rejected && !(answer->misfit.scatter <= tolerance);
-}
-
-/* Small sizes that a fit has set aside are given up only if this series needs it. */
-static Answer answer_from(Arena *arena, Blend blend, Series series, bool declared) {
-  Answer answer = {.blend = blend, .series = series, .declared = declared};
-  if (blend.doubt.level == DOUBT_GRAVE)
-    return answer;
-  double tolerance = declared && series.noise == NOISE_MEASURED ? COST_TOLERANCE : 0, first = 0;
-  for (size_t k = 0; k < blend.ingredient_count; k++)
-    first = fmax(first, blend.ingredients[k].fit->series.points->n);
-  judge(&answer, arena, series, tolerance);
-  bool small_sizes_fit = true;
-  for (size_t i = 0; i < series.count && series.points[i].n < first; i++)
-    small_sizes_fit = small_sizes_fit && fabs(series.points[i].value - answer.values[i]) <=
-                                             3 * sqrt(point_variance(series.points + i, tolerance));
-  if (!small_sizes_fit)
-    judge(&answer, arena, series_from(series, first), tolerance);
-  return answer;
-}
-
-/* Fits the series itself, from the size `first` on. */
-static Answer answer_directly(Arena *arena, Series series, double first,
-                              const Dictionary *dictionary) {
-  Ingredient *whole = ARENA_NEW(arena, Ingredient);
-  *whole = (Ingredient){expr_integer(arena, 1),
-                        fit_search(arena, series_from(series, first), dictionary)};
-  return answer_from(arena, blend_new(arena, whole, 1, expr_integer(arena, 0)), series,
-                     dictionary->declared);
-}
-
-/* What the cost charges for each count, and last what it charges once. */
-static const Expr **count_weights(Arena *arena, const Counts *counts, const Cost *cost) {
-  const Expr **weights = ARENA_ARRAY(arena, const Expr *, counts->count + 1);
-  g_autoptr(Arena) scratch = arena_new();
-  weights[counts->count] = cost->constant;
-  for (const CostPart *part = cost->parts; part < cost->parts + cost->part_count; part++) {
-    Form recipe = counts_express(scratch, counts, part->form);
-    for (size_t k = 0; k <= counts->count; k++) {
-      if (mpq_sgn(recipe.weights + k) == 0)
-        continue;
-      const Expr *share = expr_combine(
-          arena, OP_MULTIPLY, expr_number(arena, NO_SPAN, recipe.weights + k), part->coefficient);
-      weights[k] = weights[k] ? expr_combine(arena, OP_ADD, weights[k], share) : share;
-    }
-  }
-  return weights;
 }
 
 static bool is_resolved(const Answer *answer) { return answer->blend.doubt.level != DOUBT_GRAVE; }
@@ -138,6 +62,50 @@ static size_t inexact_fits(const Answer *answer) {
 }
 
 static bool is_exact(const Answer *answer) { return inexact_fits(answer) == 0; }
+
+static void judge(Answer *answer, Arena *arena, Series series, double tolerance) {
+  size_t parameters = inexact_terms(&answer->blend);
+  answer->series = series;
+  answer->values = ARENA_ARRAY(arena, double, series.count);
+  for (size_t i = 0; i < series.count; i++)
+    answer->values[i] = blend_value(&answer->blend, series.points[i].n);
+  answer->misfit = series_misfit(series, answer->values, MIN(parameters, series.count / 2));
+  answer->misfits = answer->misfit.rejected && !(answer->misfit.scatter <= tolerance);
+}
+
+/* Small sizes that a fit has set aside are given up only if this series needs it. */
+static Answer answer_from(Arena *arena, Split split, Series series, const Dictionary *dictionary) {
+  Blend blend = blend_new(arena, dictionary->training->cell_count, split.ingredients, split.count,
+                          split.constant);
+  Answer answer = {.blend = blend, .series = series};
+  for (size_t k = 0; k < split.count; k++)
+    answer.overridden = answer.overridden || split.ingredients[k].declared;
+  answer.declared = dictionary->declared || answer.overridden;
+  if (!is_resolved(&answer))
+    return answer;
+  double tolerance = answer.declared && series.noise == NOISE_MEASURED ? COST_TOLERANCE : 0;
+  double allowed = tolerance, first = 0;
+  if (!dictionary->declared && !is_exact(&answer)) {
+    series = series_with_slack(arena, series, dictionary->slack);
+    tolerance = answer.declared ? tolerance : SEARCH_TOLERANCE * dictionary->scatter_limit;
+  }
+  for (size_t k = 0; k < blend.ingredient_count; k++)
+    first = fmax(first, blend.ingredients[k].fit->series.points->n);
+  judge(&answer, arena, series, tolerance);
+  bool small_sizes_fit = true;
+  for (size_t i = 0; i < series.count && series.points[i].n < first; i++)
+    small_sizes_fit = small_sizes_fit && fabs(series.points[i].value - answer.values[i]) <=
+                                             3 * sqrt(point_variance(series.points + i, allowed));
+  if (!small_sizes_fit)
+    judge(&answer, arena, series_from(series, first), tolerance);
+  return answer;
+}
+
+static Answer answer_directly(Arena *arena, Series series, const Dictionary *dictionary) {
+  Ingredient *whole = ARENA_NEW(arena, Ingredient);
+  *whole = (Ingredient){expr_integer(arena, 1), fit_search(arena, series, dictionary), NULL};
+  return answer_from(arena, (Split){whole, 1, expr_integer(arena, 0)}, series, dictionary);
+}
 
 static bool is_convincing(const Answer *answer) {
   for (size_t k = 0; k < answer->blend.ingredient_count; k++)
@@ -178,28 +146,13 @@ static bool direct_is_better(const Answer *direct, const Answer *composed) {
 
 static Answer answer_from_counts(Fitter *fitter, const Cost *cost, Series series) {
   Arena *arena = fitter->arena;
-  const Counts *counts = fitter->counts;
-  const Expr **weights = count_weights(arena, counts, cost);
-  Ingredient *ingredients = ARENA_ARRAY(arena, Ingredient, counts->count);
-  size_t count = 0;
-  bool overridden = false;
-  const char *misfit_count = NULL;
-  for (size_t k = 0; k < counts->count; k++) {
-    if (!weights[k] || (weights[k]->op == OP_NUMBER && mpq_sgn(weights[k]->number) == 0))
-      continue;
-    const Fit *fit = count_fit(fitter, k);
-    const CountBasis *declared = counts->items[k].declared;
-    ingredients[count++] = (Ingredient){weights[k], fit};
-    overridden = overridden || declared;
-    if (declared && fit->misfit.rejected && fit->misfit.scatter > COST_TOLERANCE)
-      misfit_count = arena_format(arena, "the basis declared for %s misfits it by about %s",
-                                  expr_text(arena, declared->count->expr),
-                                  percentage(arena, fit->misfit.scatter));
-  }
-  Answer answer = answer_from(arena, blend_new(arena, ingredients, count, weights[counts->count]),
-                              series, fitter->means.declared || overridden);
-  answer.overridden = overridden;
-  answer.misfit_count = misfit_count;
+  Split split = splitter_split(fitter->splitter, cost);
+  Answer answer = answer_from(arena, split, series, &fitter->means);
+  for (const Ingredient *part = split.ingredients; part < split.ingredients + split.count; part++)
+    if (part->declared && part->fit->misfit.rejected && part->fit->misfit.scatter > COST_TOLERANCE)
+      answer.misfit_count = arena_format(arena, "the basis declared for %s misfits it by about %s",
+                                         expr_text(arena, part->declared->count->expr),
+                                         percentage(arena, part->fit->misfit.scatter));
   return answer;
 }
 
@@ -208,15 +161,18 @@ static Answer answer_mean(Fitter *fitter, const Cost *cost, Series series) {
   if (composed.overridden || has_too_few_sizes(&composed) || is_convincing(&composed))
     return composed;
   if (is_exact(&composed)) {
-    Answer whole = answer_directly(fitter->arena, series, 0, &fitter->means);
+    Answer whole = answer_directly(fitter->arena, series, &fitter->means);
     return is_convincing(&whole) ? whole : composed;
   }
-  double scatter = count_scatter(&composed.blend);
+  if (!fitter->means.declared && series.noise == NOISE_MEASURED && !composed.blend.cancels &&
+      !composed.misfits)
+    return composed;
+  double scatter = fitter->means.declared ? count_scatter(&composed.blend) : 0;
   bool sound = series.noise == NOISE_MEASURED && !composed.misfit.rejected && scatter == 0 &&
                !composed.blend.cancels;
   if (sound && inexact_fits(&composed) > 1)
     return composed;
-  Answer direct = answer_directly(fitter->arena, series, 0, &fitter->means);
+  Answer direct = answer_directly(fitter->arena, series, &fitter->means);
   /* A cost that is one count and an exact part has the same noise, and may have fewer terms. */
   if (sound && inexact_terms(&direct.blend) >= inexact_terms(&composed.blend))
     return composed;
@@ -263,7 +219,7 @@ static uint64_t total_runs(const Training *training) {
 
 /* The share of runs that may differ, at 95%, though none was seen to: the rule of three. */
 static double unseen_share(const Training *training, const Answer *answer) {
-  bool steady = answer->series.noise != NOISE_MEASURED && is_exact(answer);
+  bool steady = answer->series.noise == NOISE_MEASURED ? !blend_leader(&answer->blend) : is_exact(answer);
   if (training->exhaustive || answer->blend.ingredient_count == 0 ||
       (!steady && answer->series.noise != NOISE_NONE))
     return 0;
@@ -323,12 +279,21 @@ static void conjecture(Formula *formula, Arena *arena, const Training *training,
 
 static Formula formula_of(Arena *arena, const Training *training, const Answer *answer,
                           Series whole) {
+  const Blend *blend = &answer->blend;
+  bool misfits = answer->misfits || answer->misfit_count;
+  /* A search has allowed for the misfit in its bounds, but a declared basis had no other choice. */
+  bool telling = !misfits || !(answer->declared || is_exact(answer));
+  Formula formula = {.reason = blend->doubt.reason,
+                     .has_slowest = telling && blend->has_slowest,
+                     .has_fastest = telling && blend->has_fastest,
+                     .slowest = blend->slowest,
+                     .fastest = blend->fastest};
   if (!is_resolved(answer))
-    return (Formula){.status = FORMULA_UNRESOLVED, .reason = answer->blend.doubt.reason};
-  Formula formula = {.status = FORMULA_FITTED,
-                     .terms = ARENA_ARRAY(arena, Term, answer->blend.term_count),
-                     .reason = cautions(arena, answer, whole),
-                     .misfits = answer->misfits || answer->misfit_count};
+    return formula;
+  formula.status = FORMULA_FITTED;
+  formula.terms = ARENA_ARRAY(arena, Term, blend->term_count);
+  formula.reason = cautions(arena, answer, whole);
+  formula.misfits = misfits;
   for (size_t t = 0; t < answer->blend.term_count; t++) {
     Term term = answer->blend.terms[t];
     if (term.coefficient == 0)
@@ -343,37 +308,15 @@ static Formula formula_of(Arena *arena, const Training *training, const Answer *
     formula.terms[formula.term_count++] = term;
   }
   formula_sort(&formula);
-  formula.has_slowest = formula.has_fastest =
-      answer->blend.doubt.level == DOUBT_NONE && !formula.misfits;
-  formula.slowest = formula.fastest = answer->blend.growth;
   conjecture(&formula, arena, training, answer, whole);
   return formula;
-}
-
-static bool confirms_leader(const Answer *witness, const Answer *answer) {
-  const Term *seen = blend_leader(&witness->blend), *claimed = blend_leader(&answer->blend);
-  return is_resolved(answer) && seen && claimed && expr_equal(seen->basis, claimed->basis) &&
-         fabs(seen->coefficient - claimed->coefficient) <=
-             fmax(seen->standard_error, SAME_LEADER * fabs(seen->coefficient));
-}
-
-/* A variance has more terms than sampling can find, and the smallest sizes would bend the leading
- * one to make up for those that are missing. So they count only if the others lead the same way. */
-static Answer answer_variance(Arena *arena, Series series, const Dictionary *dictionary) {
-  Answer whole = answer_directly(arena, series, 0, dictionary);
-  size_t larger_count = series_from(series, SMALL_SIZE).count;
-  if (series.noise != NOISE_MEASURED || larger_count == series.count ||
-      larger_count < LARGER_SIZES_NEEDED)
-    return whole;
-  Answer larger = answer_directly(arena, series, SMALL_SIZE, dictionary);
-  return is_resolved(&larger) && confirms_leader(&larger, &whole) ? whole : larger;
 }
 
 static Formula variance_formula(const Fitter *fitter, Series means, const Form *forms) {
   Arena *arena = fitter->arena;
   const Training *training = fitter->training;
   Series series = series_of_variances(arena, training, means, forms);
-  Answer answer = answer_variance(arena, series, &fitter->variances);
+  Answer answer = answer_directly(arena, series, &fitter->variances);
   Formula formula = formula_of(arena, training, &answer, series);
   if (has_too_few_sizes(&answer) && series.count < means.count)
     formula.reason = training->exhaustive
@@ -388,7 +331,8 @@ static Prediction predict(const Training *training, const Estimate *estimate, co
                           double n, size_t cell) {
   double variance = formula_value(&estimate->variance, n);
   Prediction prediction = {n, NAN, NAN, NAN, variance < 0 ? 0 : variance};
-  if (!is_resolved(answer))
+  double first = answer->series.count ? answer->series.points->n : 0;
+  if (!is_resolved(answer) || (n < first && first > (double)training->cells[0]->n))
     return prediction;
   double mean = formula_value(&estimate->mean, n);
   /* With one run a size, the scatter is the runs' own unless it shows a pattern. */

@@ -12,7 +12,7 @@ static gint compare_terms(gconstpointer left, gconstpointer right, gpointer unus
 }
 
 bool fit_exactly(Fit *fit, Arena *arena, Series series, const Dictionary *dictionary) {
-  size_t cell_count = dictionary->approximate->columns.cell_count;
+  size_t cell_count = dictionary->training->cell_count;
   g_autofree mpq_srcptr *values = g_new0(mpq_srcptr, cell_count);
   for (size_t i = 0; i < series.count; i++)
     values[series.points[i].cell] = series.points[i].exact;
@@ -24,7 +24,7 @@ bool fit_exactly(Fit *fit, Arena *arena, Series series, const Dictionary *dictio
   Candidates *candidates = ARENA_NEW(arena, Candidates);
   double *columns = ARENA_ARRAY(arena, double, count *cell_count);
   mpq_ptr coefficients = arena_rationals(arena, count + 1);
-  candidates->columns = (Columns){.values = columns, .count = count, .cell_count = cell_count};
+  candidates->columns.count = count;
   *fit = (Fit){.series = series_from(series, (double)recovery.first),
                .candidates = candidates,
                .subset = ((Subset)1 << count) - 1,
@@ -33,6 +33,7 @@ bool fit_exactly(Fit *fit, Arena *arena, Series series, const Dictionary *dictio
   for (size_t j = 0; j < count; j++) {
     const Term *term = recovery.terms + j;
     candidates->items[j] = (Candidate){.function = term->basis, .growth = growth_of(term->basis)};
+    candidates->columns.values[j] = columns + j * cell_count;
     fit->solution.coefficients[j] = term->coefficient;
     mpq_set(coefficients + j, term->exact);
     for (const Point *point = series.points; point < series.points + series.count; point++)

@@ -1,227 +1,149 @@
-/* A formula's score is its chi-square plus a penalty for each term, and the lowest score wins. If
- * the observations reject the winner, the smallest sizes are set aside. If that does not help, the
- * points are allowed a scatter beyond their noise, so that a ripple which no candidate can follow
- * does not pull in false terms. */
+/* First the largest sizes measure how far the points scatter beyond their noise, so that a ripple
+ * which no candidate can follow does not pull in false terms. By that one yardstick all formulas
+ * are ranked. The rivals of the winner give its errors and the bounds on its growth. Last, the
+ * search is made again without the largest sizes, to see if it would have foretold them. */
 #include "fit/search.h"
 
+#include "fit/expand.h"
+#include "fit/ranking.h"
+
 #include <math.h>
+#include <string.h>
 
-enum {
-  DEFAULT_TERM_LIMIT = 4,
-  DEFAULT_SIZES_NEEDED = 4,
-  RIVAL_LIMIT = 24,
-  TRIM_STEPS = 3,
-};
+enum { SPARE_SIZES = 5 };
 
-/* All are differences of scores. A leading term that the data hardly show needs more evidence,
- * because it decides everything beyond them: the more so, the faster it outgrows them. */
-static const double HIDDEN_LEADER_PENALTY = 8, PENALTY_PER_POWER = 10, CLEAR_GAIN = 16;
-static const double RIVAL_WINDOW = 14, CAUTION_MARGIN = 6, GRAVE_MARGIN = 2;
+/* Differences of scores, within which another leading term raises a doubt. */
+static const double CAUTION_MARGIN = 6, GRAVE_MARGIN = 2;
 /* Rivals weigh e^(-score/this). Likelihood alone would give 2, but a term that is too small to be
  * chosen is more often there than its penalty suggests. */
 static const double RIVAL_TEMPERATURE = 4;
 /* In powers of n: a leading term this much steeper than the observations is not believed. */
 static const double OUTGROWTH_LIMIT = 1.5;
-/* Small sizes are given up only for a formula that is then this close. */
+/* A declared basis gives up small sizes only if it is then this close. */
 static const double CLOSE_SCATTER = 0.01;
 /* Shares of a leading coefficient: two standard errors beyond these raise a doubt. */
 static const double VAGUE_LEADER = 0.15, UNKNOWN_LEADER = 1.0 / 3;
+/* Ratios of sizes: the least that a formula must span, and the most that is withheld. */
+static const double SHORTEST_SPAN = 16, WITHHELD_SPAN = 8;
+/* Below this size lower terms rule, and only an exact formula shows the growth. */
+static const double TELLING_SIZE = 16;
+/* In standard deviations: what a withheld size may miss by, and the bounds of a free exponent. */
+static const double WITHHELD_LEEWAY = 4, EXPONENT_LEEWAY = 3;
+/* The overtones of a wave, which three sizes to the octave miss, as a share of its amplitude. */
+static const double OVERTONES = 0.35;
 
-typedef struct {
-  Subset subset;
-  double score, penalty; /* the score includes the penalty */
-} Entry;
-
-/* The best subsets at one scatter, best first. */
-typedef struct {
-  const Candidates *candidates;
-  Series series;
-  double scatter;
-  double slope; /* of the series at its largest sizes */
-  Squares squares;
-  Entry entries[RIVAL_LIMIT];
-  size_t count;
-  Misfit misfit; /* of the best */
-} Ranking;
-
-static double subset_penalty(const Candidates *candidates, Subset subset) {
-  double penalty = 0;
-  for (; subset; subset &= subset - 1)
-    penalty += candidates->items[__builtin_ctz(subset)].penalty;
-  return penalty;
+static size_t sizes_needed(const Dictionary *dictionary, Series series) {
+  size_t needed =
+      dictionary->declared ? dictionary->approximate->columns.count + 1 : FIT_LEAST_SIZES;
+  return needed + (series.noise == NOISE_UNKNOWN);
 }
 
-static double score_to_beat(const Ranking *ranking) {
-  if (ranking->count == RIVAL_LIMIT)
-    return fmin(ranking->entries[RIVAL_LIMIT - 1].score, ranking->entries[0].score + RIVAL_WINDOW);
-  return ranking->count ? ranking->entries[0].score + RIVAL_WINDOW : INFINITY;
+static void set_one_start(Ranking *ranking, Series series) {
+  ranking->starts[0] = series;
+  ranking->start_count = 1;
 }
 
-static void enter(Ranking *ranking, Entry entry) {
-  if (!(entry.score < score_to_beat(ranking)))
-    return;
-  size_t at = MIN(ranking->count, RIVAL_LIMIT - 1);
-  ranking->count = at + 1;
-  for (; at > 0 && ranking->entries[at - 1].score > entry.score; at--)
-    ranking->entries[at] = ranking->entries[at - 1];
-  ranking->entries[at] = entry;
-}
-
-/* By how many powers of n a function grows faster than the series was seen to. */
-static double outgrowth(const Ranking *ranking, Growth growth) {
-  return growth.power - fmax(ranking->slope, 0);
-}
-
-/* Infinite for a leading term that would turn the series' sign round. */
-static double leader_penalty(const Ranking *ranking, const Trial *trial) {
-  size_t leader = subset_last(trial->subset);
-  Growth growth = ranking->candidates->items[leader].growth;
-  if (growth.oscillates)
-    return HIDDEN_LEADER_PENALTY;
-  const Point *last = ranking->series.points + ranking->series.count - 1;
-  double share = trial->last_coefficient *
-                 column_value(ranking->candidates->columns, leader, last->cell) /
-                 (last->value < 0 ? -last->scale : last->scale);
-  if (share < 0)
-    return INFINITY;
-  if (growth_compare(growth, (Growth){0}) <= 0)
-    return 0;
-  double hidden = share > 3 || trial->last_gain < CLEAR_GAIN ? 1 : fmax(1 - 2 * share, 0);
-  return hidden * HIDDEN_LEADER_PENALTY +
-         PENALTY_PER_POWER * fmax(outgrowth(ranking, growth) - 1, 0);
-}
-
-static bool consider(const Trial *trial, void *context) {
-  Ranking *ranking = context;
-  size_t last = subset_last(trial->subset);
-  if (ranking->candidates->items[last].replaces_previous && subset_has(trial->subset, last - 1))
-    return false;
-  double penalty = subset_penalty(ranking->candidates, trial->subset);
-  double bar = score_to_beat(ranking), score = trial->chi_square + penalty;
-  if (score < bar) {
-    double more = leader_penalty(ranking, trial);
-    enter(ranking, (Entry){trial->subset, score + more, penalty + more});
+/* On a narrow range of sizes any basis would fit. So a declared one may give up the lowest third
+ * of the range, on a logarithmic scale, and a search all but the shortest span. */
+static void set_starts(Ranking *ranking, const Dictionary *dictionary, Series series) {
+  double first = fmax(series.points->n, 1), last = series_last(series)->n;
+  double reach = fmax(cbrt(last / first), dictionary->declared ? 0 : last / first / SHORTEST_SPAN);
+  set_one_start(ranking, series);
+  for (int step = 1; step < START_LIMIT; step++) {
+    Series rest = series_from(series, first * pow(reach, step / (START_LIMIT - 1.0)));
+    if (rest.count < ranking->starts[ranking->start_count - 1].count &&
+        rest.count >= sizes_needed(dictionary, series) + SPARE_SIZES)
+      ranking->starts[ranking->start_count++] = rest;
   }
-  return squares_floor(&ranking->squares) + penalty < bar;
 }
 
-/* Where the residuals must also measure the scatter, more of them have to be left. */
-static size_t term_limit(const Dictionary *dictionary, Series series, double scatter) {
-  if (dictionary->declared)
-    return series.count - 1;
-  return MIN(scatter > 0 ? (series.count - 1) / 2 : series.count - 2, DEFAULT_TERM_LIMIT);
-}
-
-static void rank(Ranking *ranking, const Dictionary *dictionary, Series series, double scatter) {
-  const Candidates *candidates = dictionary->approximate;
-  *ranking = (Ranking){.candidates = candidates,
-                       .series = series,
-                       .scatter = scatter,
-                       .slope = series_slope(series_upper_half(series))};
-  squares_init(&ranking->squares, candidates->columns, series, scatter);
-  squares_each_subset(&ranking->squares, term_limit(dictionary, series, scatter), consider,
-                      ranking);
-  /* Zero is an answer only for a difference: a count that was seen has a positive mean. */
-  if (series_has_sign(series, -1) && series_has_sign(series, 1))
-    enter(ranking, (Entry){0, squares_total(&ranking->squares), 0});
-  ranking->count = MAX(ranking->count, 1);
-  Solution solution;
-  Subset best = ranking->entries[0].subset;
-  squares_solve(&solution, &ranking->squares, best);
-  g_autofree double *fitted = g_new(double, series.count);
-  columns_combine(fitted, candidates->columns, solution.coefficients, series);
-  ranking->misfit = series_misfit(series, fitted, subset_size(best));
-}
-
-/* The scatter comes from the closest formula, and then chooses the terms. */
-static void rank_with_scatter(Ranking *ranking, const Dictionary *dictionary, Series series) {
-  const double tiny = 1e-9;
-  rank(ranking, dictionary, series, tiny);
-  rank(ranking, dictionary, series, fmax(ranking->misfit.scatter, tiny));
-  Misfit misfit = ranking->misfit;
-  rank(ranking, dictionary, series, fmax(misfit.scatter * sqrt(misfit.persistence), tiny));
+/* The closest formula gives a first scatter, which then chooses the terms that measure it. Points
+ * that err together count for less, so the result is larger than the residuals. */
+static double measure_scatter(Ranking *ranking, Series series) {
+  set_one_start(ranking, series);
+  ranking->scatter = series.noise == NOISE_MEASURED ? 0 : 1e-9;
+  ranking_run(ranking);
+  if (ranking->misfit.scatter > 0) {
+    ranking->scatter = ranking->misfit.scatter;
+    ranking_run(ranking);
+  }
+  return ranking->misfit.scatter * sqrt(ranking->misfit.persistence);
 }
 
 /* With one run a size, the noise is taken to grow like that power of the values which explains
  * the residuals best. */
-static void rank_with_unknown_noise(Ranking *best, Arena *arena, const Dictionary *dictionary,
-                                    Series series) {
+static Series with_likeliest_noise(Ranking *ranking, Arena *arena, Series series) {
   static const double powers[] = {0, 0.5, 0.75, 1};
-  rank_with_scatter(best, dictionary, series);
-  double slope = series_slope(series);
-  const Point *last = series.points + series.count - 1;
+  measure_scatter(ranking, series);
+  Series best = series;
+  double slope = series_slope(series), lowest = ranking->misfit.deviance + ranking->entries->penalty;
+  const Point *last = series_last(series);
   for (size_t k = 0; k < G_N_ELEMENTS(powers); k++) {
     Point *points = ARENA_ARRAY(arena, Point, series.count);
     for (size_t i = 0; i < series.count; i++) {
       points[i] = series.points[i];
       points[i].scale = last->scale * pow(fmax(points[i].n, 1) / last->n, slope * powers[k]);
     }
-    Ranking other;
-    rank_with_scatter(&other, dictionary, (Series){points, series.count, NOISE_UNKNOWN, 0});
-    if (other.misfit.deviance + other.entries[0].penalty <
-        best->misfit.deviance + best->entries[0].penalty)
-      *best = other;
+    Series other = {points, series.count, NOISE_UNKNOWN, 0};
+    measure_scatter(ranking, other);
+    if (ranking->misfit.deviance + ranking->entries->penalty < lowest) {
+      lowest = ranking->misfit.deviance + ranking->entries->penalty;
+      best = other;
+    }
   }
+  return best;
 }
 
-static size_t sizes_needed(const Dictionary *dictionary, Series series) {
-  size_t needed =
-      dictionary->declared ? dictionary->approximate->columns.count + 1 : DEFAULT_SIZES_NEEDED;
-  return needed + (series.noise == NOISE_UNKNOWN);
-}
-
-/* At most the lowest third of the range goes, on a logarithmic scale: on a narrow range of sizes
- * any basis would fit. */
-static Series trimmed(const Dictionary *dictionary, Series series, int step) {
-  double first = fmax(series.points[0].n, 1), last = series.points[series.count - 1].n;
-  Series rest = series_from(series, first * pow(last / first, step / (3 * (double)TRIM_STEPS)));
-  return rest.count >= sizes_needed(dictionary, series) + 3 ? rest : series;
-}
-
-static void rank_with_known_noise(Ranking *best, const Dictionary *dictionary, Series series) {
-  Series shortest = series;
-  for (int step = 0; step <= TRIM_STEPS; step++) {
-    Series rest = trimmed(dictionary, series, step);
-    if (step > 0 && rest.count >= shortest.count)
-      continue;
-    shortest = step > 0 ? rest : series;
-    if (series.noise != NOISE_MEASURED)
-      continue;
-    rank(best, dictionary, shortest, 0);
-    if (!best->misfit.rejected)
-      return;
+static void rank(Ranking *ranking, Arena *arena, const Dictionary *dictionary, Series series) {
+  if (series.noise == NOISE_UNKNOWN)
+    series = with_likeliest_noise(ranking, arena, series);
+  set_starts(ranking, dictionary, series);
+  Series shortest = ranking->starts[ranking->start_count - 1];
+  Series middle = ranking->starts[(ranking->start_count - 1) / 2];
+  double scatter = 0;
+  bool keeps_all = false;
+  if (series.noise == NOISE_UNKNOWN || dictionary->declared) {
+    scatter = measure_scatter(ranking, series);
+    keeps_all = dictionary->declared && !ranking->misfit.rejected;
   }
-  rank_with_scatter(best, dictionary, series);
-  if (shortest.count == series.count)
-    return;
-  Ranking other;
-  rank_with_scatter(&other, dictionary, shortest);
-  if (other.misfit.scatter < fmin(best->misfit.scatter / 2, CLOSE_SCATTER))
-    *best = other;
+  if (series.noise != NOISE_UNKNOWN && !keeps_all) {
+    double upper = measure_scatter(ranking, shortest);
+    keeps_all = dictionary->declared && !(ranking->misfit.scatter < CLOSE_SCATTER);
+    /* Few points are easily overfitted, and many may hold a change of regime. */
+    if (!keeps_all)
+      scatter = upper > 0 ? fmin(2 * upper, measure_scatter(ranking, middle)) : 0;
+  }
+  set_starts(ranking, dictionary, series);
+  ranking->start_count = keeps_all ? 1 : ranking->start_count;
+  ranking->scatter = scatter;
+  ranking_run(ranking);
+  if (ranking->misfit.scatter > scatter) {
+    ranking->scatter = ranking->misfit.scatter * sqrt(ranking->misfit.persistence);
+    ranking_run(ranking);
+  }
 }
 
 /* Buckland, Burnham and Augustin's allowance for the choice of a model. Returns the variance of the
  * leading coefficient among the formulas that lead with the same function. */
 static double weigh_rivals(Fit *fit, const Ranking *ranking) {
-  size_t columns = ranking->squares.count;
+  size_t columns = fit->candidates->columns.count;
   const Solution *best = &fit->solution;
   size_t leader = fit->subset ? subset_last(fit->subset) : 0;
   double total = 1, like_total = 1, like_variance = best->covariance[leader][leader];
-  for (size_t k = 1; k < ranking->count; k++) {
-    double margin = ranking->entries[k].score - ranking->entries[0].score;
+  for (const Entry *entry = ranking->entries + 1; entry < ranking->entries + ranking->count;
+       entry++) {
+    double weight = exp((ranking->entries->score - entry->score) / RIVAL_TEMPERATURE);
     Solution rival;
-    if (margin > RIVAL_WINDOW ||
-        !squares_solve(&rival, &ranking->squares, ranking->entries[k].subset))
+    if (weight < 0.03 || !squares_solve(&rival, ranking->squares + entry->start, entry->subset))
       continue;
-    double weight = exp(-margin / RIVAL_TEMPERATURE);
     total += weight;
-    if (ranking->entries[k].subset >> leader == 1) {
+    if (entry->subset >> leader == 1) {
       double shift = rival.coefficients[leader] - best->coefficients[leader];
       like_total += weight;
       like_variance += weight * (rival.covariance[leader][leader] + shift * shift);
     }
     for (size_t a = 0; a < columns; a++)
-      for (size_t b = 0; b < columns; b++)
+      for (size_t b = 0; subset_has(entry->subset | fit->subset, a) && b < columns; b++)
         fit->rivalry[a][b] += weight * (rival.covariance[a][b] - best->covariance[a][b] +
                                         (rival.coefficients[a] - best->coefficients[a]) *
                                             (rival.coefficients[b] - best->coefficients[b]));
@@ -232,65 +154,215 @@ static double weigh_rivals(Fit *fit, const Ranking *ranking) {
   return like_variance / like_total;
 }
 
+/* A search under way. */
+typedef struct {
+  Arena *arena;
+  const Dictionary *dictionary;
+  Series series;
+  Ranking *ranking;
+  FreeLeader free;
+  double exponent_error, leader_variance;
+} Search;
+
+static void choose_formula(Fit *fit, Search *search) {
+  const Dictionary *dictionary = search->dictionary;
+  Ranking *ranking = search->ranking;
+  search->free =
+      dictionary->declared ? (FreeLeader){0} : free_leader_find(dictionary, search->series);
+  ranking->declared = dictionary->declared;
+  ranking->candidates = candidates_for(search->arena, dictionary, search->series, search->free);
+  rank(ranking, search->arena, dictionary, search->series);
+  if (ranking->entries->subset & ranking->candidates->free) {
+    search->exponent_error = free_leader_adjust(&search->free, ranking);
+    ranking->candidates = candidates_for(search->arena, dictionary, search->series, search->free);
+    ranking_run(ranking);
+  }
+  Entry best = ranking->entries[0];
+  *fit = (Fit){.series = ranking->starts[best.start],
+               .candidates = ranking->candidates,
+               .subset = best.subset,
+               .solution = ranking->solution,
+               .misfit = ranking->misfit,
+               .scatter = ranking->scatter};
+  search->leader_variance = weigh_rivals(fit, ranking);
+  /* The derivative is left out of the formula, and stays in its errors. */
+  Solution shown;
+  if (best.subset & fit->candidates->slope &&
+      squares_solve(&shown, ranking->squares + best.start, best.subset & ~fit->candidates->slope))
+    memcpy(fit->solution.coefficients, shown.coefficients, sizeof shown.coefficients);
+}
+
+static double value_of(const Fit *fit, const Solution *solution, double n) {
+  double value = 0;
+  for (size_t j = 0; j < fit->candidates->columns.count; j++)
+    if (solution->coefficients[j] != 0)
+      value += solution->coefficients[j] * expr_value(fit->candidates->items[j].function, n);
+  return value;
+}
+
+double fit_allowance(const Fit *fit, double n, bool trained) {
+  if (fit->exact || fit->series.count == 0)
+    return 0;
+  double waves = 0, beyond = fmax(log(n / series_last(fit->series)->n), 0);
+  for (size_t j = 0; !trained && j < fit->candidates->columns.count; j++)
+    if (subset_has(fit->subset, j) && fit->candidates->items[j].role == ROLE_WAVE) {
+      /* The first factor of the product is the wave's amplitude. */
+      const Expr *wave = fit->candidates->items[j].function;
+      double amplitude = wave->op == OP_MULTIPLY ? expr_value(wave->args[0], n) : 1;
+      waves = hypot(waves, fit->solution.coefficients[j] * amplitude);
+    }
+  double share = hypot(fit->drift * beyond, slack_share(fit->slack, n));
+  return pow(hypot(OVERTONES * waves, share * value_of(fit, &fit->solution, n)), 2);
+}
+
 /* Grave only where lower terms could make up for the leading one. */
-static Doubt doubt_from_coefficient(Arena *arena, const Fit *fit, double variance, bool declared) {
-  double margin = 2 * sqrt(variance) / fabs(fit->solution.coefficients[subset_last(fit->subset)]);
+static Doubt doubt_from_coefficient(const Fit *fit, const Search *search) {
+  bool declared = search->dictionary->declared;
+  double margin = 2 * sqrt(search->leader_variance) /
+                  fabs(fit->solution.coefficients[subset_last(fit->subset)]);
   /* A declared basis that misfits says nothing of the growth, and is reported as it is. */
   if (!(margin > VAGUE_LEADER) || (declared && fit->misfit.rejected))
     return (Doubt){0};
   bool grave = margin > UNKNOWN_LEADER && subset_size(fit->subset) > 1 && !declared;
   return (Doubt){grave ? DOUBT_GRAVE : DOUBT_CAUTION, fit_leader(fit)->growth,
-                 arena_format(arena,
+                 arena_format(search->arena,
                               "the growth looks like %s, but its coefficient may be off by %.0f%%; "
                               "more samples at the larger sizes would settle it",
-                              expr_text(arena, fit_leader(fit)->function), 100 * margin)};
+                              function_text(search->arena, fit_leader(fit)->function),
+                              100 * margin)};
 }
 
-static Doubt doubt_from_rivals(Arena *arena, const Fit *fit, const Ranking *ranking,
-                               bool declared) {
+/* The first size at which two formulas are far enough apart for runs like the last ones to show. */
+static double settling_size(const Fit *fit, const Ranking *ranking, Entry rival) {
+  const Point *last = series_last(fit->series);
+  double noise = sqrt(point_variance(last, fit->scatter)) / last->scale, n = 2 * last->n;
+  Solution other;
+  squares_solve(&other, ranking->squares + rival.start, rival.subset);
+  while (n < 1e15 && fabs(value_of(fit, &other, n) / value_of(fit, &fit->solution, n) - 1) <
+                         WITHHELD_LEEWAY * noise)
+    n *= 2;
+  double unit = pow(10, floor(log10(n)));
+  return ceil(n / unit) * unit;
+}
+
+static void widen_bounds(Fit *fit, Growth growth, double exponent_error) {
+  Growth low = growth, high = growth;
+  *(growth.rate > 0 ? &low.rate : &low.power) -= EXPONENT_LEEWAY * exponent_error;
+  *(growth.rate > 0 ? &high.rate : &high.power) += EXPONENT_LEEWAY * exponent_error;
+  fit->slowest = growth_compare(low, fit->slowest) < 0 ? low : fit->slowest;
+  fit->fastest = growth_compare(high, fit->fastest) > 0 ? high : fit->fastest;
+}
+
+/* Also bounds the growth, by that of the formulas which the observations allow. */
+static Doubt doubt_from_rivals(Fit *fit, const Search *search) {
+  const Ranking *ranking = search->ranking;
   const Candidate *own = fit_leader(fit);
-  for (size_t k = 1; k < ranking->count; k++) {
-    Entry entry = ranking->entries[k];
-    double margin = entry.score - ranking->entries[0].score;
-    if (margin > CAUTION_MARGIN || entry.subset == 0)
+  Arena *arena = search->arena;
+  Doubt doubt = {0};
+  fit->bounded = true;
+  fit->slowest = fit->fastest = own->growth;
+  for (const Entry *entry = ranking->entries; entry < ranking->entries + ranking->count; entry++) {
+    double margin = entry->score - ranking->entries->score;
+    if (margin > CAUTION_MARGIN || entry->subset == 0)
       continue;
-    const Candidate *rival = &fit->candidates->items[subset_last(entry.subset)];
-    int order = growth_compare(rival->growth, own->growth);
-    if (order != 0)
-      return (Doubt){margin < GRAVE_MARGIN && !declared ? DOUBT_GRAVE : DOUBT_CAUTION,
-                     order > 0 ? rival->growth : own->growth,
-                     arena_format(arena,
-                                  "the observations hardly tell growth like %s from %s; more "
-                                  "samples or a wider range of sizes would settle it",
-                                  expr_text(arena, own->function),
-                                  expr_text(arena, rival->function))};
+    const Candidate *rival = &fit->candidates->items[subset_last(entry->subset)];
+    widen_bounds(fit, rival->growth, rival->role == ROLE_FREE ? search->exponent_error : 0);
+    if (doubt.level != DOUBT_NONE || growth_compare(rival->growth, own->growth) == 0)
+      continue;
+    double size = settling_size(fit, ranking, *entry);
+    doubt.level =
+        margin < GRAVE_MARGIN && !search->dictionary->declared ? DOUBT_GRAVE : DOUBT_CAUTION;
+    doubt.reason = arena_format(
+        arena, "the observations hardly tell growth like %s from %s; more samples%s would settle it",
+        function_text(arena, own->function), function_text(arena, rival->function),
+        size < 1e15 ? arena_format(arena, ", or sizes up to %.0f,", size) : "");
   }
-  return (Doubt){0};
+  doubt.growth = fit->fastest;
+  return doubt;
 }
 
-static void raise_doubts(Fit *fit, Arena *arena, const Dictionary *dictionary,
-                         const Ranking *ranking, double leader_variance) {
-  fit->doubt = doubt_from_rivals(arena, fit, ranking, dictionary->declared);
-  Doubt vague = doubt_from_coefficient(arena, fit, leader_variance, dictionary->declared);
+/* The variance of the formula's value in a cell. */
+static double variance_in(const Fit *fit, size_t cell) {
+  const Columns *columns = &fit->candidates->columns;
+  double variance = 0;
+  for (size_t a = 0; a < columns->count; a++)
+    for (size_t b = 0; b < columns->count; b++)
+      variance += (fit->solution.covariance[a][b] + fit->rivalry[a][b]) *
+                  column_value(columns, a, cell) * column_value(columns, b, cell);
+  return fmax(variance, 0);
+}
+
+/* Sets the fit's drift, and returns the reason for a grave doubt or NULL. */
+static const char *check_withheld(Fit *fit, const Search *search) {
+  Series kept = search->series;
+  double last = series_last(kept)->n;
+  double cut = last / fmin(WITHHELD_SPAN, pow(last / kept.points->n, 0.25));
+  while (series_last(kept)->n > cut && kept.count > 1)
+    kept.count--;
+  if (kept.count < sizes_needed(search->dictionary, kept) + SPARE_SIZES)
+    return NULL;
+  g_autoptr(Arena) scratch = arena_new();
+  Fit *early = ARENA_NEW(scratch, Fit);
+  choose_formula(early, &(Search){.arena = scratch,
+                                  .dictionary = search->dictionary,
+                                  .series = kept,
+                                  .ranking = search->ranking});
+  const Point *edge = series_last(early->series);
+  for (size_t i = kept.count; i < search->series.count; i++) {
+    const Point *point = search->series.points + i;
+    double miss = fabs(point->value - value_of(early, &early->solution, point->n));
+    double scatter = early->scatter * edge->scale / series_last(kept)->scale;
+    double spread = sqrt(variance_in(early, point->cell) + point_variance(point, scatter) +
+                         fit_allowance(early, point->n, false));
+    double excess = (miss - WITHHELD_LEEWAY * spread) / point->scale;
+    if (excess > 0)
+      fit->drift = fmax(fit->drift, miss / point->scale / fmax(log(point->n / edge->n), 1));
+    if (excess > search->dictionary->scatter_limit / 2)
+      return arena_format(search->arena,
+                          "the behaviour changes near n = %.0f, where the formula of the smaller "
+                          "sizes is %.0f%% off; sizes up to %.0f would settle it",
+                          point->n, 100 * miss / point->scale,
+                          fmax(2 * SHORTEST_SPAN * WITHHELD_SPAN * point->n, 2 * last));
+  }
+  return NULL;
+}
+
+/* Why nothing at all can be said of the growth, or NULL. */
+static const char *objection(Fit *fit, const Search *search) {
+  Arena *arena = search->arena;
+  const Candidate *leader = fit_leader(fit);
+  double last = series_last(fit->series)->n, outgrowth = ranking_outgrowth(search->ranking, leader->growth);
+  if (last < TELLING_SIZE)
+    return arena_format(arena,
+                        "no exact formula was found, and sizes up to %.0f are too small to show "
+                        "the growth; samples at sizes up to 1000 would settle it",
+                        last);
+  const char *change = check_withheld(fit, search);
+  if (change)
+    return change;
+  if (fit->misfit.rejected && fit->misfit.scatter > search->dictionary->scatter_limit)
+    return arena_format(arena,
+                        "the default basis misfits by about %.0f%%; more and larger sizes may "
+                        "settle it, or for a mean a `basis` that suits it",
+                        100 * fit->misfit.scatter);
+  if (outgrowth > OUTGROWTH_LIMIT)
+    return arena_format(arena,
+                        "the largest sizes bend upwards, which may be a ripple or the start of %s; "
+                        "sizes up to %.0f would settle it",
+                        function_text(arena, leader->function), SHORTEST_SPAN * last);
+  return NULL;
+}
+
+static void raise_doubts(Fit *fit, const Search *search) {
+  fit->doubt = doubt_from_rivals(fit, search);
+  Doubt vague = doubt_from_coefficient(fit, search);
   if (fit->doubt.level == DOUBT_NONE)
     fit->doubt = vague;
   fit->doubt.level = MAX(fit->doubt.level, vague.level);
-  if (dictionary->declared)
-    return;
-  const Candidate *leader = fit_leader(fit);
-  if (outgrowth(ranking, leader->growth) > OUTGROWTH_LIMIT)
-    fit->doubt = (Doubt){DOUBT_GRAVE, leader->growth,
-                         arena_format(arena,
-                                      "the largest sizes bend upwards, which may be a ripple or "
-                                      "the start of %s; larger sizes would settle it",
-                                      expr_text(arena, leader->function))};
-  if (fit->misfit.rejected && fit->misfit.scatter > dictionary->scatter_limit)
-    fit->doubt = (Doubt){DOUBT_GRAVE, leader->growth,
-                         arena_format(arena,
-                                      "the default basis misfits by about %.0f%%; more and larger "
-                                      "sizes may settle it, or for a mean a `basis` that suits it",
-                                      100 * fit->misfit.scatter)};
-  fit_probe_growth(fit, arena, ranking->entries[0].penalty);
+  const char *reason = search->dictionary->declared ? NULL : objection(fit, search);
+  if (reason)
+    fit->doubt = (Doubt){DOUBT_GRAVE, fit->fastest, reason};
+  fit->bounded = !reason;
 }
 
 static Doubt too_few_sizes(Arena *arena, const Dictionary *dictionary, Series series) {
@@ -307,24 +379,22 @@ const Fit *fit_search(Arena *arena, Series series, const Dictionary *dictionary)
   fit->candidates = dictionary->approximate;
   if (!dictionary->declared)
     series = series_from(series, 1); /* its logarithms need that */
+  if (series.count >= sizes_needed(dictionary, series) && series.noise != NOISE_MEASURED &&
+      fit_exactly(fit, arena, series, dictionary))
+    return fit;
+  if (!dictionary->declared)
+    series = series_with_slack(arena, series_from(series, 2), dictionary->slack);
   if (series.count < sizes_needed(dictionary, series)) {
     fit->doubt = too_few_sizes(arena, dictionary, series);
     return fit;
   }
-  if (series.noise != NOISE_MEASURED && fit_exactly(fit, arena, series, dictionary))
-    return fit;
-  Ranking ranking;
-  if (series.noise == NOISE_UNKNOWN)
-    rank_with_unknown_noise(&ranking, arena, dictionary, series);
-  else
-    rank_with_known_noise(&ranking, dictionary, series);
-  fit->series = ranking.series;
-  fit->subset = ranking.entries[0].subset;
-  fit->misfit = ranking.misfit;
-  fit->scatter = ranking.scatter;
-  squares_solve(&fit->solution, &ranking.squares, fit->subset);
-  double leader_variance = weigh_rivals(fit, &ranking);
+  g_autofree Ranking *ranking = g_new0(Ranking, 1);
+  Search search = {.arena = arena, .dictionary = dictionary, .series = series, .ranking = ranking};
+  choose_formula(fit, &search);
+  fit->slack = dictionary->slack;
   if (fit->subset)
-    raise_doubts(fit, arena, dictionary, &ranking, leader_variance);
+    raise_doubts(fit, &search);
+  else if (ranking->count == 0)
+    fit->doubt = (Doubt){.level = DOUBT_GRAVE, .reason = "no function of the basis follows the observations"};
   return fit;
 }

@@ -4,6 +4,8 @@
 
 #include "fit/candidates.h"
 
+enum { FIT_LEAST_SIZES = 4 }; /* for a search without a declared basis */
+
 typedef enum {
   DOUBT_NONE,
   DOUBT_CAUTION, /* the formula may stand, with the reason beside it */
@@ -28,21 +30,23 @@ typedef struct {
   double scatter; /* that the points were weighed with */
   /* What the formulas that fit almost as well add to the coefficients' covariance. */
   double rivalry[COLUMN_LIMIT][COLUMN_LIMIT];
+  double slack; /* the dictionary's */
+  double drift; /* the share by which withheld sizes were missed, for each factor e in n */
   Doubt doubt;
+  bool bounded; /* the observations bound its growth, by the next two */
+  Growth slowest, fastest;
 } Fit;
 
 const Fit *fit_search(Arena *arena, Series series, const Dictionary *dictionary);
 
-/* The steps of the search. */
+/* The variance at n from what the formula's terms cannot follow. `trained` if n was a size. */
+double fit_allowance(const Fit *fit, double n, bool trained);
 
 /* Looks for a few functions that meet the points with small rational coefficients, and with
  * points to spare. Fills in the fit if there are such. */
 bool fit_exactly(Fit *fit, Arena *arena, Series series, const Dictionary *dictionary);
 /* If the sizes are all of a special kind, says that a conjecture is about those; else NULL. */
 const char *conjecture_scope(Arena *arena, Series series);
-/* Raises a doubt if a free power of n or an exponential explains the series about as well as the
- * fit, whose terms have that penalty. */
-void fit_probe_growth(Fit *fit, Arena *arena, double penalty);
 
 /* Of a fit with at least one term. */
 static inline const Candidate *fit_leader(const Fit *fit) {

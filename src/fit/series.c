@@ -8,7 +8,7 @@ enum {
   SCATTER_BISECTIONS = 24,
 };
 
-static const double ROUNDING = 1e-14;
+static const double ROUNDING = 1e-14, LEAST_SLACK = 3e-5;
 /* In standard deviations: a true formula is rejected once in 10,000 times. */
 static const double REJECTION = 3.7;
 /* Smoothed variances are themselves a little off. */
@@ -289,6 +289,18 @@ Series series_from(Series series, double n) {
   return series;
 }
 
+double slack_share(double slack, double n) { return slack > 0 ? slack / (n * n) + LEAST_SLACK : 0; }
+
+Series series_with_slack(Arena *arena, Series series, double slack) {
+  Point *points = ARENA_ARRAY(arena, Point, series.count);
+  for (size_t i = 0; i < series.count; i++) {
+    points[i] = series.points[i];
+    points[i].slack = points[i].scale * slack_share(slack, fmax(points[i].n, 1));
+  }
+  series.points = points;
+  return series;
+}
+
 bool series_has_sign(Series series, int sign) {
   for (size_t i = 0; i < series.count; i++)
     if (sign * series.points[i].value > 0)
@@ -298,7 +310,7 @@ bool series_has_sign(Series series, int sign) {
 
 double point_variance(const Point *point, double scatter) {
   double extra = fmax(scatter, 100 * ROUNDING) * point->scale;
-  return point->noise + extra * extra;
+  return point->noise + point->slack * point->slack + extra * extra;
 }
 
 static double chi_square(Series series, const double *fitted, double scatter) {
@@ -316,7 +328,7 @@ static double scatter_of(Series series, const double *fitted, double freedom) {
   for (size_t i = 0; i < series.count; i++)
     high = hypot(high, (series.points[i].value - fitted[i]) / series.points[i].scale);
   high /= sqrt(freedom);
-  for (int step = 0; series.noise == NOISE_MEASURED && step < SCATTER_BISECTIONS; step++) {
+  for (int step = 0; step < SCATTER_BISECTIONS; step++) {
     double middle = (low + high) / 2;
     *(chi_square(series, fitted, middle) > freedom ? &low : &high) = middle;
   }

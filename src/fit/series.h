@@ -18,6 +18,7 @@ typedef struct {
   double freedom;                   /* the degrees of freedom behind it */
   double noise; /* the variance of `value`, smoothed over nearby sizes; 0 unless measured */
   double scale; /* positive; scatter that the noise does not explain is a multiple of this */
+  double slack; /* how far a formula may be off here for the terms that it leaves out */
   /* What leaving out each group does to `value`, so that the squares sum to its variance. Groups
    * match between the series of a training. NULL if they say nothing. */
   const double *deviations;
@@ -45,6 +46,12 @@ Series series_of_variances(Arena *arena, const Training *training, Series means,
 /* Without the sizes below `n`. */
 Series series_from(Series series, double n);
 
+/* A formula that was searched for is asymptotic, and so is let off by `slack`/n^2 of each value,
+ * and at any size by a little. */
+double slack_share(double slack, double n);
+Series series_with_slack(Arena *arena, Series series, double slack);
+
+static inline const Point *series_last(Series series) { return series.points + series.count - 1; }
 Series series_upper_half(Series series);
 /* True if some value is positive, for a sign of 1, or negative, for -1. */
 bool series_has_sign(Series series, int sign);

@@ -10,10 +10,10 @@ static const double COLLINEAR = 1e-10;
 
 typedef double Vector[COLUMN_LIMIT + 1];
 
-void columns_combine(double *fitted, Columns columns, const double *coefficients, Series series) {
+void columns_combine(double *fitted, const Columns *columns, const double *coefficients, Series series) {
   for (size_t i = 0; i < series.count; i++) {
     fitted[i] = 0;
-    for (size_t j = 0; j < columns.count; j++)
+    for (size_t j = 0; j < columns->count; j++)
       if (coefficients[j] != 0)
         fitted[i] += coefficients[j] * column_value(columns, j, series.points[i].cell);
   }
@@ -26,20 +26,20 @@ static void decompose(gsl_matrix *matrix) {
   gsl_linalg_QR_decomp(matrix, &view.vector);
 }
 
-void squares_init(Squares *squares, Columns columns, Series series, double scatter) {
-  size_t width = columns.count + 1;
-  g_assert(series.count > 0 && columns.count <= COLUMN_LIMIT);
+void squares_init(Squares *squares, const Columns *columns, Series series, double scatter) {
+  size_t width = columns->count + 1;
+  g_assert(series.count > 0 && columns->count <= COLUMN_LIMIT);
   g_autofree double *entries = g_new(double, series.count *width);
   for (size_t i = 0; i < series.count; i++) {
     const Point *point = series.points + i;
     double weight = 1 / sqrt(point_variance(point, scatter));
-    for (size_t j = 0; j < columns.count; j++)
+    for (size_t j = 0; j < columns->count; j++)
       entries[i * width + j] = weight * column_value(columns, j, point->cell);
-    entries[i * width + columns.count] = weight * point->value;
+    entries[i * width + columns->count] = weight * point->value;
   }
   gsl_matrix_view matrix = gsl_matrix_view_array(entries, series.count, width);
-  *squares = (Squares){.count = columns.count, .rows = MIN(series.count, width)};
-  for (size_t j = 0; j < columns.count; j++) {
+  *squares = (Squares){.count = columns->count, .rows = MIN(series.count, width)};
+  for (size_t j = 0; j < columns->count; j++) {
     gsl_vector_view column = gsl_matrix_column(&matrix.matrix, j);
     double length = gsl_blas_dnrm2(&column.vector);
     squares->lengths[j] = length;
@@ -112,12 +112,23 @@ static double remove_axis(double *rest, const double *vector, const double *axis
   return multiple;
 }
 
+/* Takes column `axis` out of those in `later`, which may be in place. */
+static void remove_column(Vector *rests, const Vector *vectors, size_t axis, double square,
+                          Subset later, size_t rows) {
+  for (; later; later &= later - 1) {
+    size_t j = (size_t)__builtin_ctz(later);
+    remove_axis(rests[j], vectors[j], vectors[axis], square, rows);
+  }
+}
+
 /* Modified Gram-Schmidt, shared along the tree of subsets. `vectors` holds what the subset leaves
- * of the columns from `next` on, and of the observations. */
-static void extend(const Walk *walk, Subset subset, size_t next, const Vector *vectors) {
+ * of the open columns, and of the observations. */
+static void extend(const Walk *walk, Subset subset, Subset open, const Vector *vectors) {
   size_t count = walk->squares->count, rows = walk->squares->rows;
   Vector rests[COLUMN_LIMIT + 1];
-  for (size_t j = next; j < count; j++) {
+  while (open) {
+    size_t j = (size_t)__builtin_ctz(open);
+    open &= open - 1;
     double square = dot(vectors[j], vectors[j], rows);
     if (!(square > COLLINEAR * COLLINEAR))
       continue;
@@ -126,16 +137,28 @@ static void extend(const Walk *walk, Subset subset, size_t next, const Vector *v
                    multiple / walk->squares->lengths[j], multiple * multiple * square};
     if (!walk->visit(&trial, walk->context) || subset_size(trial.subset) == walk->size_limit)
       continue;
-    for (size_t later = j + 1; later < count; later++)
-      remove_axis(rests[later], vectors[later], vectors[j], square, rows);
-    extend(walk, trial.subset, j + 1, (const Vector *)rests);
+    remove_column(rests, vectors, j, square, open, rows);
+    extend(walk, trial.subset, open, (const Vector *)rests);
   }
 }
 
-void squares_each_subset(const Squares *squares, size_t size_limit,
+void squares_each_subset(const Squares *squares, Subset forced, Subset allowed, size_t size_limit,
                          bool (*visit)(const Trial *trial, void *context), void *context) {
+  size_t count = squares->count, rows = squares->rows;
+  Vector rests[COLUMN_LIMIT + 1];
+  memcpy(rests, squares->reduced, sizeof rests);
+  for (Subset open = forced; open;) {
+    size_t j = (size_t)__builtin_ctz(open);
+    open &= open - 1;
+    double square = dot(rests[j], rests[j], rows);
+    if (!(square > COLLINEAR * COLLINEAR))
+      return;
+    remove_column(rests, (const Vector *)rests, j, square, open | allowed, rows);
+    remove_axis(rests[count], rests[count], rests[j], square, rows);
+  }
+  Walk walk = {squares, size_limit + subset_size(forced), visit, context};
   if (size_limit > 0)
-    extend(&(Walk){squares, size_limit, visit, context}, 0, 0, squares->reduced);
+    extend(&walk, forced, allowed, (const Vector *)rests);
 }
 
 double squares_total(const Squares *squares) {

@@ -4,14 +4,11 @@
 #include "plan/program.h"
 #include "plan/sizes.h"
 
-static const int64_t samples_limit = INT64_C(10000000000);
-/* Past any quadratic sort, yet an endless loop at a small size is stopped within seconds. */
-static const char default_limit[] = "2e9 + 50*n^2";
-
 static const Shape shapes[] = {
     {"inputs", COUNT_NONE, COUNT_MANY, false, "= INPUT, ..."},
     {"sizes", COUNT_NONE, COUNT_MANY, false, "= 10..860 by 10"},
     {"samples", COUNT_NONE, COUNT_ONE, false, "= 1000"},
+    {"precision", COUNT_NONE, COUNT_ONE, false, "= 0.001"},
     {"costs", COUNT_NONE, COUNT_MANY, false, "= COST, ..."},
     {"basis", COUNT_NONE, COUNT_MANY, false, "= n^2, n, 1"},
     {"fit", COUNT_ONE, COUNT_MANY, false, "line(6) = n^2, n, 1"},
@@ -94,14 +91,22 @@ static void add_training_settings(const Builder *builder) {
   Nodes samples = values_of(builder, "samples"), limit = values_of(builder, "limit");
   int64_t count = 0;
   if (samples.count &&
-      context_integer(context, samples.items[0], "'samples'", 1, samples_limit, &count))
+      context_integer(context, samples.items[0], "'samples'", 1, PLAN_SAMPLES_LIMIT, &count))
     plan->samples = (uint64_t)count;
-  plan->limit = limit.count ? context_lower(context, limit.items[0], KIND_FUNCTION)
-                            : expr_parse(context->arena, default_limit);
+  plan->limit = limit.count ? context_lower(context, limit.items[0], KIND_FUNCTION) : NULL;
+  Nodes precision = values_of(builder, "precision");
+  const Expr *share = precision.count ? context_lower(context, *precision.items, KIND_NUMBER) : NULL;
+  plan->precision = share ? expr_value(share, 0) : 0;
+  if (share && !(plan->precision >= 1e-6 && plan->precision < 1))
+    diagnose_error(context->diagnostics, precision.items[0]->span,
+                   "'precision' is a share of the mean, at least 10^-6 and below 1");
+  else if (share && samples.count)
+    diagnose_error(context->diagnostics, precision.items[0]->span,
+                   "'precision' chooses the samples; leave out one of the two settings");
 }
 
 static void check_assumed(const Builder *builder) {
-  static const char *const unused[] = {"inputs", "sizes", "samples", "basis", "fit", "limit"};
+  static const char *const unused[] = {"inputs", "sizes", "samples", "precision", "basis", "fit", "limit"};
   Diagnostics *diagnostics = builder->context->diagnostics;
   Nodes inputs = values_of(builder, "inputs");
   if (inputs.count > 1)

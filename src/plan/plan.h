@@ -7,6 +7,8 @@
 #include "model/model.h"
 #include "subject/subject.h"
 
+#define PLAN_SAMPLES_LIMIT INT64_C(10000000000)
+
 /* One subject on one input. */
 typedef struct {
   const Input *input;
@@ -27,7 +29,7 @@ typedef struct {
   Span sizes_span;
   uint64_t samples;  /* 0 leaves the choice to mla */
   double precision;  /* wanted of each mean at the largest size, as a share of it; or 0 */
-  const Expr *limit; /* on the instructions of one run, as a function of n */
+  const Expr *limit; /* on the instructions of one run, as a function of n; or NULL */
 } PlanAnalysis;
 
 typedef struct {

@@ -1,0 +1,85 @@
+/* Finds the exponent of a leader such as n^1.585 or 1.618^n, by Gauss-Newton steps. */
+#include "fit/ranking.h"
+
+#include <math.h>
+
+enum { NEWTON_STEPS = 6, MOST_DECIMALS = 6 };
+
+/* A power this near one of the fixed functions' is no other answer. */
+static const double SAME_POWER = 0.03;
+/* A series with a lesser slope is not tried as an exponential, nor is one that would overflow. */
+static const double EXPONENTIAL_SLOPE = 2.5, LARGEST_EXPONENT = 300;
+/* The powers of n that stand beside an exponential, as in 4^n/n^(3/2). */
+static const double POWERS[] = {0, 1, 2, -0.5, -1, -1.5};
+/* The scatter that points are weighed with until residuals have measured it. */
+static const double FIRST_SCATTER = 0.003;
+
+double free_leader_adjust(FreeLeader *free, const Ranking *ranking) {
+  const Candidates *candidates = ranking->candidates;
+  size_t own = subset_last(candidates->free), slope = subset_last(candidates->slope);
+  const double *coefficients = ranking->solution.coefficients;
+  /* The two columns are nearly parallel, and only their sum at the largest size is well known. */
+  double last = series_last(ranking->starts[0])->n;
+  double size = coefficients[own] + coefficients[slope] * (free->exponential ? last : log(last));
+  double error = sqrt(ranking->solution.covariance[slope][slope]) / fabs(size);
+  double step = fabs(free->exponent) / 3;
+  free->exponent += CLAMP(coefficients[slope] / size, -step, step);
+  double shown = free->exponential ? exp(free->exponent) : free->exponent;
+  double leeway = (free->exponential ? shown : 1) * error / 2;
+  for (free->decimals = free->exponential ? 0 : 2; free->decimals < MOST_DECIMALS; free->decimals++)
+    if (fabs(remainder(shown, pow(10, -free->decimals))) <= leeway)
+      break;
+  return error;
+}
+
+static bool is_new(const Dictionary *dictionary, FreeLeader free) {
+  const Training *training = dictionary->training;
+  if (free.exponential)
+    return free.exponent > 1e-4 &&
+           free.exponent * (double)training->cells[training->cell_count - 1]->n < LARGEST_EXPONENT;
+  const Candidates *fixed = dictionary->approximate;
+  for (size_t j = 0; j < fixed->columns.count; j++)
+    if (fabs(fixed->items[j].growth.power - free.exponent) < SAME_POWER)
+      return false;
+  return free.exponent > 0 && free.exponent < 12;
+}
+
+/* Returns a score by which free leaders compare; it is infinite if this one comes to nothing. */
+static double settle(FreeLeader *free, const Dictionary *dictionary, Series series, Series upper) {
+  g_autoptr(Arena) scratch = arena_new();
+  g_autofree Ranking *ranking = g_new(Ranking, 1);
+  *ranking =
+      (Ranking){.only_free = true, .starts = {upper}, .start_count = 1, .scatter = FIRST_SCATTER};
+  for (int step = 0; step < NEWTON_STEPS; step++) {
+    if (!is_new(dictionary, *free))
+      return INFINITY;
+    free->decimals = MOST_DECIMALS;
+    ranking->candidates = candidates_for(scratch, dictionary, series, *free);
+    ranking_run(ranking);
+    if (ranking->count == 0)
+      return INFINITY;
+    double before = free->exponent, error = free_leader_adjust(free, ranking);
+    ranking->scatter = ranking->misfit.scatter;
+    if (step > 0 && fabs(free->exponent - before) < error)
+      break;
+  }
+  return is_new(dictionary, *free) ? ranking->misfit.deviance + ranking->entries[0].penalty
+                                   : INFINITY;
+}
+
+FreeLeader free_leader_find(const Dictionary *dictionary, Series series) {
+  Series upper = series_upper_half(series);
+  double slope = series_slope(upper), middle = upper.points[upper.count / 2].n;
+  Series used = series.count > 12 ? series_from(series, series.points[series.count / 3].n) : series;
+  FreeLeader best = {.exponent = slope};
+  double best_score = settle(&best, dictionary, series, used);
+  for (size_t k = 0; slope > EXPONENTIAL_SLOPE && k < G_N_ELEMENTS(POWERS); k++) {
+    FreeLeader free = {true, (slope - POWERS[k]) / middle, POWERS[k], 0};
+    double score = settle(&free, dictionary, series, used);
+    if (score < best_score) {
+      best = free;
+      best_score = score;
+    }
+  }
+  return isfinite(best_score) ? best : (FreeLeader){0};
+}
