@@ -9,11 +9,11 @@
  * run and summing the product of two counts cost about this many. */
 static const double key_work = 30, symbol_work = 20, run_work = 1000, product_work = 10;
 /* For each size, unless there are more than the usual number; and for one run at a chosen size. */
-static const double size_budget = 1.5e8, run_budget = 2.5e7, byte_budget = 0x1p30;
+static const double size_budget = 2.5e8, run_budget = 2.5e7, byte_budget = 0x1p30;
 /* Exact values are worth more: each size that fits gives another equation. */
 static const double exhaustive_budget = 5e9;
 /* A cost whose runs spread by more than this share of its mean gets a larger budget. */
-static const double usual_spread = 0.05, largest_effort = 4;
+static const double usual_spread = 0.05, largest_effort = 3.5;
 /* A precision is aimed at with this many times the runs that it seems to take. */
 static const double precision_reserve = 1.25;
 static const double sizes_per_octave = 3;

@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-enum { ATOMIC = 6 };
+enum { ATOMIC = 6, MILLION = 1000000 };
 
 static int precedence_of(const Expr *expr) {
   if (expr->op != OP_NUMBER)
@@ -29,14 +29,27 @@ static void print_string(GString *out, const char *text) {
   g_string_append_c(out, '"');
 }
 
+/* A measured exponent or base reads better as 1.585 than as 317/200. */
+static void print_operand(GString *out, const Expr *expr, size_t index, int precedence) {
+  const Expr *operand = expr->args[index];
+  bool fraction = expr->op == OP_POWER && operand->op == OP_NUMBER && mpq_sgn(operand->number) > 0;
+  mpz_srcptr denominator = fraction ? mpq_denref(operand->number) : NULL;
+  if (fraction && mpz_cmp_ui(denominator, 5) >= 0 && mpz_cmp_ui(denominator, MILLION) <= 0 &&
+      MILLION % mpz_get_ui(denominator) == 0 && mpq_cmp_ui(operand->number, MILLION, 1) < 0 &&
+      mpq_cmp_ui(operand->number, 1, 1000) > 0)
+    g_string_append_printf(out, "%.12g", rational_value(operand->number));
+  else
+    expr_print(out, operand, precedence);
+}
+
 static void print_operator(GString *out, const Expr *expr) {
   const OpInfo *info = op_info(expr->op);
   bool groups_left = expr->op != OP_POWER && info->precedence > op_info(OP_LESS)->precedence;
   bool spaced = info->precedence <= op_info(OP_ADD)->precedence || expr->op == OP_MODULO;
   if (expr->count == 2)
-    expr_print(out, expr->args[0], info->precedence + !groups_left);
+    print_operand(out, expr, 0, info->precedence + !groups_left);
   g_string_append_printf(out, spaced ? " %s " : "%s", info->usage);
-  expr_print(out, expr->args[expr->count - 1], info->precedence + 1);
+  print_operand(out, expr, expr->count - 1, info->precedence + 1);
 }
 
 static void print_call(GString *out, const Expr *expr) {

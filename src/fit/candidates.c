@@ -44,6 +44,8 @@ static const double DECLARED_PENALTY = 4, TERM_PENALTY = 7, FREE_PENALTY = 24, R
 /* In powers of n from the slope of a series: how far above it a term is tried, how far below it
  * one that is not a whole power, and how far to either side a rare leader. */
 static const double REACH_ABOVE = 1.2, REACH_BELOW = 1.7, LEADER_REACH = 0.6;
+/* A lower term that is nearer than this to a free power would only trade off with its exponent. */
+static const double FREE_CLEARANCE = 0.25;
 /* Over fewer octaves a wave passes for smooth terms. */
 static const double WAVE_OCTAVES = 3;
 
@@ -214,13 +216,19 @@ static const Candidates *candidates_of(Table *table, size_t fixed_ripples) {
     ripples[column->ripple] |= column->ripple ? (Subset)1 << j : 0;
   }
   Subset free = candidates->free = roles[ROLE_FREE], slope = candidates->slope = roles[ROLE_SLOPE];
+  Subset below = 0;
+  for (size_t j = 0; free && j < subset_last(free); j++) {
+    Growth own = candidates->items[subset_last(free)].growth;
+    if (own.rate > 0 || candidates->items[j].growth.power < own.power - FREE_CLEARANCE)
+      below |= roles[ROLE_TERM] & (Subset)1 << j;
+  }
   for (size_t k = 0; k <= table->ripple_count; k++) {
     if (k <= fixed_ripples)
       candidates->shelves[candidates->shelf_count++] =
           (Shelf){ripples[k], roles[ROLE_TERM] | roles[ROLE_LEADER]};
     if (free && (k == 0 || k > fixed_ripples))
       candidates->shelves[candidates->shelf_count++] =
-          (Shelf){ripples[k] | slope, (roles[ROLE_TERM] & (free - 1)) | free};
+          (Shelf){ripples[k] | slope, below | free};
   }
   return candidates;
 }

@@ -13,6 +13,8 @@ static const double EXPONENTIAL_SLOPE = 2.5, LARGEST_EXPONENT = 300;
 static const double POWERS[] = {0, 1, 2, -0.5, -1, -1.5};
 /* The scatter that points are weighed with until residuals have measured it. */
 static const double FIRST_SCATTER = 0.003;
+/* In standard errors: how far an exponent may move to lose a digit. */
+static const double ROUNDING_LEEWAY = 1.5;
 
 double free_leader_adjust(FreeLeader *free, const Ranking *ranking) {
   const Candidates *candidates = ranking->candidates;
@@ -25,10 +27,12 @@ double free_leader_adjust(FreeLeader *free, const Ranking *ranking) {
   double step = fabs(free->exponent) / 3;
   free->exponent += CLAMP(coefficients[slope] / size, -step, step);
   double shown = free->exponential ? exp(free->exponent) : free->exponent;
-  double leeway = (free->exponential ? shown : 1) * error / 2;
+  double leeway = (free->exponential ? shown : 1) * error * ROUNDING_LEEWAY;
   for (free->decimals = free->exponential ? 0 : 2; free->decimals < MOST_DECIMALS; free->decimals++)
     if (fabs(remainder(shown, pow(10, -free->decimals))) <= leeway)
       break;
+  shown -= remainder(shown, pow(10, -free->decimals));
+  free->exponent = free->exponential ? log(shown) : shown;
   return error;
 }
 

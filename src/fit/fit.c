@@ -11,6 +11,8 @@
 static const double COST_TOLERANCE = 0.001, COUNT_TOLERANCE = 0.005;
 /* A formula that was searched for misfits beyond this share of the dictionary's limit. */
 static const double SEARCH_TOLERANCE = 0.2;
+/* A formula still holds at the sizes that its fit gave up, for as long as it is this close. */
+static const double SMALL_SIZE_TOLERANCE = 0.01;
 /* A count is taken to be fixed once so many runs have repeated the value of their size. */
 enum { STEADY_RUNS = 1000 };
 
@@ -25,6 +27,8 @@ struct Fitter {
 typedef struct {
   Blend blend;
   Series series; /* the points at which it is claimed to hold */
+  /* It holds from `first` on: below the series, to within the share `small_error`. */
+  double first, small_error;
   double *values;
   Misfit misfit;
   bool misfits;
@@ -98,6 +102,16 @@ static Answer answer_from(Arena *arena, Split split, Series series, const Dictio
                                              3 * sqrt(point_variance(series.points + i, allowed));
   if (!small_sizes_fit)
     judge(&answer, arena, series_from(series, first), tolerance);
+  answer.first = small_sizes_fit ? 0 : first;
+  for (const Point *point = answer.series.points; !is_exact(&answer) && point > series.points;) {
+    point--;
+    double miss = fabs(point->value - blend_value(&blend, point->n));
+    double chance = 2 * sqrt(point->noise);
+    if (!(miss - chance <= SMALL_SIZE_TOLERANCE * point->scale))
+      break;
+    answer.first = point == series.points ? 0 : point->n;
+    answer.small_error = fmax(answer.small_error, miss / point->scale);
+  }
   return answer;
 }
 
@@ -234,7 +248,7 @@ static G_GNUC_PRINTF(2, 3) void add_clause(GString *reason, const char *format, 
   va_end(arguments);
 }
 
-static const char *cautions(Arena *arena, const Answer *answer, Series whole) {
+static const char *cautions(Arena *arena, const Answer *answer) {
   GString *reason = g_string_new(NULL);
   if (answer->misfit_count)
     add_clause(reason, "%s", answer->misfit_count);
@@ -244,9 +258,8 @@ static const char *cautions(Arena *arena, const Answer *answer, Series whole) {
                "than chance explains, so it may not hold beyond these sizes",
                answer->declared ? "declared" : "default",
                percentage(arena, answer->misfit.scatter));
-  if (answer->series.count < whole.count)
-    add_clause(reason, "fitted from n = %.0f on, as smaller sizes do not follow it",
-               answer->series.points->n);
+  if (answer->first > 0)
+    add_clause(reason, "fitted from n = %.0f on, as smaller sizes do not follow it", answer->first);
   if (answer->blend.doubt.level != DOUBT_NONE)
     add_clause(reason, "%s", answer->blend.doubt.reason);
   const char *text = arena_take_string(arena, reason);
@@ -292,7 +305,7 @@ static Formula formula_of(Arena *arena, const Training *training, const Answer *
     return formula;
   formula.status = FORMULA_FITTED;
   formula.terms = ARENA_ARRAY(arena, Term, blend->term_count);
-  formula.reason = cautions(arena, answer, whole);
+  formula.reason = cautions(arena, answer);
   formula.misfits = misfits;
   for (size_t t = 0; t < answer->blend.term_count; t++) {
     Term term = answer->blend.terms[t];
@@ -312,12 +325,14 @@ static Formula formula_of(Arena *arena, const Training *training, const Answer *
   return formula;
 }
 
-static Formula variance_formula(const Fitter *fitter, Series means, const Form *forms) {
+/* Also gives the size from which on it holds. */
+static Formula variance_formula(const Fitter *fitter, Series means, const Form *forms, double *first) {
   Arena *arena = fitter->arena;
   const Training *training = fitter->training;
   Series series = series_of_variances(arena, training, means, forms);
   Answer answer = answer_directly(arena, series, &fitter->variances);
   Formula formula = formula_of(arena, training, &answer, series);
+  *first = answer.first;
   if (has_too_few_sizes(&answer) && series.count < means.count)
     formula.reason = training->exhaustive
                          ? "this model keeps the variances of its declared costs only"
@@ -328,11 +343,10 @@ static Formula variance_formula(const Fitter *fitter, Series means, const Form *
 }
 
 static Prediction predict(const Training *training, const Estimate *estimate, const Answer *answer,
-                          double n, size_t cell) {
-  double variance = formula_value(&estimate->variance, n);
+ double variance_first, double n, size_t cell) {
+  double variance = n < variance_first ? NAN : formula_value(&estimate->variance, n);
   Prediction prediction = {n, NAN, NAN, NAN, variance < 0 ? 0 : variance};
-  double first = answer->series.count ? answer->series.points->n : 0;
-  if (!is_resolved(answer) || (n < first && first > (double)training->cells[0]->n))
+  if (!is_resolved(answer) || n < answer->first)
     return prediction;
   double mean = formula_value(&estimate->mean, n);
   /* With one run a size, the scatter is the runs' own unless it shows a pattern. */
@@ -340,6 +354,8 @@ static Prediction predict(const Training *training, const Estimate *estimate, co
   double margin =
       answer->blend.quantile * sqrt(blend_variance(&answer->blend, n, cell) + misfit * misfit) +
       unseen_share(training, answer) * fmax(fabs(mean), 1);
+  if (n < answer->series.points->n)
+    margin += 2 * answer->small_error * fabs(mean);
   prediction.mean = mean;
   prediction.low =
       mean >= 0 && !series_has_sign(answer->series, -1) ? fmax(mean - margin, 0) : mean - margin;
@@ -379,8 +395,9 @@ Estimate fitter_estimate(Fitter *fitter, const Cost *cost, const double *at, siz
         i && cost_is_fixed(cost) ? forms[0] : cost_form(scratch, cost, training->cells[i]->n);
   Series series = series_of_cost(scratch, training, cost, forms);
   Answer mean = answer_mean(fitter, cost, series);
+  double variance_first = 0;
   Estimate estimate = {.mean = formula_of(arena, training, &mean, series),
-                       .variance = variance_formula(fitter, series, forms),
+                       .variance = variance_formula(fitter, series, forms, &variance_first),
                        .observed = ARENA_ARRAY(arena, Observation, cell_count),
                        .fitted = ARENA_ARRAY(arena, Prediction, cell_count),
                        .observed_count = cell_count,
@@ -390,9 +407,9 @@ Estimate fitter_estimate(Fitter *fitter, const Cost *cost, const double *at, siz
     estimate.mean.reason = steadiness(arena, training);
   for (size_t i = 0; i < cell_count; i++) {
     estimate.observed[i] = observe(fitter, cost, series.points + i, forms[i]);
-    estimate.fitted[i] = predict(training, &estimate, &mean, series.points[i].n, i);
+    estimate.fitted[i] = predict(training, &estimate, &mean, variance_first, series.points[i].n, i);
   }
   for (size_t k = 0; k < at_count; k++)
-    estimate.predicted[k] = predict(training, &estimate, &mean, at[k], NO_CELL);
+    estimate.predicted[k] = predict(training, &estimate, &mean, variance_first, at[k], NO_CELL);
   return estimate;
 }

@@ -8,6 +8,8 @@ enum { DEFAULT_TERM_LIMIT = 4 };
  * because it decides everything beyond them: the more so, the faster it outgrows them. */
 static const double HIDDEN_LEADER_PENALTY = 8, PENALTY_PER_POWER = 10, CLEAR_GAIN = 16;
 static const double PENALTY_PER_SIZE = 3.5, RIVAL_WINDOW = 14;
+/* A leader that is steeper than the observations by this power of n is not seen in them. */
+static const double UNSEEN_POWER = 0.3;
 
 /* One shelf of formulas from one start. */
 typedef struct {
@@ -49,7 +51,7 @@ double ranking_outgrowth(const Ranking *ranking, Growth growth) {
 }
 
 /* Infinite for a leading term that would turn the series' sign round. */
-static double leader_penalty(const Ranking *ranking, const Trial *trial) {
+static double leader_penalty(const Ranking *ranking, size_t start, const Trial *trial) {
   size_t leader = subset_last(trial->subset);
   Growth growth = ranking->candidates->items[leader].growth;
   if (growth.oscillates)
@@ -65,9 +67,19 @@ static double leader_penalty(const Ranking *ranking, const Trial *trial) {
     return INFINITY;
   if (growth_compare(growth, (Growth){0}) <= 0)
     return 0;
+  double outgrowth = ranking_outgrowth(ranking, growth);
   double hidden = share > 3 || trial->last_gain < CLEAR_GAIN ? 1 : fmax(1 - 2 * share, 0);
-  return hidden * HIDDEN_LEADER_PENALTY +
-         PENALTY_PER_POWER * fmax(ranking_outgrowth(ranking, growth) - 1, 0);
+  /* Residuals that are not noise have trends, which a small fast term would follow. */
+  if (ranking->scatter > 0 || ranking->starts[0].noise == NOISE_NONE)
+    hidden *= 2;
+  double penalty = hidden * HIDDEN_LEADER_PENALTY + PENALTY_PER_POWER * fmax(outgrowth - 1, 0);
+  if (outgrowth < UNSEEN_POWER)
+    return penalty;
+  /* Such a term must earn its place at the large sizes, and not by mending the fit to small ones.
+   * So it pays for the lower half as if it gave that up, less the chi-square of 1 each. */
+  double lower = (double)ranking->starts[start].count - (double)ranking->starts[0].count / 2;
+  return penalty + HIDDEN_LEADER_PENALTY +
+         (ranking->start_count > 1 ? (PENALTY_PER_SIZE - 1) * fmax(lower, 0) : 0);
 }
 
 static bool consider(const Trial *trial, void *context) {
@@ -81,7 +93,7 @@ static bool consider(const Trial *trial, void *context) {
   double penalty = heat->penalty + subset_penalty(ranking->candidates, trial->subset);
   double bar = score_to_beat(ranking), score = trial->chi_square + penalty;
   if (score < bar && chosen > heat->shelf.forced) {
-    double more = leader_penalty(ranking, trial);
+    double more = leader_penalty(ranking, heat->start, trial);
     enter(ranking, (Entry){trial->subset, heat->start, score + more, penalty + more});
   }
   return item->role == ROLE_TERM &&

@@ -28,9 +28,9 @@ static const double SHORTEST_SPAN = 16, WITHHELD_SPAN = 8;
 /* Below this size lower terms rule, and only an exact formula shows the growth. */
 static const double TELLING_SIZE = 16;
 /* In standard deviations: what a withheld size may miss by, and the bounds of a free exponent. */
-static const double WITHHELD_LEEWAY = 4, EXPONENT_LEEWAY = 3;
+static const double WITHHELD_LEEWAY = 4, EXPONENT_LEEWAY = 4;
 /* The overtones of a wave, which three sizes to the octave miss, as a share of its amplitude. */
-static const double OVERTONES = 0.35;
+static const double OVERTONES = 0.25;
 
 static size_t sizes_needed(const Dictionary *dictionary, Series series) {
   size_t needed =
@@ -184,12 +184,19 @@ static void choose_formula(Fit *fit, Search *search) {
                .solution = ranking->solution,
                .misfit = ranking->misfit,
                .scatter = ranking->scatter};
+  if (getenv("DBG")) { fprintf(stderr,"-- last %.0f scatter %g free %g\n", series_last(search->series)->n, ranking->scatter, search->free.exponent); for (size_t k=0;k<ranking->count&&k<6;k++){ Entry e=ranking->entries[k]; fprintf(stderr,"%.1f pen %.1f from %.0f (%zu):",e.score,e.penalty,ranking->starts[e.start].points->n,ranking->starts[e.start].count); for(size_t j=0;j<32;j++) if(subset_has(e.subset,j)) fprintf(stderr," %s,",expr_text(search->arena,ranking->candidates->items[j].function)); fprintf(stderr,"\n");}} // DBG
   search->leader_variance = weigh_rivals(fit, ranking);
   /* The derivative is left out of the formula, and stays in its errors. */
   Solution shown;
-  if (best.subset & fit->candidates->slope &&
-      squares_solve(&shown, ranking->squares + best.start, best.subset & ~fit->candidates->slope))
-    memcpy(fit->solution.coefficients, shown.coefficients, sizeof shown.coefficients);
+  if (!(best.subset & fit->candidates->slope) ||
+      !squares_solve(&shown, ranking->squares + best.start, best.subset & ~fit->candidates->slope))
+    return;
+  double *coefficients = fit->solution.coefficients;
+  for (size_t a = 0; a < COLUMN_LIMIT; a++)
+    for (size_t b = 0; b < COLUMN_LIMIT; b++)
+      fit->rivalry[a][b] +=
+          (shown.coefficients[a] - coefficients[a]) * (shown.coefficients[b] - coefficients[b]);
+  memcpy(coefficients, shown.coefficients, sizeof shown.coefficients);
 }
 
 static double value_of(const Fit *fit, const Solution *solution, double n) {

@@ -8,7 +8,7 @@ enum {
   SCATTER_BISECTIONS = 24,
 };
 
-static const double ROUNDING = 1e-14, LEAST_SLACK = 3e-5;
+static const double ROUNDING = 1e-14, LEAST_SLACK = 1e-4;
 /* In standard deviations: a true formula is rejected once in 10,000 times. */
 static const double REJECTION = 3.7;
 /* Smoothed variances are themselves a little off. */

@@ -63,10 +63,19 @@ static bool leads_rightly(const Case *test, json_t *leader) {
   return growth_compare(found, known) == 0;
 }
 
+/* An exponential may hold a constant factor of its own. */
+static double coefficient_of(const Case *test, json_t *leader) {
+  const double n = 30;
+  const Expr *found = expr_parse(test->workspace->arena, text_at(leader, "basis"));
+  const Expr *known = expr_parse(test->workspace->arena, test->fields[LEADER]);
+  return number_at(leader, "coefficient") *
+         (growth_of(known).rate > 0 ? expr_value(found, n) / expr_value(known, n) : 1);
+}
+
 static void score_formula(Score *score, const Case *test, json_t *result) {
   json_t *leader = json_array_get(value_at(result, "mean/terms"), 0);
   double known = g_ascii_strtod(test->fields[COEFFICIENT], NULL);
-  double error = leader && known > 0 ? number_at(leader, "coefficient") / known - 1 : 0;
+  double error = leader && known > 0 ? coefficient_of(test, leader) / known - 1 : 0;
   bool wrong = leader && !leads_rightly(test, leader);
   bool right = leader && !wrong && fabs(error) < COEFFICIENT_TOLERANCE;
   score->trials++;

@@ -83,7 +83,7 @@ static void test_vague_leader(void) {
   g_autoptr(Arena) arena = arena_new();
   const Training *training = train_insertion(arena, (Sizes){10, 10000, 0, 2}, 8, 1);
   Formula variance = estimate_of(arena, training, NULL, "time", 1).variance;
-  assert_contains(variance.reason, "its coefficient may be off");
+  assert_contains(variance.reason, "would settle it");
 }
 
 static void test_exhaustive_mean(void) {
@@ -134,11 +134,56 @@ static void test_subset_search(void) {
   g_assert_cmpint(recovered, >=, SEEDS * 3 / 4);
 }
 
-static void test_growth_outside_default_basis(void) {
+static void test_free_exponent(void) {
   g_autoptr(Arena) arena = arena_new();
   Estimate estimate = estimate_of(arena, train_known_means(arena, 1), NULL, "taken(3)", 1e6);
-  assert_unresolved(&estimate.mean, "n^1.58");
-  g_assert_true(isnan(estimate.predicted->mean));
+  g_assert_cmpfloat_with_epsilon(growth_of(estimate.mean.terms->basis).power, 1.585, 0.005);
+  g_assert_true(estimate.mean.has_slowest && estimate.mean.has_fastest);
+  g_assert_true(estimate.mean.slowest.power < 1.585 && 1.585 < estimate.mean.fastest.power);
+  double truth = pow(1e6, 1.585);
+  g_assert_true(estimate.predicted->low < truth && truth < estimate.predicted->high);
+}
+
+static void model_exponentials(Jumps *jumps, ModelRun run) {
+  double n = (double)run.n;
+  jumps->taken[1] = gsl_ran_poisson(run.random, 3 * pow(1.3, n) + n);
+  jumps->taken[2] = gsl_ran_poisson(run.random, n * pow(1.25, n));
+  jumps->taken[3] = gsl_ran_poisson(run.random, tgamma(n / 4 + 1) * 10);
+}
+
+static void test_exponential(void) {
+  g_autoptr(Arena) arena = arena_new();
+  const Training *training =
+      train_model(arena, loops_grammar(arena), model_exponentials, (Sizes){4, 44, 1, 0}, 200, 1);
+  Formula plain = estimate_of(arena, training, NULL, "taken(1)", 1).mean;
+  assert_leads(arena, &plain, "1.3^n", 3, 0.03);
+  Formula scaled = estimate_of(arena, training, NULL, "taken(2)", 1).mean;
+  assert_leads(arena, &scaled, "n*(5/4)^n", 1, 0.01);
+  Formula factorial = estimate_of(arena, training, NULL, "taken(3)", 1).mean;
+  assert_unresolved(&factorial, "would settle it");
+  g_assert_false(factorial.has_fastest);
+}
+
+static void model_regimes(Jumps *jumps, ModelRun run) {
+  double n = (double)run.n;
+  jumps->taken[1] = gsl_ran_poisson(run.random, n < 30000 ? n : 3 * n);
+  jumps->taken[2] = gsl_ran_poisson(run.random, 365 * -expm1(-n / 365));
+  jumps->taken[3] = gsl_ran_poisson(run.random, n * n / 1e9);
+}
+
+static void test_regimes(void) {
+  g_autoptr(Arena) arena = arena_new();
+  const Training *training =
+      train_model(arena, loops_grammar(arena), model_regimes, (Sizes){4, 100000, 0, 1.26}, 200, 1);
+  Formula late = estimate_of(arena, training, NULL, "taken(1)", 1).mean;
+  assert_unresolved(&late, "the behaviour changes near n = 3");
+  g_assert_false(late.has_slowest || late.has_fastest);
+  Estimate level = estimate_of(arena, training, NULL, "taken(2)", 100);
+  assert_leads(arena, &level.mean, "1", 365, 1);
+  g_assert_true(isnan(level.predicted->mean));
+  /* The quadratic count is far smaller than the other one's noise. */
+  Formula hidden = estimate_of(arena, training, NULL, "1000*taken(2) + taken(3)", 1).mean;
+  assert_leads(arena, &hidden, "n^2", 1e-9, 5e-11);
 }
 
 static void test_misfitting_basis(void) {
@@ -215,7 +260,9 @@ int main(int count, char **arguments) {
   g_test_add_func("/formulas/exhaustive-mean", test_exhaustive_mean);
   g_test_add_func("/formulas/quicksort", test_quicksort);
   g_test_add_func("/formulas/subset-search", test_subset_search);
-  g_test_add_func("/formulas/growth-outside-default-basis", test_growth_outside_default_basis);
+  g_test_add_func("/formulas/free-exponent", test_free_exponent);
+  g_test_add_func("/formulas/exponential", test_exponential);
+  g_test_add_func("/formulas/regimes", test_regimes);
   g_test_add_func("/formulas/misfitting-basis", test_misfitting_basis);
   g_test_add_func("/formulas/heapsort", test_heapsort);
   g_test_add_func("/formulas/too-few-sizes", test_too_few_sizes);
