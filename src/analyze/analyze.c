@@ -78,7 +78,8 @@ static bool enrol_subject(Course *course, size_t index) {
         .shape = shape,
         .origin = origin};
     course->schedules[course->count] =
-        schedule_new(course->arena, course->plan, trainee, question->costs, subject->costs.count, course->diagnostics);
+        schedule_new(course->arena, course->plan, trainee, question->costs, subject->costs.count,
+                     course->diagnostics);
     sound &= course->schedules[course->count++] != NULL;
   }
   return sound;

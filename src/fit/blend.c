@@ -153,7 +153,8 @@ static void drop_noise(Blend *blend) {
     return;
   blend->cancels = significance(blend, leader) < CLEARLY_SIGNIFICANT;
   for (size_t t = 0; t < blend->term_count; t++)
-    if (t != leader && blend->terms[t].coefficient != 0 && !blend->terms[t].exact && significance(blend, t) < SIGNIFICANT)
+    if (t != leader && blend->terms[t].coefficient != 0 && !blend->terms[t].exact &&
+        significance(blend, t) < SIGNIFICANT)
       drop_term(blend, t);
 }
 
@@ -253,7 +254,8 @@ static void set_bounds(Blend *blend) {
     blend->slowest = sure;
 }
 
-Blend blend_new(Arena *arena, size_t cell_count, const Ingredient *ingredients, size_t count, const Expr *constant) {
+Blend blend_new(Arena *arena, size_t cell_count, const Ingredient *ingredients, size_t count,
+                const Expr *constant) {
   Mixer mixer = {.arena = arena,
                  .blend = {.ingredients = ingredients,
                            .ingredient_count = count,
@@ -305,7 +307,8 @@ double blend_variance(const Blend *blend, double n, size_t cell) {
       if (fit->rivalry[j][j] != 0)
         weights[j] = weight * (cell == NO_CELL ? expr_value(fit->candidates->items[j].function, n)
                                                : column_value(&fit->candidates->columns, j, cell));
-    variance += rival_variance(fit, weights) + weight * weight * fit_allowance(fit, n, cell != NO_CELL);
+    variance +=
+        rival_variance(fit, weights) + weight * weight * fit_allowance(fit, n, cell != NO_CELL);
   }
   return fmax(variance, 0);
 }

@@ -20,17 +20,18 @@ typedef struct {
   size_t term_count;
   double *covariance; /* of the coefficients, given the choice of terms; rows of `stride` */
   size_t stride;
-  Growth growth;   /* of the leading term */
-  double quantile; /* standard errors in half a 95% interval */
-  Doubt doubt;     /* the gravest that bears on the leading term */
+  Growth growth;                 /* of the leading term */
+  double quantile;               /* standard errors in half a 95% interval */
+  Doubt doubt;                   /* the gravest that bears on the leading term */
   bool has_slowest, has_fastest; /* as in a Formula */
   Growth slowest, fastest;
-  bool cancels;    /* the leading terms of the fits cancel, within their errors */
+  bool cancels; /* the leading terms of the fits cancel, within their errors */
 } Blend;
 
 /* The sum of the weighted fits and `constant`, without the terms that are lost in the noise. The
  * ingredients must live as long as the arena. */
-Blend blend_new(Arena *arena, size_t cell_count, const Ingredient *ingredients, size_t count, const Expr *constant);
+Blend blend_new(Arena *arena, size_t cell_count, const Ingredient *ingredients, size_t count,
+                const Expr *constant);
 
 /* The fastest-growing term that is not zero, or NULL. */
 const Term *blend_leader(const Blend *blend);

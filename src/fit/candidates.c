@@ -40,7 +40,7 @@ static const struct {
 };
 
 /* A function that the user named is likelier to belong than one of ours. */
-static const double DECLARED_PENALTY = 4, TERM_PENALTY = 7, FREE_PENALTY = 24, RIPPLE_PENALTY = 16;
+static const double DECLARED_PENALTY = 4, TERM_PENALTY = 7, RIPPLE_PENALTY = 16;
 /* In powers of n from the slope of a series: how far above it a term is tried, how far below it
  * one that is not a whole power, and how far to either side a rare leader. */
 static const double REACH_ABOVE = 1.2, REACH_BELOW = 1.7, LEADER_REACH = 0.6;
@@ -84,8 +84,8 @@ static Dictionary dictionary_new(Arena *arena, const Training *training, const B
     item->replaces_previous = !basis->count && expr_find(item->function, OP_HARMONIC);
     /* Of declared functions too, a whole power is the likeliest. */
     if (basis->count)
-      item->penalty += 4 * (item->growth.power != floor(item->growth.power)) +
-                       fabs(item->growth.log_power);
+      item->penalty +=
+          4 * (item->growth.power != floor(item->growth.power)) + fabs(item->growth.log_power);
   }
   candidates->shelves[candidates->shelf_count++] = (Shelf){0, subset_below(count)};
   int64_t *sizes = ARENA_ARRAY(arena, int64_t, training->cell_count);
@@ -101,6 +101,7 @@ static Dictionary dictionary_new(Arena *arena, const Training *training, const B
 Dictionary dictionary_for_means(Arena *arena, const Training *training, const Basis *basis) {
   Dictionary dictionary = dictionary_new(arena, training, basis);
   dictionary.scatter_limit = 0.1;
+  dictionary.free_penalty = 24;
   dictionary.slack = dictionary.declared ? 0 : 0.3;
   return dictionary;
 }
@@ -108,7 +109,9 @@ Dictionary dictionary_for_means(Arena *arena, const Training *training, const Ba
 Dictionary dictionary_for_variances(Arena *arena, const Training *training) {
   Dictionary dictionary = dictionary_new(arena, training, &(Basis){0});
   dictionary.scatter_limit = 0.25;
-  dictionary.slack = 6;
+  /* A variance often has two leading terms of like size, which together pass for a free power. */
+  dictionary.free_penalty = 40;
+  dictionary.slack = 1.5;
   return dictionary;
 }
 
@@ -172,15 +175,15 @@ static const char *free_text(Arena *arena, FreeLeader free) {
   return arena_format(arena, "%.*f^n*n^(%g)", free.decimals, exp(free.exponent), free.power);
 }
 
-static void add_free_leader(Table *table, Series series, FreeLeader free) {
+static void add_free_leader(Table *table, Series series, FreeLeader free, double penalty) {
   const char *text = free_text(table->arena, free);
   if (free.exponential || shows_waves(series))
     add_ripple(table, text, free.exponential ? ROLE_PARITY : ROLE_WAVE);
-  Column *slope = add_column(
-      table, arena_format(table->arena, "%s*%s", text, free.exponential ? "n" : "ln(n)"),
-      ROLE_SLOPE, 0);
+  Column *slope =
+      add_column(table, arena_format(table->arena, "%s*%s", text, free.exponential ? "n" : "ln(n)"),
+                 ROLE_SLOPE, 0);
   slope->candidate.growth =
-      add_column(table, text, ROLE_FREE, FREE_PENALTY + (free.power != 0 ? TERM_PENALTY : 0))
+      add_column(table, text, ROLE_FREE, penalty + (free.power != 0 ? TERM_PENALTY : 0))
           ->candidate.growth;
 }
 
@@ -190,9 +193,9 @@ static void add_nearby(Table *table, const Candidates *all, double low, double h
     const Candidate *item = all->items + j;
     double power = item->growth.power;
     bool plain = item->penalty < TERM_PENALTY + 3;
-    if (item->role == ROLE_LEADER ? low - LEADER_REACH < power && power < high + LEADER_REACH
-                                  : power < fmax(high, 0) + REACH_ABOVE &&
-                                        (plain || power > low - REACH_BELOW))
+    if (item->role == ROLE_LEADER
+            ? low - LEADER_REACH < power && power < high + LEADER_REACH
+            : power < fmax(high, 0) + REACH_ABOVE && (plain || power > low - REACH_BELOW))
       table->columns[table->count++] = (Column){*item, all->columns.values[j], 0};
   }
 }
@@ -227,8 +230,7 @@ static const Candidates *candidates_of(Table *table, size_t fixed_ripples) {
       candidates->shelves[candidates->shelf_count++] =
           (Shelf){ripples[k], roles[ROLE_TERM] | roles[ROLE_LEADER]};
     if (free && (k == 0 || k > fixed_ripples))
-      candidates->shelves[candidates->shelf_count++] =
-          (Shelf){ripples[k] | slope, below | free};
+      candidates->shelves[candidates->shelf_count++] = (Shelf){ripples[k] | slope, below | free};
   }
   return candidates;
 }
@@ -243,7 +245,7 @@ const Candidates *candidates_for(Arena *arena, const Dictionary *dictionary, Ser
   add_ripples(&table, series, slope);
   size_t fixed_ripples = table.ripple_count;
   if (free.exponent != 0)
-    add_free_leader(&table, series, free);
+    add_free_leader(&table, series, free, dictionary->free_penalty);
   add_nearby(&table, dictionary->approximate, fmin(slope, last_slope), fmax(slope, last_slope));
   return candidates_of(&table, fixed_ripples);
 }

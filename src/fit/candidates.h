@@ -46,6 +46,7 @@ typedef struct {
   Recoverer *exact; /* for values without noise, which may follow a formula exactly */
   bool declared;
   double scatter_limit; /* a formula that was searched for and is further off is no answer */
+  double free_penalty;  /* of a leader with a free exponent */
   double slack;         /* see series_with_slack; 0 for a declared basis */
 } Dictionary;
 

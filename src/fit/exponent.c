@@ -16,7 +16,19 @@ static const double FIRST_SCATTER = 0.003;
 /* In standard errors: how far an exponent may move to lose a digit. */
 static const double ROUNDING_LEEWAY = 1.5;
 
-double free_leader_adjust(FreeLeader *free, const Ranking *ranking) {
+static bool is_new(const Dictionary *dictionary, FreeLeader free) {
+  const Training *training = dictionary->training;
+  if (free.exponential)
+    return free.exponent > 1e-4 &&
+           free.exponent * (double)training->cells[training->cell_count - 1]->n < LARGEST_EXPONENT;
+  const Candidates *fixed = dictionary->approximate;
+  for (size_t j = 0; j < fixed->columns.count; j++)
+    if (fabs(fixed->items[j].growth.power - free.exponent) < SAME_POWER)
+      return false;
+  return free.exponent > 0 && free.exponent < 12;
+}
+
+double free_leader_adjust(FreeLeader *free, const Dictionary *dictionary, const Ranking *ranking) {
   const Candidates *candidates = ranking->candidates;
   size_t own = subset_last(candidates->free), slope = subset_last(candidates->slope);
   const double *coefficients = ranking->solution.coefficients;
@@ -33,19 +45,9 @@ double free_leader_adjust(FreeLeader *free, const Ranking *ranking) {
       break;
   shown -= remainder(shown, pow(10, -free->decimals));
   free->exponent = free->exponential ? log(shown) : shown;
+  if (!is_new(dictionary, *free))
+    *free = (FreeLeader){0};
   return error;
-}
-
-static bool is_new(const Dictionary *dictionary, FreeLeader free) {
-  const Training *training = dictionary->training;
-  if (free.exponential)
-    return free.exponent > 1e-4 &&
-           free.exponent * (double)training->cells[training->cell_count - 1]->n < LARGEST_EXPONENT;
-  const Candidates *fixed = dictionary->approximate;
-  for (size_t j = 0; j < fixed->columns.count; j++)
-    if (fabs(fixed->items[j].growth.power - free.exponent) < SAME_POWER)
-      return false;
-  return free.exponent > 0 && free.exponent < 12;
 }
 
 /* Returns a score by which free leaders compare; it is infinite if this one comes to nothing. */
@@ -62,7 +64,7 @@ static double settle(FreeLeader *free, const Dictionary *dictionary, Series seri
     ranking_run(ranking);
     if (ranking->count == 0)
       return INFINITY;
-    double before = free->exponent, error = free_leader_adjust(free, ranking);
+    double before = free->exponent, error = free_leader_adjust(free, dictionary, ranking);
     ranking->scatter = ranking->misfit.scatter;
     if (step > 0 && fabs(free->exponent - before) < error)
       break;

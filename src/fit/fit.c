@@ -233,7 +233,8 @@ static uint64_t total_runs(const Training *training) {
 
 /* The share of runs that may differ, at 95%, though none was seen to: the rule of three. */
 static double unseen_share(const Training *training, const Answer *answer) {
-  bool steady = answer->series.noise == NOISE_MEASURED ? !blend_leader(&answer->blend) : is_exact(answer);
+  bool steady =
+      answer->series.noise == NOISE_MEASURED ? !blend_leader(&answer->blend) : is_exact(answer);
   if (training->exhaustive || answer->blend.ingredient_count == 0 ||
       (!steady && answer->series.noise != NOISE_NONE))
     return 0;
@@ -326,7 +327,8 @@ static Formula formula_of(Arena *arena, const Training *training, const Answer *
 }
 
 /* Also gives the size from which on it holds. */
-static Formula variance_formula(const Fitter *fitter, Series means, const Form *forms, double *first) {
+static Formula variance_formula(const Fitter *fitter, Series means, const Form *forms,
+                                double *first) {
   Arena *arena = fitter->arena;
   const Training *training = fitter->training;
   Series series = series_of_variances(arena, training, means, forms);
@@ -343,7 +345,7 @@ static Formula variance_formula(const Fitter *fitter, Series means, const Form *
 }
 
 static Prediction predict(const Training *training, const Estimate *estimate, const Answer *answer,
- double variance_first, double n, size_t cell) {
+                          double variance_first, double n, size_t cell) {
   double variance = n < variance_first ? NAN : formula_value(&estimate->variance, n);
   Prediction prediction = {n, NAN, NAN, NAN, variance < 0 ? 0 : variance};
   if (!is_resolved(answer) || n < answer->first)

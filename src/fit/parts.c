@@ -44,8 +44,9 @@ static const Fit *count_fit(Splitter *splitter, size_t index) {
   if (!known->fit) {
     const CountBasis *declared = splitter->counts->items[index].declared;
     Dictionary dictionary =
-        declared ? dictionary_for_means(splitter->arena, splitter->means->training, &declared->basis)
-                 : *splitter->means;
+        declared
+            ? dictionary_for_means(splitter->arena, splitter->means->training, &declared->basis)
+            : *splitter->means;
     known->fit = fit_search(splitter->arena, count_series(splitter, index), &dictionary);
   }
   return known->fit;
@@ -58,8 +59,9 @@ static bool stands_alone(Splitter *splitter, size_t index) {
   if (!known->fit && !known->is_inexact) {
     Series series = count_series(splitter, index);
     Fit fit;
-    known->is_inexact = series.noise == NOISE_MEASURED || series.count < FIT_LEAST_SIZES ||
-                        !fit_exactly(&fit, splitter->arena, series_from(series, 1), splitter->means);
+    known->is_inexact =
+        series.noise == NOISE_MEASURED || series.count < FIT_LEAST_SIZES ||
+        !fit_exactly(&fit, splitter->arena, series_from(series, 1), splitter->means);
     if (!known->is_inexact) {
       Fit *kept = ARENA_NEW(splitter->arena, Fit);
       *kept = fit;

@@ -60,8 +60,8 @@ static double leader_penalty(const Ranking *ranking, size_t start, const Trial *
   double share = trial->last_coefficient *
                  column_value(&ranking->candidates->columns, leader, last->cell) /
                  (last->value < 0 ? -last->scale : last->scale);
-  /* A free leader's coefficient is shared with its derivative. */
-  if (trial->subset & ranking->candidates->free)
+  /* Until its exponent has settled, a free leader shares its coefficient with its derivative. */
+  if (ranking->only_free)
     return 0;
   if (share < 0)
     return INFINITY;
@@ -131,7 +131,8 @@ static void run_start(Ranking *ranking, size_t start) {
 }
 
 void ranking_run(Ranking *ranking) {
-  ranking->slope = series_slope(series_upper_half(ranking->starts[0]));
+  Series upper = series_upper_half(ranking->starts[0]);
+  ranking->slope = series_slope(upper) + 2 * series_slope_error(upper);
   ranking->count = 0;
   ranking->entries[0] = (Entry){.score = INFINITY, .penalty = INFINITY};
   for (size_t start = 0; start < ranking->start_count; start++)

@@ -26,7 +26,7 @@ typedef struct {
   size_t start_count;
   double scatter; /* that the points are weighed with, beside their noise */
 
-  double slope; /* of the series at its largest sizes */
+  double slope; /* the steepest that the series may have at its largest sizes */
   Squares squares[START_LIMIT];
   Entry entries[RIVAL_LIMIT]; /* best first, each subset once; none may be left if `only_free` */
   size_t count;
@@ -42,7 +42,8 @@ double ranking_outgrowth(const Ranking *ranking, Growth growth);
  * functions lack. */
 FreeLeader free_leader_find(const Dictionary *dictionary, Series series);
 /* Moves the exponent to where the best formula, which it leads, wants it, and gives it the digits
- * that its error supports. Returns that error. */
-double free_leader_adjust(FreeLeader *free, const Ranking *ranking);
+ * that its error supports. Returns that error. A leader that lands on a fixed function becomes
+ * none. */
+double free_leader_adjust(FreeLeader *free, const Dictionary *dictionary, const Ranking *ranking);
 
 #endif

@@ -76,7 +76,8 @@ static Series with_likeliest_noise(Ranking *ranking, Arena *arena, Series series
   static const double powers[] = {0, 0.5, 0.75, 1};
   measure_scatter(ranking, series);
   Series best = series;
-  double slope = series_slope(series), lowest = ranking->misfit.deviance + ranking->entries->penalty;
+  double slope = series_slope(series),
+         lowest = ranking->misfit.deviance + ranking->entries->penalty;
   const Point *last = series_last(series);
   for (size_t k = 0; k < G_N_ELEMENTS(powers); k++) {
     Point *points = ARENA_ARRAY(arena, Point, series.count);
@@ -173,7 +174,7 @@ static void choose_formula(Fit *fit, Search *search) {
   ranking->candidates = candidates_for(search->arena, dictionary, search->series, search->free);
   rank(ranking, search->arena, dictionary, search->series);
   if (ranking->entries->subset & ranking->candidates->free) {
-    search->exponent_error = free_leader_adjust(&search->free, ranking);
+    search->exponent_error = free_leader_adjust(&search->free, dictionary, ranking);
     ranking->candidates = candidates_for(search->arena, dictionary, search->series, search->free);
     ranking_run(ranking);
   }
@@ -184,7 +185,6 @@ static void choose_formula(Fit *fit, Search *search) {
                .solution = ranking->solution,
                .misfit = ranking->misfit,
                .scatter = ranking->scatter};
-  if (getenv("DBG")) { fprintf(stderr,"-- last %.0f scatter %g free %g\n", series_last(search->series)->n, ranking->scatter, search->free.exponent); for (size_t k=0;k<ranking->count&&k<6;k++){ Entry e=ranking->entries[k]; fprintf(stderr,"%.1f pen %.1f from %.0f (%zu):",e.score,e.penalty,ranking->starts[e.start].points->n,ranking->starts[e.start].count); for(size_t j=0;j<32;j++) if(subset_has(e.subset,j)) fprintf(stderr," %s,",expr_text(search->arena,ranking->candidates->items[j].function)); fprintf(stderr,"\n");}} // DBG
   search->leader_variance = weigh_rivals(fit, ranking);
   /* The derivative is left out of the formula, and stays in its errors. */
   Solution shown;
@@ -280,7 +280,8 @@ static Doubt doubt_from_rivals(Fit *fit, const Search *search) {
     doubt.level =
         margin < GRAVE_MARGIN && !search->dictionary->declared ? DOUBT_GRAVE : DOUBT_CAUTION;
     doubt.reason = arena_format(
-        arena, "the observations hardly tell growth like %s from %s; more samples%s would settle it",
+        arena,
+        "the observations hardly tell growth like %s from %s; more samples%s would settle it",
         function_text(arena, own->function), function_text(arena, rival->function),
         size < 1e15 ? arena_format(arena, ", or sizes up to %.0f,", size) : "");
   }
@@ -338,7 +339,8 @@ static const char *check_withheld(Fit *fit, const Search *search) {
 static const char *objection(Fit *fit, const Search *search) {
   Arena *arena = search->arena;
   const Candidate *leader = fit_leader(fit);
-  double last = series_last(fit->series)->n, outgrowth = ranking_outgrowth(search->ranking, leader->growth);
+  double last = series_last(fit->series)->n,
+         outgrowth = ranking_outgrowth(search->ranking, leader->growth);
   if (last < TELLING_SIZE)
     return arena_format(arena,
                         "no exact formula was found, and sizes up to %.0f are too small to show "
@@ -402,6 +404,7 @@ const Fit *fit_search(Arena *arena, Series series, const Dictionary *dictionary)
   if (fit->subset)
     raise_doubts(fit, &search);
   else if (ranking->count == 0)
-    fit->doubt = (Doubt){.level = DOUBT_GRAVE, .reason = "no function of the basis follows the observations"};
+    fit->doubt = (Doubt){.level = DOUBT_GRAVE,
+                         .reason = "no function of the basis follows the observations"};
   return fit;
 }

@@ -15,6 +15,8 @@ static const double REJECTION = 3.7;
 static const double NOISE_ALLOWANCE = 1.1;
 /* A variance with this many degrees of freedom is well measured. */
 static const double AMPLE_FREEDOM = 30;
+/* The share by which precise values are taken to stray from a plain power of n. */
+static const double TREND_SCATTER = 0.03;
 
 /* A pool of neighbouring sizes is large enough with this much in it. */
 typedef struct {
@@ -103,27 +105,35 @@ Point point_of_form(Arena *arena, const Training *training, size_t cell, Form fo
 
 static double log_size(const Point *point) { return log(fmax(point->n, 0.5)); }
 
+typedef struct {
+  double slope, error;
+} Trend;
+
 /* The power of n that the variances or the values follow, where they are not zero. */
-static double power_trend(Series series, bool of_variances) {
+static Trend power_trend(Series series, bool of_variances) {
   g_autofree double *x = g_new(double, 3 * series.count + 1);
-  double *y = x + series.count, *weights = y + series.count, intercept = 0, slope = 0, unused[4];
+  double *y = x + series.count, *weights = y + series.count, intercept = 0, slope = 0, variance = 0,
+         unused[3];
   size_t count = 0;
   for (const Point *point = series.points; point < series.points + series.count; point++) {
     double magnitude = of_variances ? point->run_variance : fabs(point->value);
     if (magnitude > 0) {
       x[count] = log_size(point);
       /* The logarithm of a variance from few runs is erratic, and too low by about 1/freedom. */
-      weights[count] = of_variances ? fmin(point->freedom, AMPLE_FREEDOM) : 1;
+      weights[count] =
+          of_variances ? fmin(point->freedom, AMPLE_FREEDOM)
+                       : 1 / (point->noise / pow(point->scale, 2) + TREND_SCATTER * TREND_SCATTER);
       y[count++] = log(magnitude) + (of_variances ? 1 / point->freedom : 0);
     }
   }
   if (count >= 3)
     gsl_fit_wlinear(x, 1, weights, 1, y, 1, count, &intercept, &slope, unused, unused + 1,
-                    unused + 2, unused + 3);
-  return isfinite(slope) ? slope : 0;
+                    &variance, unused + 2);
+  return isfinite(slope) ? (Trend){slope, sqrt(variance)} : (Trend){0};
 }
 
-double series_slope(Series series) { return power_trend(series, false); }
+double series_slope(Series series) { return power_trend(series, false).slope; }
+double series_slope_error(Series series) { return power_trend(series, false).error; }
 
 Series series_upper_half(Series series) {
   return series.count > 3 ? series_from(series, series.points[(series.count - 3) / 2].n) : series;
@@ -200,7 +210,7 @@ static Series series_of_means(Arena *arena, const Training *training, Point *poi
   }
   if (!training->exhaustive && series.freedom == 0)
     series.noise = NOISE_UNKNOWN;
-  double trend = power_trend(series, true);
+  double trend = power_trend(series, true).slope;
   for (size_t i = 0; series.noise == NOISE_MEASURED && i < series.count; i++) {
     const Cell *cell = training->cells[i];
     Window window = pool_around(series, i, POOL_FOR_MEANS);
@@ -249,7 +259,7 @@ static void set_variance_noise(Point *points, const Training *training, Series m
   for (size_t i = 0; i < means.count; i++)
     if (means.points[i].run_variance > 0)
       kurtoses[i] = excess_kurtosis(training, means.points + i, forms[i]);
-  double trend = power_trend(means, true);
+  double trend = power_trend(means, true).slope;
   for (size_t i = 0; i < means.count; i++) {
     double kurtosis = 0, varied = 0, freedom = means.points[i].freedom;
     if (freedom == 0)

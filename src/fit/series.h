@@ -57,6 +57,7 @@ Series series_upper_half(Series series);
 bool series_has_sign(Series series, int sign);
 /* The slope of ln|value| against ln n. */
 double series_slope(Series series);
+double series_slope_error(Series series);
 
 /* How far a series lies from a formula. */
 typedef struct {

@@ -10,7 +10,8 @@ static const double COLLINEAR = 1e-10;
 
 typedef double Vector[COLUMN_LIMIT + 1];
 
-void columns_combine(double *fitted, const Columns *columns, const double *coefficients, Series series) {
+void columns_combine(double *fitted, const Columns *columns, const double *coefficients,
+                     Series series) {
   for (size_t i = 0; i < series.count; i++) {
     fitted[i] = 0;
     for (size_t j = 0; j < columns->count; j++)

@@ -28,7 +28,8 @@ static inline double column_value(const Columns *columns, size_t column, size_t 
 }
 
 /* Writes the combination's value at each point. */
-void columns_combine(double *fitted, const Columns *columns, const double *coefficients, Series series);
+void columns_combine(double *fitted, const Columns *columns, const double *coefficients,
+                     Series series);
 
 typedef struct {
   size_t count, rows;

@@ -95,7 +95,8 @@ static void add_training_settings(const Builder *builder) {
     plan->samples = (uint64_t)count;
   plan->limit = limit.count ? context_lower(context, limit.items[0], KIND_FUNCTION) : NULL;
   Nodes precision = values_of(builder, "precision");
-  const Expr *share = precision.count ? context_lower(context, *precision.items, KIND_NUMBER) : NULL;
+  const Expr *share =
+      precision.count ? context_lower(context, *precision.items, KIND_NUMBER) : NULL;
   plan->precision = share ? expr_value(share, 0) : 0;
   if (share && !(plan->precision >= 1e-6 && plan->precision < 1))
     diagnose_error(context->diagnostics, precision.items[0]->span,
@@ -106,7 +107,8 @@ static void add_training_settings(const Builder *builder) {
 }
 
 static void check_assumed(const Builder *builder) {
-  static const char *const unused[] = {"inputs", "sizes", "samples", "precision", "basis", "fit", "limit"};
+  static const char *const unused[] = {"inputs", "sizes", "samples", "precision",
+                                       "basis",  "fit",   "limit"};
   Diagnostics *diagnostics = builder->context->diagnostics;
   Nodes inputs = values_of(builder, "inputs");
   if (inputs.count > 1)

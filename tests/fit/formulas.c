@@ -151,14 +151,22 @@ static void model_exponentials(Jumps *jumps, ModelRun run) {
   jumps->taken[3] = gsl_ran_poisson(run.random, tgamma(n / 4 + 1) * 10);
 }
 
+static void assert_exponential(const Formula *formula, double base, double power, double factor) {
+  g_assert_cmpint(formula->status, ==, FORMULA_FITTED);
+  Growth growth = growth_of(formula->terms->basis);
+  g_assert_cmpfloat_with_epsilon(exp(growth.rate), base, 0.001);
+  g_assert_cmpfloat(growth.power, ==, power);
+  g_assert_cmpfloat_with_epsilon(formula->terms->coefficient, factor, 0.01 * factor);
+}
+
 static void test_exponential(void) {
   g_autoptr(Arena) arena = arena_new();
   const Training *training =
       train_model(arena, loops_grammar(arena), model_exponentials, (Sizes){4, 44, 1, 0}, 200, 1);
   Formula plain = estimate_of(arena, training, NULL, "taken(1)", 1).mean;
-  assert_leads(arena, &plain, "1.3^n", 3, 0.03);
+  assert_exponential(&plain, 1.3, 0, 3);
   Formula scaled = estimate_of(arena, training, NULL, "taken(2)", 1).mean;
-  assert_leads(arena, &scaled, "n*(5/4)^n", 1, 0.01);
+  assert_exponential(&scaled, 1.25, 1, 1);
   Formula factorial = estimate_of(arena, training, NULL, "taken(3)", 1).mean;
   assert_unresolved(&factorial, "would settle it");
   g_assert_false(factorial.has_fastest);
