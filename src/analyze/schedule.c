@@ -5,8 +5,8 @@
 
 #include <math.h>
 
-/* Work is measured in instructions, of which several run in a nanosecond. Drawing a key, parsing a symbol, starting a
- * run and summing the product of two counts cost about this many. */
+/* Work is measured in instructions, of which several run in a nanosecond. Drawing a key, parsing a
+ * symbol, starting a run and summing the product of two counts cost about this many. */
 static const double key_work = 30, symbol_work = 20, run_work = 1000, product_work = 10;
 /* For each size, unless there are more than the usual number; and for one run at a chosen size. */
 static const double size_budget = 2.5e8, run_budget = 2.5e7, byte_budget = 0x1p30;
@@ -133,7 +133,8 @@ Schedule *schedule_new(Arena *arena, const PlanAnalysis *analysis, Trainee *trai
       .cost_count = cost_count,
       .exhaustive = trainee->origin == ORIGIN_EXHAUSTIVE,
       .chooses_sizes = !sizes,
-      .instructions = bind_selector(arena, trainee, trainee->subject->has_words ? OP_LENGTH : OP_INSTRUCTIONS, diagnostics),
+      .instructions = bind_selector(
+          arena, trainee, trainee->subject->has_words ? OP_LENGTH : OP_INSTRUCTIONS, diagnostics),
       .allocated = bind_selector(arena, trainee, OP_ALLOCATED, diagnostics_new(arena, NULL))};
   if (!schedule->instructions)
     return NULL;
@@ -216,7 +217,8 @@ void schedule_observe(Schedule *schedule, const Batch *pilot) {
   double tracked = (double)schedule->trainee->shape.tracked_count;
   double step_work = schedule->trainee->subject->has_words ? symbol_work : 1;
   size->work = step_work * observed_cost(scratch, pilot, schedule->instructions).value + run_work +
-               (key_work * (double)pilot->keys + (double)pilot->writer_work) / runs + product_work * tracked * tracked / 2;
+               (key_work * (double)pilot->keys + (double)pilot->writer_work) / runs +
+               product_work * tracked * tracked / 2;
   size->bytes = observed_cost(scratch, pilot, schedule->allocated).value;
   size->spread = spread;
 }
