@@ -16,8 +16,9 @@ bool word_counter_emit_llvm(WordCounter *counter, FILE *out, Diagnostics *diagno
 
 typedef enum {
   WORD_COUNTED,
-  WORD_REJECTED, /* it is outside the language */
-  WORD_FAULTED,  /* it passed a limit */
+  WORD_REJECTED,  /* it is outside the language */
+  WORD_FAULTED,   /* it passed a limit */
+  WORD_AMBIGUOUS, /* it has several parses, and the fault says so: see word_counter_expect */
 } WordOutcome;
 
 /* `letters[length]` is 0; any other byte may be one that the grammar lacks. Sets `counts[r]` for
@@ -25,5 +26,16 @@ typedef enum {
  * language goes on, or `length` if the word ends too soon. */
 WordOutcome word_counter_count(WordCounter *counter, const uint8_t *letters, size_t length,
                                uint64_t *counts, size_t *stuck, Fault *fault);
+
+/* The expected counts of a word that was found ambiguous, when a parse is as likely as the product
+ * of its rules' probabilities. Returns false with a fault. */
+bool word_counter_expect(WordCounter *counter, const uint8_t *letters, size_t length,
+                         const double *probabilities, double *counts, Fault *fault);
+
+/* Counts a word that comes in pieces, best of some thousand letters each. The parser for regular
+ * grammars keeps only the stretch that it has not decided; for the others, the word is gathered. */
+void word_counter_begin(WordCounter *counter);
+void word_counter_feed(WordCounter *counter, const uint8_t *letters, size_t length);
+WordOutcome word_counter_end(WordCounter *counter, uint64_t *counts, size_t *stuck, Fault *fault);
 
 #endif

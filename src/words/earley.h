@@ -1,0 +1,19 @@
+/* Earley's parser, for any grammar. With Leo's shortcut it is linear on right recursion. */
+#ifndef MLA_WORDS_EARLEY_H
+#define MLA_WORDS_EARLEY_H
+
+#include "words/counter.h"
+#include "words/dotted.h"
+#include "words/forest.h"
+
+typedef struct Earley Earley;
+
+Earley *earley_new(Arena *arena, const Dotted *dotted);
+/* As word_counter_count. */
+WordOutcome earley_count(Earley *earley, const uint8_t *letters, size_t length, uint64_t *counts,
+                         size_t *stuck, Fault *fault);
+/* Fills an empty forest with all parses of a word of the language. False if it passes a limit. */
+bool earley_grow_forest(Earley *earley, const uint8_t *letters, size_t length, Forest *forest,
+                        Fault *fault);
+
+#endif
