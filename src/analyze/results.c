@@ -176,7 +176,8 @@ static const Formula *line_frequency(const Oracle *oracle, const Listing *listin
   if (!count)
     return NULL;
   Formula *frequency = ARENA_NEW(arena, Formula);
-  *frequency = estimate_cost(oracle, count, 0).mean;
+  *frequency =
+      oracle->fitter ? fitter_mean(oracle->fitter, count) : estimate_cost(oracle, count, 0).mean;
   return frequency;
 }
 

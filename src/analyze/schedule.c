@@ -13,7 +13,9 @@ static const double size_budget = 2.5e8, run_budget = 2.5e7, byte_budget = 0x1p3
 /* Exact values are worth more: each size that fits gives another equation. */
 static const double exhaustive_budget = 5e9;
 /* A cost whose runs spread by more than this share of its mean gets a larger budget. */
-static const double usual_spread = 0.05, largest_effort = 3.5;
+static const double usual_spread = 0.025, largest_effort = 3;
+/* One that does not double over five octaves, like a logarithm, hides its growth in that noise. */
+static const double flat_effort = 1.75;
 /* A precision is aimed at with this many times the runs that it seems to take. */
 static const double precision_reserve = 1.25;
 static const double sizes_per_octave = 3;
@@ -30,6 +32,7 @@ enum {
   LARGEST_DENSE_SIZE = 40,
   USUAL_SIZE_COUNT = 50,
   SPREAD_SIZES = 15,
+  LEVEL_SIZES = 6,
   LEAST_SAMPLES = CELL_GROUPS / 2,
   USUAL_MOST_SAMPLES = 20000,
 };
@@ -39,6 +42,7 @@ typedef struct {
   uint64_t available; /* runs */
   double work, bytes; /* of one run, once a pilot has measured them */
   double spread;      /* the largest variance of a cost in the pilot, over its squared mean */
+  double level;       /* the smallest mean of a cost that varied there, or 0 */
 } Size;
 
 struct Schedule {
@@ -200,11 +204,13 @@ static Point observed_cost(Arena *arena, const Batch *pilot, const Cost *cost) {
 
 void schedule_observe(Schedule *schedule, const Batch *pilot) {
   g_autoptr(Arena) scratch = arena_new();
-  double spread = 0, runs = (double)pilot->runs;
+  double spread = 0, level = 0, runs = (double)pilot->runs;
   for (size_t k = 0; k < schedule->cost_count; k++) {
     Point cost = observed_cost(scratch, pilot, schedule->costs[k]);
     if (cost.value != 0)
       spread = fmax(spread, cost.run_variance / (cost.value * cost.value));
+    if (cost.run_variance > 0)
+      level = level > 0 ? fmin(level, fabs(cost.value)) : fabs(cost.value);
   }
   if (schedule->measured == schedule->count) {
     double needed = spread * pow(1.96 / schedule->analysis->precision, 2);
@@ -221,6 +227,24 @@ void schedule_observe(Schedule *schedule, const Batch *pilot) {
                product_work * tracked * tracked / 2;
   size->bytes = observed_cost(scratch, pilot, schedule->allocated).value;
   size->spread = spread;
+  size->level = level;
+}
+
+/* Over the sizes from `first` up to `end`; NaN if no cost varied there. */
+static double mean_level(const Size *first, const Size *end) {
+  double sum = 0, count = 0;
+  for (; first < end; first++) {
+    sum += first->level;
+    count += first->level > 0;
+  }
+  return sum / count;
+}
+
+static bool is_flat(const Schedule *schedule) {
+  if (!schedule->chooses_sizes || schedule->measured < SPREAD_SIZES + LEVEL_SIZES)
+    return false;
+  const Size *end = schedule->sizes + schedule->measured, *earlier = end - SPREAD_SIZES;
+  return mean_level(end - LEVEL_SIZES, end) < 2 * mean_level(earlier - LEVEL_SIZES, earlier);
 }
 
 /* By what factor the budget of a size grows for noisy costs, and shrinks for many sizes. */
@@ -230,6 +254,7 @@ static double effort_of(const Schedule *schedule) {
   for (size_t k = schedule->measured - count; k < schedule->measured; k++)
     spread += schedule->sizes[k].spread / (double)count;
   return fmin(fmax(sqrt(spread) / usual_spread, 1), largest_effort) *
+         (is_flat(schedule) ? flat_effort : 1) *
          fmin((double)USUAL_SIZE_COUNT / (double)schedule->count, 1);
 }
 

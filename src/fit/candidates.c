@@ -13,8 +13,8 @@ static const struct {
 } DEFAULT_FUNCTIONS[] = {
     {"1/n^2", 4, ROLE_LEADER},
     {"1/n", 2, ROLE_TERM},
-    {"ln(n)/n", 6, ROLE_LEADER},
-    {"1/sqrt(n)", 6, ROLE_LEADER},
+    {"ln(n)/n", 3, ROLE_TERM},
+    {"1/sqrt(n)", 5, ROLE_TERM},
     {"1", 0, ROLE_TERM},
     {"ln(ln(n))", 9, ROLE_LEADER},
     {"ln(n)", 1, ROLE_TERM},
@@ -39,8 +39,7 @@ static const struct {
     {"n^6", 2, ROLE_TERM},
 };
 
-/* A function that the user named is likelier to belong than one of ours. */
-static const double DECLARED_PENALTY = 4, TERM_PENALTY = 7, RIPPLE_PENALTY = 16;
+static const double RIPPLE_PENALTY = 16, FACTOR_PENALTY = 7;
 /* In powers of n from the slope of a series: how far above it a term is tried, how far below it
  * one that is not a whole power, and how far to either side a rare leader. */
 static const double REACH_ABOVE = 1.2, REACH_BELOW = 1.7, LEADER_REACH = 0.6;
@@ -71,11 +70,10 @@ static Dictionary dictionary_new(Arena *arena, const Training *training, const B
   Candidates *candidates = ARENA_NEW(arena, Candidates);
   size_t count = basis->count ? basis->count : G_N_ELEMENTS(DEFAULT_FUNCTIONS);
   for (size_t j = 0; j < count; j++)
-    candidates->items[j] =
-        basis->count
-            ? candidate_of(basis->functions[j], ROLE_TERM, DECLARED_PENALTY)
-            : candidate_of(expr_parse(arena, DEFAULT_FUNCTIONS[j].text), DEFAULT_FUNCTIONS[j].role,
-                           TERM_PENALTY + DEFAULT_FUNCTIONS[j].penalty);
+    candidates->items[j] = basis->count ? candidate_of(basis->functions[j], ROLE_TERM, TERM_PENALTY)
+                                        : candidate_of(expr_parse(arena, DEFAULT_FUNCTIONS[j].text),
+                                                       DEFAULT_FUNCTIONS[j].role,
+                                                       TERM_PENALTY + DEFAULT_FUNCTIONS[j].penalty);
   g_qsort_with_data(candidates->items, (gint)count, sizeof(Candidate), compare_candidates, NULL);
   candidates->columns.count = count;
   for (size_t j = 0; j < count; j++) {
@@ -101,7 +99,7 @@ static Dictionary dictionary_new(Arena *arena, const Training *training, const B
 Dictionary dictionary_for_means(Arena *arena, const Training *training, const Basis *basis) {
   Dictionary dictionary = dictionary_new(arena, training, basis);
   dictionary.scatter_limit = 0.1;
-  dictionary.free_penalty = 24;
+  dictionary.free_penalty = 21;
   dictionary.slack = dictionary.declared ? 0 : 0.3;
   return dictionary;
 }
@@ -110,7 +108,7 @@ Dictionary dictionary_for_variances(Arena *arena, const Training *training) {
   Dictionary dictionary = dictionary_new(arena, training, &(Basis){0});
   dictionary.scatter_limit = 0.25;
   /* A variance often has two leading terms of like size, which together pass for a free power. */
-  dictionary.free_penalty = 40;
+  dictionary.free_penalty = 37;
   dictionary.slack = 1.5;
   return dictionary;
 }
@@ -183,14 +181,17 @@ static void add_free_leader(Table *table, Series series, FreeLeader free, double
       add_column(table, arena_format(table->arena, "%s*%s", text, free.exponential ? "n" : "ln(n)"),
                  ROLE_SLOPE, 0);
   slope->candidate.growth =
-      add_column(table, text, ROLE_FREE, penalty + (free.power != 0 ? TERM_PENALTY : 0))
+      add_column(table, text, ROLE_FREE, penalty + (free.power != 0 ? FACTOR_PENALTY : 0))
           ->candidate.growth;
 }
 
 /* The fastest go in first, as the table may fill up. */
-static void add_nearby(Table *table, const Candidates *all, double low, double high) {
+static void add_nearby(Table *table, const Dictionary *dictionary, double low, double high) {
+  const Candidates *all = dictionary->approximate;
   for (size_t j = all->columns.count; j-- > 0 && table->count < COLUMN_LIMIT;) {
     const Candidate *item = all->items + j;
+    if (dictionary->ceiling && growth_compare(item->growth, *dictionary->ceiling) > 0)
+      continue;
     double power = item->growth.power;
     bool plain = item->penalty < TERM_PENALTY + 3;
     if (item->role == ROLE_LEADER
@@ -246,6 +247,6 @@ const Candidates *candidates_for(Arena *arena, const Dictionary *dictionary, Ser
   size_t fixed_ripples = table.ripple_count;
   if (free.exponent != 0)
     add_free_leader(&table, series, free, dictionary->free_penalty);
-  add_nearby(&table, dictionary->approximate, fmin(slope, last_slope), fmax(slope, last_slope));
+  add_nearby(&table, dictionary, fmin(slope, last_slope), fmax(slope, last_slope));
   return candidates_of(&table, fixed_ripples);
 }

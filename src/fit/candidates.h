@@ -30,6 +30,7 @@ typedef struct {
 } Shelf;
 
 enum { SHELF_LIMIT = 8 };
+#define TERM_PENALTY 4.0 /* of the commonest candidates */
 
 typedef struct {
   Candidate items[COLUMN_LIMIT]; /* slowest-growing first, so a subset's last one leads */
@@ -45,9 +46,10 @@ typedef struct {
   const Candidates *approximate;
   Recoverer *exact; /* for values without noise, which may follow a formula exactly */
   bool declared;
-  double scatter_limit; /* a formula that was searched for and is further off is no answer */
-  double free_penalty;  /* of a leader with a free exponent */
-  double slack;         /* see series_with_slack; 0 for a declared basis */
+  double scatter_limit;  /* a formula that was searched for and is further off is no answer */
+  double free_penalty;   /* of a leader with a free exponent */
+  const Growth *ceiling; /* if not NULL, no faster function is tried */
+  double slack;          /* see series_with_slack; 0 for a declared basis */
 } Dictionary;
 
 /* For an empty basis, the default one. */

@@ -386,15 +386,27 @@ static Observation observe(const Fitter *fitter, const Cost *cost, const Point *
   return observation;
 }
 
+static const Form *forms_of(Arena *arena, const Training *training, const Cost *cost) {
+  Form *forms = ARENA_ARRAY(arena, Form, training->cell_count);
+  for (size_t i = 0; i < training->cell_count; i++)
+    forms[i] = i && cost_is_fixed(cost) ? forms[0] : cost_form(arena, cost, training->cells[i]->n);
+  return forms;
+}
+
+Formula fitter_mean(Fitter *fitter, const Cost *cost) {
+  g_autoptr(Arena) scratch = arena_new();
+  const Training *training = fitter->training;
+  Series series = series_of_cost(scratch, training, cost, forms_of(scratch, training, cost));
+  Answer mean = answer_mean(fitter, cost, series);
+  return formula_of(fitter->arena, training, &mean, series);
+}
+
 Estimate fitter_estimate(Fitter *fitter, const Cost *cost, const double *at, size_t at_count) {
   Arena *arena = fitter->arena;
   const Training *training = fitter->training;
   size_t cell_count = training->cell_count;
   g_autoptr(Arena) scratch = arena_new();
-  Form *forms = ARENA_ARRAY(scratch, Form, cell_count);
-  for (size_t i = 0; i < cell_count; i++)
-    forms[i] =
-        i && cost_is_fixed(cost) ? forms[0] : cost_form(scratch, cost, training->cells[i]->n);
+  const Form *forms = forms_of(scratch, training, cost);
   Series series = series_of_cost(scratch, training, cost, forms);
   Answer mean = answer_mean(fitter, cost, series);
   double variance_first = 0;

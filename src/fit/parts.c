@@ -7,6 +7,8 @@
 /* In powers of n. A count whose slope passes the sum's by the first is searched for faster growth,
  * and by the second it is taken to have it. */
 static const double STEEPER = 0.04, FAR_STEEPER = 0.3;
+/* One that is less steep by this grows more slowly. */
+static const double SLOWER = 0.2;
 /* In standard errors: a count is nearer to zero than this at sizes where its slope says nothing. */
 static const double CLEARLY_SEEN = 3;
 
@@ -92,8 +94,10 @@ static const Expr **count_weights(Arena *arena, const Counts *counts, const Cost
   return weights;
 }
 
-/* The sum of the counts that have a weight, of which there is at least one. */
-static Ingredient fit_sum(Splitter *splitter, const Expr *const *weights, const Cost *cost) {
+/* The sum of the counts that have a weight, of which there is at least one. `ceiling` is as in a
+ * Dictionary. */
+static Ingredient fit_sum(Splitter *splitter, const Expr *const *weights, const Cost *cost,
+                          const Growth *ceiling) {
   const Training *training = splitter->means->training;
   const Counts *counts = splitter->counts;
   size_t members = 0, member = 0;
@@ -115,25 +119,79 @@ static Ingredient fit_sum(Splitter *splitter, const Expr *const *weights, const 
         form_add(forms[i], weight, counts->items[k].form);
   }
   Series series = series_of_cost(splitter->arena, training, NULL, forms);
+  Dictionary dictionary = *splitter->means;
+  dictionary.ceiling = ceiling;
   return (Ingredient){expr_integer(splitter->arena, 1),
-                      fit_search(splitter->arena, series, splitter->means), NULL};
+                      fit_search(splitter->arena, series, &dictionary), NULL};
+}
+
+/* In powers of n: how much steeper than the sum a count is at the larger sizes. */
+static double lead_of(Splitter *splitter, size_t index, const Expr *weight, const Fit *sum) {
+  Series upper = series_upper_half(count_series(splitter, index));
+  const Point *last = series_last(upper);
+  if (!(fabs(last->value) > CLEARLY_SEEN * sqrt(last->noise)))
+    return -INFINITY;
+  return series_slope(upper) + growth_of(weight).power -
+         series_slope(series_upper_half(sum->series));
 }
 
 static bool outgrows(Splitter *splitter, size_t index, const Expr *weight, const Fit *sum) {
-  Series upper = series_upper_half(count_series(splitter, index));
-  const Point *last = series_last(upper);
-  Growth factor = growth_of(weight);
-  double lead = series_slope(upper) + factor.power - series_slope(series_upper_half(sum->series));
-  if (!(lead > STEEPER) || !(fabs(last->value) > CLEARLY_SEEN * sqrt(last->noise)))
+  double lead = lead_of(splitter, index, weight, sum);
+  if (!(lead > (sum->doubt.level == DOUBT_NONE ? STEEPER : FAR_STEEPER)))
     return false;
   const Fit *fit = count_fit(splitter, index);
-  if (!fit->bounded || sum->doubt.level != DOUBT_NONE)
+  if (!fit->bounded)
     return lead > FAR_STEEPER;
-  return growth_compare(growth_product(fit->slowest, factor), sum->fastest) > 0;
+  return growth_compare(growth_product(fit->slowest, growth_of(weight)), sum->slowest) > 0;
+}
+
+static bool keeps_up(Splitter *splitter, size_t index, const Expr *weight, const Fit *sum) {
+  return lead_of(splitter, index, weight, sum) > -SLOWER;
+}
+
+/* Many slower counts together can blur the leading term, or mimic a faster one. */
+static bool is_blurred(const Fit *sum) {
+  size_t leader = subset_last(sum->subset);
+  const Point *last = series_last(sum->series);
+  double term = sum->solution.coefficients[leader] *
+                column_value(&sum->candidates->columns, leader, last->cell);
+  return sum->doubt.level != DOUBT_NONE || fabs(term) < last->scale / 2;
+}
+
+typedef bool Test(Splitter *splitter, size_t index, const Expr *weight, const Fit *sum);
+
+/* Moves the weights of the counts that pass to `passed`, unless that is all or none of them. */
+static bool divide(const Expr **passed, const Expr **weights, Splitter *splitter, Test *test,
+                   const Fit *sum) {
+  size_t count = splitter->counts->count, passes = 0, members = 0;
+  for (size_t k = 0; k < count; k++)
+    members += weights[k] != NULL;
+  for (size_t k = 0; k < count; k++) {
+    passed[k] = members > 1 && weights[k] && test(splitter, k, weights[k], sum) ? weights[k] : NULL;
+    passes += passed[k] != NULL;
+  }
+  bool divides = passes > 0 && passes < members;
+  for (size_t k = 0; divides && k < count; k++)
+    weights[k] = passed[k] ? NULL : weights[k];
+  return divides;
+}
+
+static void add_sums(Split *split, Splitter *splitter, const Expr **weights, const Cost *cost) {
+  Ingredient sum = fit_sum(splitter, weights, cost, NULL);
+  g_autofree const Expr **faster = g_new0(const Expr *, splitter->counts->count);
+  if (!sum.fit->exact && sum.fit->subset &&
+      (divide(faster, weights, splitter, outgrows, sum.fit) ||
+       (is_blurred(sum.fit) && divide(faster, weights, splitter, keeps_up, sum.fit)))) {
+    Ingredient upper = fit_sum(splitter, faster, cost, NULL);
+    split->ingredients[split->count++] = upper;
+    Growth ceiling = growth_product(upper.fit->fastest, growth_of(upper.weight));
+    sum = fit_sum(splitter, weights, cost, upper.fit->bounded ? &ceiling : NULL);
+  }
+  split->ingredients[split->count++] = sum;
 }
 
 Split splitter_split(Splitter *splitter, const Cost *cost) {
-  size_t count = splitter->counts->count, rest_count = 0, faster_count = 0;
+  size_t count = splitter->counts->count, rest_count = 0;
   const Expr **rest = count_weights(splitter->arena, splitter->counts, cost);
   Split parts = {ARENA_ARRAY(splitter->arena, Ingredient, count), 0, rest[count]};
   for (size_t k = 0; k < count; k++) {
@@ -144,19 +202,7 @@ Split splitter_split(Splitter *splitter, const Cost *cost) {
     }
     rest_count += rest[k] != NULL;
   }
-  if (rest_count == 0)
-    return parts;
-  Ingredient sum = fit_sum(splitter, rest, cost);
-  g_autofree const Expr **faster = g_new0(const Expr *, count);
-  for (size_t k = 0; rest_count > 1 && !sum.fit->exact && sum.fit->subset && k < count; k++)
-    if (rest[k] && outgrows(splitter, k, rest[k], sum.fit)) {
-      faster[k] = g_steal_pointer(&rest[k]);
-      faster_count++;
-    }
-  if (faster_count > 0 && faster_count < rest_count) {
-    parts.ingredients[parts.count++] = fit_sum(splitter, faster, cost);
-    sum = fit_sum(splitter, rest, cost);
-  }
-  parts.ingredients[parts.count++] = sum;
+  if (rest_count > 0)
+    add_sums(&parts, splitter, rest, cost);
   return parts;
 }

@@ -2,7 +2,8 @@
  *
  * A count that is exact, or that has a declared basis, is a part of its own. The others are fitted
  * as one sum, since each further search is a further chance of a false term; but those that outgrow
- * the sum make a second one, so that a small quadratic count shows through a large linear one. */
+ * the sum make a second one, so that a small quadratic count shows through a large linear one. A
+ * sum whose leading term is in doubt is divided likewise, from its slower counts. */
 #ifndef MLA_FIT_PARTS_H
 #define MLA_FIT_PARTS_H
 

@@ -6,8 +6,8 @@ enum { DEFAULT_TERM_LIMIT = 4 };
 
 /* All are differences of scores. A leading term that the data hardly show needs more evidence,
  * because it decides everything beyond them: the more so, the faster it outgrows them. */
-static const double HIDDEN_LEADER_PENALTY = 8, PENALTY_PER_POWER = 10, CLEAR_GAIN = 16;
-static const double PENALTY_PER_SIZE = 3.5, RIVAL_WINDOW = 14;
+static const double HIDDEN_LEADER_PENALTY = 11, PENALTY_PER_POWER = 10, CLEAR_GAIN = 16;
+static const double PENALTY_PER_SIZE = 3, STRANGER_PENALTY = 5, RIVAL_WINDOW = 14;
 /* A leader that is steeper than the observations by this power of n is not seen in them. */
 static const double UNSEEN_POWER = 0.3;
 
@@ -82,6 +82,17 @@ static double leader_penalty(const Ranking *ranking, size_t start, const Trial *
          (ranking->start_count > 1 ? (PENALTY_PER_SIZE - 1) * fmax(lower, 0) : 0);
 }
 
+/* Under a whole power, a half one is more often a stand-in than a true term. */
+static double kinship_penalty(const Ranking *ranking, Subset chosen) {
+  const Candidate *items = ranking->candidates->items;
+  double power = items[subset_last(chosen)].growth.power, penalty = 0;
+  for (; !ranking->declared && power == floor(power) && chosen; chosen &= chosen - 1) {
+    double lower = items[__builtin_ctz(chosen)].growth.power;
+    penalty += lower == floor(lower) ? 0 : STRANGER_PENALTY;
+  }
+  return penalty;
+}
+
 static bool consider(const Trial *trial, void *context) {
   const Heat *heat = context;
   Ranking *ranking = heat->ranking;
@@ -93,11 +104,11 @@ static bool consider(const Trial *trial, void *context) {
   double penalty = heat->penalty + subset_penalty(ranking->candidates, trial->subset);
   double bar = score_to_beat(ranking), score = trial->chi_square + penalty;
   if (score < bar && chosen > heat->shelf.forced) {
-    double more = leader_penalty(ranking, heat->start, trial);
+    double more = leader_penalty(ranking, heat->start, trial) + kinship_penalty(ranking, chosen);
     enter(ranking, (Entry){trial->subset, heat->start, score + more, penalty + more});
   }
   return item->role == ROLE_TERM &&
-         squares_floor(ranking->squares + heat->start) + penalty + item->penalty / 4 < bar;
+         squares_floor(ranking->squares + heat->start) + penalty + TERM_PENALTY < bar;
 }
 
 /* Where the residuals must also measure the scatter, more of them have to be left. */

@@ -299,7 +299,9 @@ Series series_from(Series series, double n) {
   return series;
 }
 
-double slack_share(double slack, double n) { return slack > 0 ? slack / (n * n) + LEAST_SLACK : 0; }
+double slack_share(double slack, double n) {
+  return slack > 0 ? slack * (1 / n + 0.1) / n + LEAST_SLACK : 0;
+}
 
 Series series_with_slack(Arena *arena, Series series, double slack) {
   Point *points = ARENA_ARRAY(arena, Point, series.count);

@@ -46,8 +46,8 @@ Series series_of_variances(Arena *arena, const Training *training, Series means,
 /* Without the sizes below `n`. */
 Series series_from(Series series, double n);
 
-/* A formula that was searched for is asymptotic, and so is let off by `slack`/n^2 of each value,
- * and at any size by a little. */
+/* A formula that was searched for is asymptotic, and so is let off by `slack` (1/n^2 + 0.1/n) of
+ * each value, and at any size by a little. */
 double slack_share(double slack, double n);
 Series series_with_slack(Arena *arena, Series series, double slack);
 
