@@ -99,7 +99,7 @@ static Dictionary dictionary_new(Arena *arena, const Training *training, const B
 Dictionary dictionary_for_means(Arena *arena, const Training *training, const Basis *basis) {
   Dictionary dictionary = dictionary_new(arena, training, basis);
   dictionary.scatter_limit = 0.1;
-  dictionary.free_penalty = 21;
+  dictionary.free_penalty = 17;
   dictionary.slack = dictionary.declared ? 0 : 0.3;
   return dictionary;
 }

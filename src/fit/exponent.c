@@ -28,16 +28,22 @@ static bool is_new(const Dictionary *dictionary, FreeLeader free) {
   return free.exponent > 0 && free.exponent < 12;
 }
 
-double free_leader_adjust(FreeLeader *free, const Dictionary *dictionary, const Ranking *ranking) {
+Correction free_leader_correction(const Ranking *ranking, const Solution *solution) {
   const Candidates *candidates = ranking->candidates;
   size_t own = subset_last(candidates->free), slope = subset_last(candidates->slope);
-  const double *coefficients = ranking->solution.coefficients;
   /* The two columns are nearly parallel, and only their sum at the largest size is well known. */
   double last = series_last(ranking->starts[0])->n;
-  double size = coefficients[own] + coefficients[slope] * (free->exponential ? last : log(last));
-  double error = sqrt(ranking->solution.covariance[slope][slope]) / fabs(size);
+  double x = candidates->items[own].growth.rate > 0 ? last : log(last);
+  double size = solution->coefficients[own] + solution->coefficients[slope] * x;
+  return (Correction){solution->coefficients[slope] / size,
+                      sqrt(solution->covariance[slope][slope]) / fabs(size)};
+}
+
+double free_leader_adjust(FreeLeader *free, const Dictionary *dictionary, const Ranking *ranking) {
+  Correction correction = free_leader_correction(ranking, &ranking->solution);
+  double error = correction.error;
   double step = fabs(free->exponent) / 3;
-  free->exponent += CLAMP(coefficients[slope] / size, -step, step);
+  free->exponent += CLAMP(correction.shift, -step, step);
   double shown = free->exponential ? exp(free->exponent) : free->exponent;
   double leeway = (free->exponential ? shown : 1) * error * ROUNDING_LEEWAY;
   for (free->decimals = free->exponential ? 0 : 2; free->decimals < MOST_DECIMALS; free->decimals++)

@@ -8,6 +8,8 @@ enum { DEFAULT_TERM_LIMIT = 4 };
  * because it decides everything beyond them: the more so, the faster it outgrows them. */
 static const double HIDDEN_LEADER_PENALTY = 11, PENALTY_PER_POWER = 10, CLEAR_GAIN = 16;
 static const double PENALTY_PER_SIZE = 3, STRANGER_PENALTY = 5, RIVAL_WINDOW = 14;
+/* Shares of the value at the largest size, between which a leading term comes out of hiding. */
+static const double FAINT_SHARE = 0.01, PLAIN_SHARE = 0.3;
 /* A leader that is steeper than the observations by this power of n is not seen in them. */
 static const double UNSEEN_POWER = 0.3;
 
@@ -68,7 +70,8 @@ static double leader_penalty(const Ranking *ranking, size_t start, const Trial *
   if (growth_compare(growth, (Growth){0}) <= 0)
     return 0;
   double outgrowth = ranking_outgrowth(ranking, growth);
-  double hidden = share > 3 || trial->last_gain < CLEAR_GAIN ? 1 : fmax(1 - 2 * share, 0);
+  double faint = CLAMP(log(PLAIN_SHARE / share) / log(PLAIN_SHARE / FAINT_SHARE), 0, 1);
+  double hidden = share > 3 || trial->last_gain < CLEAR_GAIN ? 1 : faint;
   /* Residuals that are not noise have trends, which a small fast term would follow. */
   if (ranking->scatter > 0 || ranking->starts[0].noise == NOISE_NONE)
     hidden *= 2;
@@ -77,18 +80,22 @@ static double leader_penalty(const Ranking *ranking, size_t start, const Trial *
     return penalty;
   /* Such a term must earn its place at the large sizes, and not by mending the fit to small ones.
    * So it pays for the lower half as if it gave that up, less the chi-square of 1 each. */
-  double lower = (double)ranking->starts[start].count - (double)ranking->starts[0].count / 2;
-  return penalty + HIDDEN_LEADER_PENALTY +
-         (ranking->start_count > 1 ? (PENALTY_PER_SIZE - 1) * fmax(lower, 0) : 0);
+  size_t kept = MAX(ranking->starts[0].count / 2, ranking->starts[ranking->start_count - 1].count);
+  double lower = fmax((double)ranking->starts[start].count - (double)kept, 0);
+  return penalty + hidden * HIDDEN_LEADER_PENALTY + (PENALTY_PER_SIZE - 1) * lower;
 }
 
-/* Under a whole power, a half one is more often a stand-in than a true term. */
+/* A half power under a whole one, and ln(n)/n under a leader without a logarithm, are more often
+ * stand-ins than true terms. */
 static double kinship_penalty(const Ranking *ranking, Subset chosen) {
   const Candidate *items = ranking->candidates->items;
-  double power = items[subset_last(chosen)].growth.power, penalty = 0;
-  for (; !ranking->declared && power == floor(power) && chosen; chosen &= chosen - 1) {
-    double lower = items[__builtin_ctz(chosen)].growth.power;
-    penalty += lower == floor(lower) ? 0 : STRANGER_PENALTY;
+  Growth leader = items[subset_last(chosen)].growth;
+  double penalty = 0;
+  for (; !ranking->declared && chosen; chosen &= chosen - 1) {
+    Growth lower = items[__builtin_ctz(chosen)].growth;
+    if ((leader.power == floor(leader.power) && lower.power != floor(lower.power)) ||
+        (leader.log_power == 0 && lower.log_power > 0 && lower.power < 0))
+      penalty += STRANGER_PENALTY;
   }
   return penalty;
 }

@@ -41,6 +41,13 @@ double ranking_outgrowth(const Ranking *ranking, Growth growth);
 /* The free power or exponential that suits the series best, if there is any that the fixed
  * functions lack. */
 FreeLeader free_leader_find(const Dictionary *dictionary, Series series);
+
+/* How far a formula that the free leader leads wants its exponent moved, and the standard error. */
+typedef struct {
+  double shift, error;
+} Correction;
+
+Correction free_leader_correction(const Ranking *ranking, const Solution *solution);
 /* Moves the exponent to where the best formula, which it leads, wants it, and gives it the digits
  * that its error supports. Returns that error. A leader that lands on a fixed function becomes
  * none. */

@@ -28,9 +28,11 @@ static const double SHORTEST_SPAN = 16, WITHHELD_SPAN = 8;
 /* Below this size lower terms rule, and only an exact formula shows the growth. */
 static const double TELLING_SIZE = 16;
 /* In standard deviations: what a withheld size may miss by, and the bounds of a free exponent. */
-static const double WITHHELD_LEEWAY = 4, EXPONENT_LEEWAY = 4;
+static const double WITHHELD_LEEWAY = 4, EXPONENT_LEEWAY = 3;
 /* The overtones of a wave, which three sizes to the octave miss, as a share of its amplitude. */
 static const double OVERTONES = 0.25;
+/* Without noise, all of a formula's error is in the terms that it lacks, and that error grows. */
+static const double LEAST_DRIFT = 2e-4;
 
 static size_t sizes_needed(const Dictionary *dictionary, Series series) {
   size_t needed =
@@ -162,7 +164,7 @@ typedef struct {
   Series series;
   Ranking *ranking;
   FreeLeader free;
-  double exponent_error, leader_variance;
+  double leader_variance;
 } Search;
 
 static void choose_formula(Fit *fit, Search *search) {
@@ -174,7 +176,7 @@ static void choose_formula(Fit *fit, Search *search) {
   ranking->candidates = candidates_for(search->arena, dictionary, search->series, search->free);
   rank(ranking, search->arena, dictionary, search->series);
   if (ranking->entries->subset & ranking->candidates->free) {
-    search->exponent_error = free_leader_adjust(&search->free, dictionary, ranking);
+    free_leader_adjust(&search->free, dictionary, ranking);
     ranking->candidates = candidates_for(search->arena, dictionary, search->series, search->free);
     ranking_run(ranking);
   }
@@ -239,6 +241,11 @@ static Doubt doubt_from_coefficient(const Fit *fit, const Search *search) {
                               100 * margin)};
 }
 
+static double round_size(double n) {
+  double unit = pow(10, floor(log10(n)));
+  return ceil(n / unit) * unit;
+}
+
 /* The first size at which two formulas are far enough apart for runs like the last ones to show. */
 static double settling_size(const Fit *fit, const Ranking *ranking, Entry rival) {
   const Point *last = series_last(fit->series);
@@ -248,14 +255,19 @@ static double settling_size(const Fit *fit, const Ranking *ranking, Entry rival)
   while (n < 1e15 && fabs(value_of(fit, &other, n) / value_of(fit, &fit->solution, n) - 1) <
                          WITHHELD_LEEWAY * noise)
     n *= 2;
-  double unit = pow(10, floor(log10(n)));
-  return ceil(n / unit) * unit;
+  return round_size(n);
 }
 
-static void widen_bounds(Fit *fit, Growth growth, double exponent_error) {
-  Growth low = growth, high = growth;
-  *(growth.rate > 0 ? &low.rate : &low.power) -= EXPONENT_LEEWAY * exponent_error;
-  *(growth.rate > 0 ? &high.rate : &high.power) += EXPONENT_LEEWAY * exponent_error;
+static void widen_bounds(Fit *fit, const Ranking *ranking, Entry entry) {
+  Growth low = fit->candidates->items[subset_last(entry.subset)].growth, high = low;
+  Solution solution;
+  if (entry.subset & fit->candidates->free &&
+      squares_solve(&solution, ranking->squares + entry.start, entry.subset)) {
+    Correction exponent = free_leader_correction(ranking, &solution);
+    *(high.rate > 0 ? &low.rate : &low.power) += exponent.shift - EXPONENT_LEEWAY * exponent.error;
+    *(high.rate > 0 ? &high.rate : &high.power) +=
+        exponent.shift + EXPONENT_LEEWAY * exponent.error;
+  }
   fit->slowest = growth_compare(low, fit->slowest) < 0 ? low : fit->slowest;
   fit->fastest = growth_compare(high, fit->fastest) > 0 ? high : fit->fastest;
 }
@@ -273,7 +285,7 @@ static Doubt doubt_from_rivals(Fit *fit, const Search *search) {
     if (margin > CAUTION_MARGIN || entry->subset == 0)
       continue;
     const Candidate *rival = &fit->candidates->items[subset_last(entry->subset)];
-    widen_bounds(fit, rival->growth, rival->role == ROLE_FREE ? search->exponent_error : 0);
+    widen_bounds(fit, ranking, *entry);
     if (doubt.level != DOUBT_NONE || growth_compare(rival->growth, own->growth) == 0)
       continue;
     double size = settling_size(fit, ranking, *entry);
@@ -319,18 +331,19 @@ static const char *check_withheld(Fit *fit, const Search *search) {
   for (size_t i = kept.count; i < search->series.count; i++) {
     const Point *point = search->series.points + i;
     double miss = fabs(point->value - value_of(early, &early->solution, point->n));
+    /* With one run a size, the fit has chosen scales of its own. */
     double scatter = early->scatter * edge->scale / series_last(kept)->scale;
     double spread = sqrt(variance_in(early, point->cell) + point_variance(point, scatter) +
                          fit_allowance(early, point->n, false));
     double excess = (miss - WITHHELD_LEEWAY * spread) / point->scale;
-    if (excess > 0)
+    if (excess > 0 || kept.noise == NOISE_NONE)
       fit->drift = fmax(fit->drift, miss / point->scale / fmax(log(point->n / edge->n), 1));
     if (excess > search->dictionary->scatter_limit / 2)
       return arena_format(search->arena,
                           "the behaviour changes near n = %.0f, where the formula of the smaller "
                           "sizes is %.0f%% off; sizes up to %.0f would settle it",
                           point->n, 100 * miss / point->scale,
-                          fmax(2 * SHORTEST_SPAN * WITHHELD_SPAN * point->n, 2 * last));
+                          round_size(SHORTEST_SPAN * WITHHELD_SPAN * point->n));
   }
   return NULL;
 }
@@ -358,7 +371,7 @@ static const char *objection(Fit *fit, const Search *search) {
     return arena_format(arena,
                         "the largest sizes bend upwards, which may be a ripple or the start of %s; "
                         "sizes up to %.0f would settle it",
-                        function_text(arena, leader->function), SHORTEST_SPAN * last);
+                        function_text(arena, leader->function), round_size(SHORTEST_SPAN * last));
   return NULL;
 }
 
@@ -401,6 +414,7 @@ const Fit *fit_search(Arena *arena, Series series, const Dictionary *dictionary)
   Search search = {.arena = arena, .dictionary = dictionary, .series = series, .ranking = ranking};
   choose_formula(fit, &search);
   fit->slack = dictionary->slack;
+  fit->drift = series.noise == NOISE_NONE && !dictionary->declared ? LEAST_DRIFT : 0;
   if (fit->subset)
     raise_doubts(fit, &search);
   else if (ranking->count == 0)
