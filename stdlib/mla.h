@@ -12,6 +12,10 @@ extern "C" {
 /* 64 random bits, from the run's seed. */
 uint64_t mla_random(void);
 
+/* Appends UTF-8 text to the word of an encoding. It does nothing in `prepare` and `setup`, or if
+ * the program is analyzed for itself. */
+void mla_emit(const char *text);
+
 /* Fills an array of any integer or floating type, from index 0, with the keys of a fresh input of
  * the current size. Gives their number. */
 #define mla_draw(keys)                                                                             \

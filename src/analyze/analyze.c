@@ -47,7 +47,8 @@ static bool enrol_subject(Course *course, size_t index) {
   bool sound = true;
   for (size_t k = 0; k < course->model->input_count; k++) {
     PlanPair pair = planned->pairs[k];
-    subject->trainings[k] = (Training){.kirchhoff = subject->kirchhoff, .shape = shape};
+    subject->trainings[k] = (Training){
+        .kirchhoff = subject->kirchhoff, .shape = shape, .skips = subject->trainings[k].skips};
     if (question->profile || subject->untrained)
       continue;
     InputOrigin origin = input_origin(pair.input);

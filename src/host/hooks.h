@@ -24,9 +24,10 @@ typedef struct {
 
 /* Called in place of a division by zero. */
 #define ZERO_DIVISOR_SYMBOL "mla.zero_divisor"
+#define EMIT_SYMBOL "mla_emit"
 
 /* Each ends with a hook that has no symbol. */
-extern const Hook memory_hooks[], string_hooks[], chance_hooks[], process_hooks[];
+extern const Hook memory_hooks[], string_hooks[], chance_hooks[], process_hooks[], emit_hooks[];
 
 /* NULL if the symbol keeps its meaning. */
 const Hook *hook_find(const char *symbol);

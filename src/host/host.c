@@ -124,6 +124,8 @@ static void run_once(Host *host) {
   perform(host, PHASE_SETUP);
   memset(host->program.counters, 0, host->program.counter_count * sizeof(uint64_t));
   host->threw = false;
+  if (host->program.word)
+    host->program.word->length = 0;
   if (host->program.check.source)
     run_checked(host);
   else

@@ -39,6 +39,7 @@ typedef struct {
   Span check;          /* of `check = sorted`, or no place */
   size_t checked;      /* the argument that it is about */
   bool catches;        /* its counts stay right if an exception is thrown and caught */
+  Word *word;          /* for mla_emit, or NULL */
 } HostProgram;
 
 typedef struct Host Host;

@@ -110,7 +110,8 @@ const Hook process_hooks[] = {
 };
 
 const Hook *hook_find(const char *symbol) {
-  static const Hook *const tables[] = {memory_hooks, string_hooks, chance_hooks, process_hooks};
+  static const Hook *const tables[] = {memory_hooks, string_hooks, chance_hooks, emit_hooks,
+                                       process_hooks};
   for (size_t k = 0; k < G_N_ELEMENTS(tables); k++)
     for (const Hook *hook = tables[k]; hook->symbol; hook++)
       if (*hook->symbol == *symbol && g_pattern_match_simple(hook->symbol, symbol))

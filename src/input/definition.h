@@ -14,7 +14,8 @@ struct Input {
   uint64_t digest; /* of the printed definition */
   Data *data;      /* all columns, or all rows */
   size_t data_count;
-  size_t column_length; /* of the shortest column */
+  const WordFiles *words; /* or NULL; with them, there is nothing to draw */
+  size_t column_length;   /* of the shortest column */
   /* Under rows(...): each row's length and number, in order of length. */
   SortItem *rows;
   int64_t *sizes;
@@ -26,7 +27,9 @@ static inline bool op_is_chance(Op op) {
   return op_info(op)->family == FAMILY_DISTRIBUTION || op == OP_PERMUTATION || op == OP_SHUFFLED;
 }
 
-static inline bool op_is_data(Op op) { return op == OP_COLUMN || op == OP_ROWS || op == OP_FILES; }
+static inline bool op_is_data(Op op) {
+  return op == OP_COLUMN || op == OP_ROWS || op == OP_FILES || op_is_words(op);
+}
 
 /* The windows or rows of data at one size. */
 typedef struct {

@@ -3,6 +3,8 @@
 
 #include "base/hash.h"
 
+#include <string.h>
+
 typedef struct {
   Arena *arena;
   Diagnostics *diagnostics;
@@ -53,7 +55,12 @@ static bool survey(Opening *opening, const Expr *expr) {
   bool has_random_argument = false;
   for (size_t k = 0; k < expr->count; k++)
     has_random_argument |= survey(opening, expr->args[k]);
-  if (opening->input->enumerated)
+  if (op_is_words(expr->op))
+    diagnose_error(opening->diagnostics, expr->span,
+                   expr_find(expr, OP_WORDS)
+                       ? "words(...) is an input by itself; only replace(...) may stand around it"
+                       : "replace(...) takes words(...)");
+  else if (opening->input->enumerated)
     check_enumerable(opening, expr, has_random_argument);
   else if (op_is_data(expr->op))
     read_data(opening, expr);
@@ -65,6 +72,19 @@ static uint64_t digest_text(uint64_t digest, const char *text) {
   for (; *text; text++)
     digest = hash_combine(digest, (unsigned char)*text);
   return hash_combine(digest, 0);
+}
+
+/* Sorts the input's rows, and finds where each size starts. */
+static void index_sizes(Arena *arena, Input *input, size_t count) {
+  g_autofree SortItem *spare = g_new(SortItem, count);
+  sort_items(input->rows, spare, count);
+  size_t start_count = 0;
+  for (size_t k = 0; k < count; k++)
+    if (k == 0 || input->rows[k].key != input->rows[k - 1].key) {
+      *ARENA_PUSH(arena, input->sizes, input->size_count) = input->rows[k].key;
+      *ARENA_PUSH(arena, input->size_starts, start_count) = k;
+    }
+  *ARENA_PUSH(arena, input->size_starts, start_count) = count;
 }
 
 /* The first rows(...) gives each run its size. Any others go with it line by line. */
@@ -82,15 +102,7 @@ static void index_rows(Opening *opening) {
   for (size_t k = 0; k < count; k++)
     input->rows[k] =
         (SortItem){(int64_t)(first->row_starts[k + 1] - first->row_starts[k]), (int64_t)k};
-  g_autofree SortItem *spare = g_new(SortItem, count);
-  sort_items(input->rows, spare, count);
-  size_t start_count = 0;
-  for (size_t k = 0; k < count; k++)
-    if (k == 0 || input->rows[k].key != input->rows[k - 1].key) {
-      *ARENA_PUSH(opening->arena, input->sizes, input->size_count) = input->rows[k].key;
-      *ARENA_PUSH(opening->arena, input->size_starts, start_count) = k;
-    }
-  *ARENA_PUSH(opening->arena, input->size_starts, start_count) = count;
+  index_sizes(opening->arena, input, count);
 }
 
 const Input *input_open(Arena *arena, const InputPart *parts, size_t part_count,
@@ -106,6 +118,11 @@ const Input *input_open(Arena *arena, const InputPart *parts, size_t part_count,
     input->enumerated |= expr_find(parts[k].value, OP_ALL) != NULL;
     input->digest = digest_text(input->digest, expr_text(arena, parts[k].value));
   }
+  if (part_count == 1 && op_is_words(parts->value->op)) {
+    input->origin = ORIGIN_DATA;
+    input->words = word_files_read(arena, parts->value, diagnostics);
+    return input->words ? input : NULL;
+  }
   bool is_random = false;
   for (size_t k = 0; k < part_count; k++) {
     opening.random_parts[k] = survey(&opening, parts[k].value);
@@ -119,6 +136,24 @@ const Input *input_open(Arena *arena, const InputPart *parts, size_t part_count,
   if (input->data_count && input->data[0].row_starts)
     index_rows(&opening);
   return diagnostics->error_count == earlier_errors ? input : NULL;
+}
+
+const WordFiles *input_words(const Input *input) { return input->words; }
+
+const Input *input_of_records(Arena *arena, const Expr *words, const SortItem *records,
+                              size_t count) {
+  Input *input = ARENA_NEW(arena, Input);
+  *input = (Input){.parts = ARENA_NEW(arena, InputPart),
+                   .part_count = 1,
+                   .origin = ORIGIN_DATA,
+                   .data = ARENA_NEW(arena, Data),
+                   .data_count = 1,
+                   .rows = ARENA_ARRAY(arena, SortItem, count)};
+  *input->parts = (InputPart){"word", words};
+  input->data->expr = words;
+  memcpy(input->rows, records, count * sizeof *records);
+  index_sizes(arena, input, count);
+  return input;
 }
 
 InputOrigin input_origin(const Input *input) { return input->origin; }

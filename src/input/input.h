@@ -7,6 +7,8 @@
 
 #include "base/diagnostics.h"
 #include "expr/expr.h"
+#include "input/sort.h"
+#include "input/words.h"
 #include "subject/keys.h"
 
 enum {
@@ -31,6 +33,12 @@ typedef struct Input Input;
 /* Checks the definition and reads its files. Returns NULL after reporting what is wrong. */
 const Input *input_open(Arena *arena, const InputPart *parts, size_t part_count,
                         Diagnostics *diagnostics);
+/* The files of an input that is words(...), or NULL. Such an input cannot be drawn from. */
+const WordFiles *input_words(const Input *input);
+/* Data in its place: each record has a size as its key, and a run gets its value as the only part.
+ */
+const Input *input_of_records(Arena *arena, const Expr *words, const SortItem *records,
+                              size_t count);
 InputOrigin input_origin(const Input *input);
 /* Whether it has an all(...). */
 bool input_is_enumerated(const Input *input);

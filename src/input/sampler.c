@@ -71,6 +71,11 @@ static bool copy_record(Step *step, Recipe *recipe) {
   return true;
 }
 
+static bool name_record(Step *step, Recipe *recipe) {
+  step->integers[0] = (int64_t)recipe->record;
+  return true;
+}
+
 static const Step *compile_data(Sampler *sampler, const Expr *expr) {
   const Input *input = sampler->sampling.input;
   const Data *data = input->data;
@@ -81,6 +86,12 @@ static const Step *compile_data(Sampler *sampler, const Expr *expr) {
     sampler->recipe.fault->too_large = !input->rows && sampler->recipe.n > 0;
     return NULL;
   }
+  if (expr->op == OP_WORDS)
+    return recipe_add(&sampler->recipe, (Step){.expr = expr,
+                                               .action = name_record,
+                                               .type = VALUE_INTEGER,
+                                               .length = 1,
+                                               .varies = true});
   const size_t *row =
       input->rows ? &data->row_starts[input->rows[sampler->records.first].value] : NULL;
   return recipe_add(&sampler->recipe,

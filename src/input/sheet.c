@@ -18,7 +18,7 @@ static const Source *beginning(Arena *arena, const Sheet *sheet, size_t length) 
   return source_new(arena, sheet->path, text);
 }
 
-static Span span_of_bytes(const Sheet *sheet, size_t start, size_t end) {
+Span sheet_span(const Sheet *sheet, size_t start, size_t end) {
   g_autoptr(Arena) scratch = arena_new();
   const Source *source = beginning(sheet->arena, sheet, end + strcspn(sheet->text + end, "\r\n"));
   size_t clean_start = MIN(beginning(scratch, sheet, start)->length, source->length);
@@ -43,7 +43,8 @@ static const char *load(Sheet *sheet) {
         g_convert(wide, (gssize)sheet->length, "UTF-8", "UTF-16", NULL, &sheet->length, NULL);
   }
   if (!sheet->text || memchr(sheet->text, '\0', sheet->length))
-    return "it has NUL bytes or broken characters, so it is not text; save it as CSV in UTF-8";
+    return "it has NUL bytes or broken characters, so it is not text; save it as text or CSV in "
+           "UTF-8";
   if (sheet->length > SHEET_SIZE_LIMIT)
     return "as UTF-8 it is longer than the limit of 2 GB";
   if (g_str_has_prefix(sheet->text, "\xef\xbb\xbf")) {
@@ -64,10 +65,14 @@ Sheet *sheet_read(Arena *arena, const char *path, Span mention, Diagnostics *dia
 
 static bool is_no_break_space(const char *text) { return text[0] == '\xc2' && text[1] == '\xa0'; }
 
+size_t sheet_blank_at(const char *text, size_t length) {
+  return g_ascii_isspace(*text) ? 1 : length > 1 && is_no_break_space(text) ? 2 : 0;
+}
+
 static void pass_field(void *bytes, size_t length, void *context) {
   SheetReader *reader = context;
   const char *text = length ? bytes : "", *end = text + length;
-  while (text < end && (g_ascii_isspace(*text) || (end - text > 1 && is_no_break_space(text))))
+  while (text < end && sheet_blank_at(text, (size_t)(end - text)))
     text += *text == '\xc2' ? 2 : 1;
   while (text < end && (g_ascii_isspace(end[-1]) || (end - text > 1 && is_no_break_space(end - 2))))
     end -= end[-1] == '\xa0' ? 2 : 1;
@@ -141,5 +146,5 @@ Span sheet_locate(const Sheet *sheet, size_t field) {
   size_t end = count > field ? at - 1 : at;
   while (start < end && g_ascii_isspace(sheet->text[start]))
     start++;
-  return span_of_bytes(sheet, start, end);
+  return sheet_span(sheet, start, end);
 }

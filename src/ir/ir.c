@@ -1,6 +1,7 @@
 #include "ir/ir.h"
 
 #include "grammar/deduce.h"
+#include "host/hooks.h"
 #include "ir/clang.h"
 #include "ir/counters.h"
 #include "ir/entry.h"
@@ -182,7 +183,8 @@ static bool compile(Subject *base, Diagnostics *diagnostics) {
                          .memory_limit = options->memory_limit,
                          .check = options->check,
                          .checked = subject->entries.checked,
-                         .catches = subject->catches};
+                         .catches = subject->catches,
+                         .word = base->word};
   if (!flags_load_libraries(subject->flags, options->flags_span, diagnostics) ||
       !imports_check_defined(subject->module, options->declaration, diagnostics) ||
       !optimize(subject) || !load_program(subject, &program, diagnostics))
@@ -241,6 +243,7 @@ Subject *ir_subject_new(Arena *arena, const IrOptions *options, Diagnostics *dia
       !add_counters(subject, diagnostics))
     return NULL;
   subject->base.has_chance = imports_have_chance(subject->module);
+  subject->base.emits = LLVMGetNamedFunction(subject->module, EMIT_SYMBOL) != NULL;
   ask_for_drawn_keys(subject);
   return &subject->base;
 }

@@ -5,6 +5,7 @@
 #define MLA_MIX_FLOW_H
 
 #include "mix/layout.h"
+#include "subject/word.h"
 
 /* What a line did, as far as costs can tell. A line that is rewritten has several of these. */
 typedef struct {
@@ -37,6 +38,9 @@ typedef struct {
   GArray *edges;              /* in a fixed order, which starts with `from` */
   size_t *first;              /* statement s has the edges from first[s] up to first[s + 1] */
   bool open;                  /* there is reason to expect more edges */
+  /* If a run is to be traced: where, and each line's letter or 0. */
+  Word *word;
+  const uint8_t *line_letters;
 } MixFlow;
 
 /* Assembles the program for some typical sizes, to learn what depends on n. If it assembles for
@@ -45,6 +49,9 @@ MixFlow *mix_flow_new(Arena *arena, const MixProgram *program, Diagnostics *diag
 
 static inline const MixEdge *mix_edge(const MixFlow *flow, size_t e) {
   return &g_array_index(flow->edges, MixEdge, e);
+}
+static inline uint8_t mix_letter(const MixFlow *flow, size_t s) {
+  return flow->line_letters ? flow->line_letters[flow->program->statements[s].line] : 0;
 }
 static inline bool mix_same_action(MixAction a, MixAction b) {
   return a.code == b.code && a.field == b.field;

@@ -162,6 +162,14 @@ static bool refuse_destination(Interpreter *interpreter, const Decoded *line, bo
                taken ? "jumps to" : "goes on to", taken ? line->jump_address : next);
 }
 
+static inline bool trace(const Interpreter *interpreter) {
+  Word *word = interpreter->flow->word;
+  uint8_t letter = mix_letter(interpreter->flow, interpreter->at);
+  if (letter)
+    word->letters[word->length++] = letter;
+  return word->length <= WORD_LIMIT || word_fault_too_long(interpreter->fault);
+}
+
 RunOutcome mix_interpret(MixMachine *machine, MixFlow *flow, uint64_t step_limit, uint64_t *counts,
                          Fault *fault) {
   const MixProgram *program = flow->program;
@@ -171,6 +179,8 @@ RunOutcome mix_interpret(MixMachine *machine, MixFlow *flow, uint64_t step_limit
   size_t loop_end = interpreter.at; /* the latest line that led back */
   if (counts)
     memset(counts, 0, flow->edges->len * sizeof *counts);
+  if (flow->word)
+    flow->word->length = 0;
   for (uint64_t steps = 0; interpreter.at != mix_exit(program); steps++) {
     if (steps == step_limit) {
       mix_fault_endless(fault, &program->statements[loop_end], step_limit);
@@ -181,7 +191,7 @@ RunOutcome mix_interpret(MixMachine *machine, MixFlow *flow, uint64_t step_limit
     if (!line->ready || word != line->word)
       decode(&interpreter, line, word);
     MixEdge edge = {interpreter.at, line->next, line->action, false};
-    if (!step(&interpreter, line, &edge) ||
+    if ((flow->word && !trace(&interpreter)) || !step(&interpreter, line, &edge) ||
         (edge.to == MIX_NONE && !refuse_destination(&interpreter, line, edge.taken)))
       return RUN_FAULTED;
     size_t e = mix_find_edge(flow, edge);

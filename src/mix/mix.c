@@ -49,6 +49,8 @@ static size_t count_instructions(const MixProgram *program) {
 
 static bool compile(Subject *subject, Diagnostics *diagnostics) {
   MixSubject *mix = (MixSubject *)subject;
+  mix->flow->word = subject->word;
+  mix->flow->line_letters = subject->line_letters;
   if (mix->native || count_instructions(mix->flow->program) > MIX_COMPILE_LIMIT)
     return true;
   forget_code(mix);
@@ -123,7 +125,10 @@ Subject *mix_subject_new(Arena *arena, const MixOptions *options, Diagnostics *d
   if (!flow)
     return NULL;
   MixSubject *mix = arena_own(arena, ARENA_NEW(arena, MixSubject), release_subject);
-  *mix = (MixSubject){.subject = {&methods, mix_grammar(arena, flow), summarize(arena, program)},
+  *mix = (MixSubject){.subject = {.methods = &methods,
+                                  .grammar = mix_grammar(arena, flow),
+                                  .summary = summarize(arena, program),
+                                  .traces = true},
                       .arena = arena,
                       .flow = flow,
                       .machine = mix_machine_new(arena, program)};

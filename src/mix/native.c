@@ -10,6 +10,8 @@ enum {
   QUICK_STEPS = 1 << 24,
 };
 
+G_STATIC_ASSERT((int)MIX_COMPILE_LIMIT < (int)WORD_SLACK);
+
 /* A window starts as a guess. If a run writes outside, it is moved or grown, and the run starts
  * again. So a run pays for clearing little more than it writes. */
 typedef struct {
@@ -249,6 +251,10 @@ MixNativeOutcome mix_native_run(MixNative *native, MixMachine *machine, const Ru
     int64_t detail = 0;
     int64_t exit = native->function(machine->cells, native->lines, native->guards, native->counters,
                                     &machine->registers, &detail, MIN(run->step_limit, INT64_MAX));
+    if (exit == MIX_EXIT_LONG_WORD && !word_fault_too_long(fault))
+      return MIX_NATIVE_FAULTED;
+    if (exit == MIX_EXIT_DONE && native->strategy->flow->word)
+      native->strategy->flow->word->length = (size_t)detail;
     if (exit == MIX_EXIT_DONE)
       return finish_run(native, machine, run, counts, fault);
     if (exit == MIX_EXIT_ENDLESS)

@@ -25,6 +25,7 @@ typedef struct {
   Value function, cells, byte;
   Value registers, counters; /* local arrays, which LLVM takes apart */
   Value *words;              /* by statement: a local copy of the word, if it is patched */
+  Value traced;              /* the length of the word so far */
   Block *blocks;             /* by statement */
   Block give_up;
 } Translator;
@@ -211,6 +212,29 @@ static void test_limit(const Translator *t, size_t e) {
   }
 }
 
+/* Workers are forked, so the word has the same address in all. */
+static void trace(const Translator *t, size_t s) {
+  uint8_t letter = mix_letter(t->flow, s);
+  if (!letter)
+    return;
+  LLVMTypeRef byte = LLVMInt8TypeInContext(t->context);
+  Value length = load(t, t->traced, 0);
+  Value letters = LLVMConstIntToPtr(constant(t, (int64_t)(uintptr_t)t->flow->word->letters),
+                                    LLVMPointerTypeInContext(t->context, 0));
+  LLVMBuildStore(t->builder, LLVMConstInt(byte, letter, false),
+                 LLVMBuildGEP2(t->builder, byte, letters, &length, 1, ""));
+  store(t, t->traced, 0, LLVMBuildNUWAdd(t->builder, length, constant(t, 1), ""));
+}
+
+/* Between two edges that lead back, each line adds a letter at most, which the slack holds. */
+static void test_word(const Translator *t) {
+  if (t->flow->word)
+    require(
+        t,
+        LLVMBuildICmp(t->builder, LLVMIntULE, load(t, t->traced, 0), constant(t, WORD_LIMIT), ""),
+        new_exit(t, "long_word", MIX_EXIT_LONG_WORD, constant(t, 0)));
+}
+
 static void follow_edge(const Translator *t, size_t e) {
   if (e == MIX_NONE) {
     LLVMBuildBr(t->builder, t->give_up);
@@ -222,6 +246,8 @@ static void follow_edge(const Translator *t, size_t e) {
           LLVMBuildNUWAdd(t->builder, load(t, t->counters, counter), constant(t, 1), ""));
   if (t->strategy->edges[e].cycle_length && !t->strategy->edges[e].bounded)
     test_limit(t, e);
+  if (t->strategy->edges[e].cycle_length)
+    test_word(t);
   LLVMBuildBr(t->builder, t->blocks[mix_edge(t->flow, e)->to]);
 }
 
@@ -266,6 +292,7 @@ static void translate_jump(const Translator *t, size_t s) {
 static void translate_line(const Translator *t, size_t s) {
   const MixLine *line = &t->flow->lines[s];
   LLVMPositionBuilderAtEnd(t->builder, t->blocks[s]);
+  trace(t, s);
   switch (line->effect) {
   case MIX_INVALID:
   case MIX_UNSUPPORTED:
@@ -290,6 +317,8 @@ static void translate_line(const Translator *t, size_t s) {
 
 static void finish(const Translator *t, bool keep_registers) {
   LLVMPositionBuilderAtEnd(t->builder, t->blocks[mix_exit(t->flow->program)]);
+  test_word(t);
+  store(t, LLVMGetParam(t->function, DETAIL), 0, load(t, t->traced, 0));
   for (size_t k = 0; k < t->strategy->counter_count; k++)
     store(t, LLVMGetParam(t->function, COUNTERS), k, load(t, t->counters, k));
   for (size_t k = 0; keep_registers && k < REGISTER_SLOTS; k++)
@@ -328,6 +357,7 @@ static void start(Translator *t, Arena *scratch) {
   t->byte = constant(t, program->byte);
   t->registers = new_local(t, REGISTER_SLOTS, "r");
   t->counters = new_local(t, t->strategy->counter_count, "count");
+  t->traced = new_local(t, 1, "traced");
   t->words = ARENA_ARRAY(scratch, Value, program->statement_count);
   t->blocks = ARENA_ARRAY(scratch, Block, program->statement_count);
   for (size_t s = 0; s < program->statement_count; s++) {

@@ -11,6 +11,7 @@
 typedef enum {
   MIX_EXIT_DONE,
   MIX_EXIT_GAVE_UP,
+  MIX_EXIT_LONG_WORD,
   MIX_EXIT_ENDLESS,    /* the detail is the statement that it was at */
   MIX_EXIT_FIRST_GUARD /* plus the guard that failed; the detail is the value that it tested */
 } MixExit;
@@ -23,7 +24,8 @@ typedef struct {
   int64_t low, count;
 } MixGuardInput;
 
-/* Returns a MixExit. The counters and registers are written only when it is done. */
+/* Returns a MixExit. The counters and registers are written only when it is done. The detail is
+ * then the length of the word, if it is traced. */
 typedef int64_t (*MixFunction)(void *cells, const MixLineInput *lines, const MixGuardInput *guards,
                                uint64_t *counters, MixRegisters *registers, int64_t *detail,
                                uint64_t step_limit);

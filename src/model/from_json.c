@@ -175,12 +175,25 @@ static CellShape read_shape(Reader *reader, json_t *json, size_t free_count) {
   return (CellShape){free_count, count, forms};
 }
 
+static Skips read_skips(Reader *reader, json_t *json) {
+  Skips skips = {0};
+  if (!json_object_get(json, "skipped"))
+    return skips;
+  FOR_EACH (item, reader, json, "skipped") {
+    ARENA_PUSH(reader->arena, skips.items, skips.count)->n =
+        (int64_t)index_at(reader, item, "n", INT64_MAX);
+    skips.items[skips.count - 1].words = index_at(reader, item, "words", INT64_MAX);
+  }
+  return skips;
+}
+
 static Training read_training(Reader *reader, json_t *json, const ModelSubject *subject) {
   const Kirchhoff *kirchhoff = subject->kirchhoff;
   Training training = {.kirchhoff = kirchhoff,
                        .shape = read_shape(reader, json, kirchhoff->free_count),
                        .exhaustive = flag_at(json, "exhaustive"),
-                       .from_data = flag_at(json, "from_data")};
+                       .from_data = flag_at(json, "from_data"),
+                       .skips = read_skips(reader, json)};
   int64_t last = 0;
   FOR_EACH (item, reader, json, "cells") {
     int64_t n = (int64_t)index_at(reader, item, "n", INT64_MAX);

@@ -84,6 +84,14 @@ static json_t *expectations_json(Arena *arena, Expectations expectations) {
   return array;
 }
 
+json_t *skips_to_json(Skips skips) {
+  json_t *rows = skips.count ? json_array() : NULL;
+  for (size_t k = 0; k < skips.count; k++)
+    json_array_append_new(rows, json_pack("{sI sI}", "n", (json_int_t)skips.items[k].n, "words",
+                                          (json_int_t)skips.items[k].words));
+  return rows;
+}
+
 static json_t *training_json(const Training *training, size_t expectation_count) {
   json_t *cells = json_array();
   for (size_t k = 0; k < training->cell_count; k++) {
@@ -96,8 +104,9 @@ static json_t *training_json(const Training *training, size_t expectation_count)
                                            cell_pack(scratch, cell, &training->shape), "extremes",
                                            extremes));
   }
-  return json_pack("{sb sb so* so}", "exhaustive", training->exhaustive, "from_data",
-                   training->from_data, "tracked", tracked_json(&training->shape), "cells", cells);
+  return json_pack("{sb sb so* so so*}", "exhaustive", training->exhaustive, "from_data",
+                   training->from_data, "tracked", tracked_json(&training->shape), "cells", cells,
+                   "skipped", skips_to_json(training->skips));
 }
 
 static json_t *subject_json(Arena *arena, const ModelSubject *subject, size_t input_count) {

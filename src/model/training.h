@@ -4,11 +4,21 @@
 
 #include "model/cell.h"
 
+/* The words outside the language that `invalid = skip` left out, by ascending size. */
+typedef struct {
+  struct {
+    int64_t n;
+    uint64_t words;
+  } *items;
+  size_t count;
+} Skips;
+
 typedef struct {
   const Kirchhoff *kirchhoff;
   CellShape shape;
   bool exhaustive; /* the runs are every outcome, so means and variances are exact */
   bool from_data;
+  Skips skips;
   Cell **cells; /* by ascending size; each has at least one run */
   size_t cell_count;
   /* By cell, then by the subject's expectation: the max or min that it is about, else 0. */

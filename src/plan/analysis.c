@@ -3,6 +3,7 @@
 #include "plan/expect.h"
 #include "plan/program.h"
 #include "plan/sizes.h"
+#include "words/subject.h"
 
 static const Shape shapes[] = {
     {"inputs", COUNT_NONE, COUNT_MANY, false, "= INPUT, ..."},
@@ -17,6 +18,7 @@ static const Shape shapes[] = {
     {"baseline", COUNT_NONE, COUNT_ONE, false, "= PROGRAM"},
     {"expect", COUNT_ONE, COUNT_ANY, false, "mean(time) = O(n*ln(n))"},
     {"limit", COUNT_NONE, COUNT_ONE, false, "= 10^12"},
+    {"invalid", COUNT_NONE, COUNT_ONE, false, "= skip"},
     {0},
 };
 
@@ -32,6 +34,7 @@ typedef struct {
   OpenInput *inputs;
   ModelAnalysis *model;
   PlanAnalysis *plan;
+  bool skips_invalid;
 } Builder;
 
 static Nodes values_of(const Builder *builder, const char *head) {
@@ -198,6 +201,50 @@ static void add_questions(ModelSubject *subject, const Builder *builder, const P
   add_named_costs(&subject->declared, &context, context.scope);
 }
 
+static void add_invalid(Builder *builder) {
+  Nodes given = values_of(builder, "invalid");
+  if (given.count == 0)
+    return;
+  const Node *value = given.items[0];
+  Diagnostics *diagnostics = builder->context->diagnostics;
+  builder->skips_invalid = value->kind == NODE_NAME && g_str_equal(value->text, "skip");
+  if (!builder->skips_invalid)
+    diagnose_error(
+        diagnostics, value->span,
+        "the only choice is 'skip'; without it, a word outside the language is an error");
+  for (size_t k = 0; builder->skips_invalid && k < builder->model->input_count; k++)
+    if (!input_words(builder->inputs[k].input))
+      diagnose_error(diagnostics, value->span,
+                     "only words(...) can be skipped, and %s is another input",
+                     builder->model->inputs[k]);
+}
+
+/* Parses the input's words, which gives them their sizes. */
+static bool pair_with_words(const Builder *builder, Subject *subject, const ModelSubject *model,
+                            size_t k, PlanPair *pair) {
+  Arena *arena = builder->context->arena;
+  Diagnostics *diagnostics = builder->context->diagnostics;
+  if (!subject->has_words) {
+    diagnose_error(diagnostics, builder->inputs[k].node->span,
+                   "words(...) are for an encoding, but '%s' is a program; it can read rows(...) "
+                   "or files(...)",
+                   model->name);
+    return false;
+  }
+  CorpusOptions options = {.files = input_words(pair->input),
+                           .skips_invalid = builder->skips_invalid};
+  if (model->marker)
+    options.marker = cost_bind(arena, model->kirchhoff, model->name, model->marker, diagnostics);
+  const Corpus *corpus = options.marker ? words_subject_read(subject, &options, diagnostics) : NULL;
+  if (!corpus)
+    return false;
+  pair->input = corpus->input;
+  *ARENA_PUSH(arena, pair->arguments.items, pair->arguments.count) =
+      expr_leaf(arena, OP_PART, KIND_SEQUENCE, NO_SPAN, "word");
+  model->trainings[k].skips = corpus->skips;
+  return true;
+}
+
 static void add_subject(const Builder *builder, const Node *use) {
   Arena *arena = builder->context->arena;
   ModelAnalysis *model = builder->model;
@@ -209,22 +256,30 @@ static void add_subject(const Builder *builder, const Node *use) {
   bool untrained = grammar_is_given(subject->grammar) && !program.declaration->statement->origin &&
                    !settings_find(builder->settings, "inputs") &&
                    !settings_find(builder->settings, "assume");
+  ModelSubject added = {.name = node_label(arena, use),
+                        .untrained = untrained,
+                        .kirchhoff = kirchhoff_new(arena, subject->grammar),
+                        .trainings = ARENA_ARRAY(arena, Training, model->input_count)};
+  add_questions(&added, builder, &program);
   PlanPair *pairs = ARENA_ARRAY(arena, PlanPair, model->input_count);
   for (size_t k = 0; k < model->input_count; k++) {
     const OpenInput *input = &builder->inputs[k];
     pairs[k] = (PlanPair){.input = input->input, .part_count = input->parts.count};
-    if (!untrained && !settings_find(builder->settings, "assume"))
-      pairs[k].arguments =
-          program_arguments(&program, subject, input->parts, model->inputs[k], input->node->span);
+    if (untrained || settings_find(builder->settings, "assume"))
+      continue;
+    if (input_words(input->input)) {
+      if (!pair_with_words(builder, subject, &added, k, &pairs[k]))
+        return;
+      continue;
+    }
+    if (subject->has_words && !words_subject_use_writer(subject, builder->context->diagnostics))
+      return;
+    pairs[k].arguments =
+        program_arguments(&program, subject, input->parts, model->inputs[k], input->node->span);
   }
   size_t index = model->subject_count++;
   builder->plan->subjects[index] = (PlanSubject){subject, pairs};
-  model->subjects[index] =
-      (ModelSubject){.name = node_label(arena, use),
-                     .untrained = untrained,
-                     .kirchhoff = kirchhoff_new(arena, subject->grammar),
-                     .trainings = ARENA_ARRAY(arena, Training, model->input_count)};
-  add_questions(&model->subjects[index], builder, &program);
+  model->subjects[index] = added;
 }
 
 static void add_baseline(const Builder *builder, Nodes uses) {
@@ -258,6 +313,7 @@ void analysis_add(Plan *plan, const Context *context, const Statement *statement
   builder.model->subjects = ARENA_ARRAY(arena, ModelSubject, uses.count);
   builder.plan->subjects = ARENA_ARRAY(arena, PlanSubject, uses.count);
   add_inputs(&builder);
+  add_invalid(&builder);
   add_training_settings(&builder);
   builder.model->basis = context_basis(context, values_of(&builder, "basis"));
   builder.model->at = sizes_lower(context, values_of(&builder, "at"));

@@ -1,6 +1,8 @@
 /* The report for programs. Its keys keep their meaning; docs/commands.md lists them. */
 #include "report/report.h"
 
+#include "model/json.h"
+
 #include <jansson.h>
 #include <math.h>
 
@@ -99,6 +101,8 @@ static json_t *cost_json(Arena *arena, const Study *study, const CostResult *cos
                       least->status == FORMULA_EXACT ? formula_text(arena, least) : NULL,
                       "independent_of_input", cost->floor.is_all || cost->is_steady, "sensitivity",
                       cost->sensitivities ? sensitivities_json(study, cost->sensitivities) : NULL));
+  json_object_update_new(json,
+                         json_pack("{so*}", "skipped", skips_to_json(study->training->skips)));
   return json;
 }
 

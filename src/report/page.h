@@ -21,6 +21,7 @@ const char *interval(Arena *arena, double low, double high, int digits);
 void print_floor(const Page *page, const Study *study, const CostResult *cost);
 void print_sensitivities(const Page *page, const Study *study, const Sensitivities *sensitivities);
 void print_marker(const Page *page, const Study *study);
+void print_skips(const Page *page, const Study *study);
 void print_comparison(const Page *page, const Comparison *comparison);
 void print_judgements(const Page *page, const Results *results);
 

@@ -186,6 +186,7 @@ void report_text(FILE *out, const Results *results) {
       print_cost(&page, study, &study->costs[k]);
     }
     print_marker(&page, study);
+    print_skips(&page, study);
     if (results->details & DETAIL_PROBABILITIES)
       print_probabilities(&page, study);
     if (results->details & DETAIL_LISTING)

@@ -1,1 +1,1 @@
-libmla_a_SOURCES += src/subject/keys.h src/subject/subject.h
+libmla_a_SOURCES += src/subject/keys.h src/subject/subject.h src/subject/word.h

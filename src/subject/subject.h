@@ -8,6 +8,7 @@
 #include "base/diagnostics.h"
 #include "grammar/grammar.h"
 #include "subject/keys.h"
+#include "subject/word.h"
 
 /* What a run may use of the stack. */
 enum { RUN_STACK_BYTES = 256 << 20 };
@@ -58,6 +59,12 @@ struct Subject {
   bool has_chance;        /* runs on one input may differ */
   bool has_words;         /* an encoding: `length` measures its work instead, with */
   uint64_t writer_work;   /* the instructions that it took to write the latest word */
+
+  /* How a program can write words: by mla_emit, or by a letter for each line that it runs. */
+  bool emits, traces;
+  /* An encoding sets these before `compile`. Each run then leaves its word there. */
+  Word *word;
+  const uint8_t *line_letters; /* by line, for all of the listing; 0 for no letter */
 };
 
 #endif

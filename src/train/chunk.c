@@ -88,6 +88,11 @@ static bool tally_run(const Tally *tally, int64_t n, Fault *fault) {
   for (size_t k = 0; tally->tracked && k < trainee->shape.tracked_count; k++)
     tally->tracked_counts[k] = (uint64_t)whole_value(&tally->tracked[k], tally->free_counts);
   SignedWide size = trainee->marker ? whole_value(&tally->marker, tally->free_counts) : n;
+  if (size != n && trainee->marker->expr->op == OP_LENGTH)
+    return fault_set(fault, STATUS_MISTAKE, trainee->marker->expr->span,
+                     "this word has %.0f letters where n is %" G_GINT64_FORMAT
+                     "; if its size is not its length, say what is, as in: z = \"|\"",
+                     (double)size, n);
   return size == n || fault_set(fault, STATUS_MISTAKE, trainee->marker->expr->span,
                                 "a size marker must count n in every run, but this one counts %.0f "
                                 "where n is %" G_GINT64_FORMAT,

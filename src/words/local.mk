@@ -2,3 +2,5 @@ libmla_a_SOURCES += src/words/counter.h src/words/encoding.h src/words/subject.c
   src/words/subject.h
 libmla_a_SOURCES += src/words/counter.c src/words/dotted.c src/words/dotted.h src/words/earley.c \
   src/words/earley.h src/words/forest.c src/words/forest.h
+libmla_a_SOURCES += src/words/alphabet.c src/words/alphabet.h src/words/blocks.c \
+  src/words/blocks.h src/words/corpus.c src/words/corpus.h

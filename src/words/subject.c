@@ -1,35 +1,212 @@
 #include "words/subject.h"
 
+#include "words/alphabet.h"
+#include "words/blocks.h"
+
+#include <sys/mman.h>
+
+/* Of a rejected word, a message quotes this much before the place. */
+enum { QUOTED_BYTES = 40, QUOTED_BLOCKS = 6 };
+/* The writer's word, and then room for its letters where those are not its bytes. */
+static const size_t buffer_bytes = WORD_LIMIT + WORD_SLACK;
+
 typedef struct {
   Subject base;
+  Arena *arena;
   const Encoding *encoding;
+  WordCounter *counter; /* chosen only if there are words */
+  const Corpus **corpora;
+  size_t corpus_count;
+
   Subject *writer;
+  bool writer_is_needed;
+  Blocks *blocks;
+  Alphabet *alphabet;
+  Word word;
+  uint64_t *writer_counts, *rule_work; /* by the writer's rule */
 } WordsSubject;
 
+static bool choose_counter(WordsSubject *subject, Diagnostics *diagnostics) {
+  if (!subject->counter)
+    subject->counter = word_counter_new(subject->arena, subject->encoding, diagnostics);
+  if (subject->counter)
+    subject->base.summary = arena_format(subject->arena, "an encoding, with %s",
+                                         word_counter_summary(subject->counter));
+  return subject->counter != NULL;
+}
+
+static void measure_writer(WordsSubject *subject) {
+  const Grammar *program = subject->writer->grammar;
+  g_autofree uint64_t *instructions = g_new0(uint64_t, program->symbol_count);
+  for (const Mark *mark = program->marks; mark < program->marks + program->mark_count; mark++)
+    instructions[mark->terminal] += mark->selector == OP_INSTRUCTIONS ? mark->weight : 0;
+  subject->writer_counts = ARENA_ARRAY(subject->arena, uint64_t, program->rule_count);
+  subject->rule_work = ARENA_ARRAY(subject->arena, uint64_t, program->rule_count);
+  for (size_t r = 0; r < program->rule_count; r++)
+    for (size_t k = 0; k < program->rules[r].length; k++)
+      subject->rule_work[r] += instructions[program->rules[r].right[k]];
+}
+
+static void release_buffer(void *buffer) { munmap(buffer, 2 * buffer_bytes); }
+
+/* Pages are paid for only as a worker writes them. */
+static bool reserve_word(WordsSubject *subject, Diagnostics *diagnostics) {
+  if (subject->word.letters)
+    return true;
+  void *buffer = mmap(NULL, 2 * buffer_bytes, PROT_READ | PROT_WRITE,
+                      MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+  if (buffer == MAP_FAILED)
+    diagnose_error(diagnostics, subject->encoding->span, "cannot reserve memory for the words");
+  else
+    subject->word.letters = arena_own(subject->arena, buffer, release_buffer);
+  return buffer != MAP_FAILED;
+}
+
 static bool compile(Subject *base, Diagnostics *diagnostics) {
-  diagnose_error(diagnostics, ((WordsSubject *)base)->encoding->span,
-                 "an encoding cannot be trained");
-  return false;
+  WordsSubject *subject = (WordsSubject *)base;
+  Subject *writer = subject->writer;
+  if (!choose_counter(subject, diagnostics) || !word_counter_compile(subject->counter, diagnostics))
+    return false;
+  if (!subject->writer_is_needed)
+    return true;
+  measure_writer(subject);
+  return reserve_word(subject, diagnostics) && writer->methods->compile(writer, diagnostics);
 }
 
-static bool emit_llvm(Subject *base, FILE *out G_GNUC_UNUSED, Diagnostics *diagnostics) {
-  return compile(base, diagnostics);
+static const char *block_name(const Encoding *encoding, uint8_t letter) {
+  const EncodingBlock *block = encoding->blocks;
+  while (encoding->letters[block->terminal] != letter)
+    block++;
+  return block->name;
 }
 
-static const SubjectMethods methods = {.compile = compile, .emit_llvm = emit_llvm};
+static void refuse_blocks(const WordsSubject *subject, size_t stuck, Fault *fault) {
+  const Word *word = &subject->word;
+  g_autoptr(GString) path = g_string_new(stuck > QUOTED_BLOCKS ? " ..." : "");
+  for (size_t k = stuck - MIN(stuck, QUOTED_BLOCKS); k < MIN(stuck + 1, word->length); k++)
+    g_string_append_printf(path, " %s", block_name(subject->encoding, word->letters[k]));
+  fault_set(fault, STATUS_MISTAKE, subject->encoding->span,
+            "the flow of control is outside the language: the rules do not let it %s%s",
+            stuck < word->length ? "run" : "end after", path->str);
+}
+
+static void refuse_text(const WordsSubject *subject, size_t stuck, Fault *fault) {
+  g_autoptr(Arena) scratch = arena_new();
+  const char *text = (const char *)subject->word.letters;
+  size_t length = subject->word.length;
+  size_t offset = alphabet_locate(subject->alphabet, text, length, stuck);
+  size_t start = offset - MIN(offset, QUOTED_BYTES);
+  while (start < offset && (text[start] & 0xc0) == 0x80)
+    start++;
+  fault_set(fault, STATUS_MISTAKE, subject->encoding->span,
+            "the emitted word is outside the language at character %zu: after \"%s%.*s\", %s",
+            stuck + 1, start ? "..." : "", (int)(offset - start), text + start,
+            alphabet_complaint(scratch, subject->alphabet, text, length, offset));
+}
+
+static bool count_word(const WordsSubject *subject, uint64_t *counts, Fault *fault) {
+  Word word = subject->word;
+  word.letters[word.length] = 0;
+  if (!alphabet_is_ascii(subject->encoding)) {
+    const char *text = (const char *)word.letters;
+    word.letters += buffer_bytes;
+    word.length = alphabet_spell(subject->alphabet, text, word.length, word.letters);
+  }
+  size_t stuck = 0;
+  WordOutcome outcome =
+      word_counter_count(subject->counter, word.letters, word.length, counts, &stuck, fault);
+  if (outcome == WORD_REJECTED)
+    (subject->blocks ? refuse_blocks : refuse_text)(subject, stuck, fault);
+  return outcome == WORD_COUNTED;
+}
+
+static RunOutcome run_subject(Subject *base, const Run *run, uint64_t *counts, Fault *fault) {
+  WordsSubject *subject = (WordsSubject *)base;
+  base->writer_work = 0;
+  for (size_t k = 0; k < subject->corpus_count; k++)
+    if (subject->corpora[k]->input == run->supply->input) {
+      corpus_counts(subject->corpora[k], run->arguments->integers[0], counts);
+      return RUN_DONE;
+    }
+  Subject *writer = subject->writer;
+  RunOutcome outcome = writer->methods->run(writer, run, subject->writer_counts, fault);
+  if (outcome != RUN_DONE)
+    return outcome;
+  for (size_t r = 0; r < writer->grammar->rule_count; r++)
+    base->writer_work += subject->rule_work[r] * subject->writer_counts[r];
+  return (!subject->blocks || blocks_check_run(subject->blocks, subject->writer_counts, fault)) &&
+                 count_word(subject, counts, fault)
+             ? RUN_DONE
+             : RUN_FAULTED;
+}
+
+/* Only the writer's grammar grows. */
+static bool widen(Subject *base, const Run *run, Fault *fault) {
+  WordsSubject *subject = (WordsSubject *)base;
+  Subject *writer = subject->writer;
+  return writer->methods->widen(writer, run, fault) &&
+         (!subject->blocks || blocks_follow(subject->blocks, writer->grammar, fault));
+}
+
+static bool emit_llvm(Subject *base, FILE *out, Diagnostics *diagnostics) {
+  WordsSubject *subject = (WordsSubject *)base;
+  return choose_counter(subject, diagnostics) &&
+         word_counter_emit_llvm(subject->counter, out, diagnostics);
+}
 
 Subject *words_subject_new(Arena *arena, Encoding *encoding, Subject *writer,
-                           Diagnostics *diagnostics G_GNUC_UNUSED) {
+                           Diagnostics *diagnostics) {
+  static const SubjectMethods methods = {compile, run_subject, widen, emit_llvm};
   WordsSubject *subject = ARENA_NEW(arena, WordsSubject);
-  *subject = (WordsSubject){{.methods = &methods,
-                             .grammar = encoding->grammar,
-                             .summary = "an encoding",
-                             .has_chance = writer && writer->has_chance},
-                            encoding,
-                            writer};
-  return &subject->base;
+  *subject = (WordsSubject){.base = {.methods = &methods,
+                                     .grammar = encoding->grammar,
+                                     .summary = "an encoding",
+                                     .has_chance = writer && writer->has_chance,
+                                     .has_words = true},
+                            .arena = arena,
+                            .encoding = encoding,
+                            .writer = writer};
+  if (!writer)
+    return &subject->base;
+  writer->word = &subject->word;
+  subject->alphabet = alphabet_new(arena, encoding, NULL);
+  if (encoding->block_count) {
+    subject->blocks = blocks_new(arena, encoding, writer, diagnostics);
+    return subject->blocks ? &subject->base : NULL;
+  }
+  if (!writer->emits)
+    diagnose_error(diagnostics, encoding->span,
+                   writer->traces
+                       ? "a MIX program's word is its flow of control; name its parts, as in: "
+                         "block swap = 9..12"
+                       : "this encoding's program writes no word; have it call mla_emit(\"...\") "
+                         "from <mla.h>");
+  return writer->emits ? &subject->base : NULL;
 }
 
 const Subject *words_subject_writer(const Subject *subject) {
   return ((const WordsSubject *)subject)->writer;
+}
+
+bool words_subject_use_writer(Subject *base, Diagnostics *diagnostics) {
+  WordsSubject *subject = (WordsSubject *)base;
+  subject->writer_is_needed = subject->writer != NULL;
+  return !subject->writer || choose_counter(subject, diagnostics);
+}
+
+const Corpus *words_subject_read(Subject *base, const CorpusOptions *options,
+                                 Diagnostics *diagnostics) {
+  WordsSubject *subject = (WordsSubject *)base;
+  if (subject->blocks) {
+    diagnose_error(diagnostics, options->files->expr->span,
+                   "an encoding with blocks gets its words from its program, not from files");
+    return NULL;
+  }
+  if (!choose_counter(subject, diagnostics) || !word_counter_compile(subject->counter, diagnostics))
+    return NULL;
+  const Corpus *corpus =
+      corpus_new(subject->arena, subject->encoding, subject->counter, options, diagnostics);
+  if (corpus)
+    *ARENA_PUSH(subject->arena, subject->corpora, subject->corpus_count) = corpus;
+  return corpus;
 }

@@ -3,12 +3,18 @@
 #define MLA_WORDS_SUBJECT_H
 
 #include "subject/subject.h"
-#include "words/encoding.h"
+#include "words/corpus.h"
 
-/* `writer` is the program whose runs make the words; without one, a run's argument is the word.
+/* `writer` is the program whose runs make the words; it may be NULL.
  * Returns NULL after reporting the mistakes. */
 Subject *words_subject_new(Arena *arena, Encoding *encoding, Subject *writer,
                            Diagnostics *diagnostics);
 const Subject *words_subject_writer(const Subject *subject);
+
+/* An analysis calls one of these for each input that it trains on: for keys, which go to the
+ * writer, or for files, whose corpus then stands in for the input. Both report their failures. */
+bool words_subject_use_writer(Subject *subject, Diagnostics *diagnostics);
+const Corpus *words_subject_read(Subject *subject, const CorpusOptions *options,
+                                 Diagnostics *diagnostics);
 
 #endif
