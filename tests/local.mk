@@ -13,6 +13,7 @@ tests_libsupport_a_SOURCES = tests/support/messages.c tests/support/messages.h \
 include tests/algebra/local.mk
 include tests/cli/local.mk
 include tests/core/local.mk
+include tests/encodings/local.mk
 include tests/fit/local.mk
 include tests/input/local.mk
 include tests/ir/local.mk

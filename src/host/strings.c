@@ -64,8 +64,8 @@ static bool word_fits_page(const unsigned char *bytes) {
 
 /* As in the C library, a word may reach past the end of a text, but never into another page. */
 __attribute__((no_sanitize("address"))) static inline uint64_t word_at(const unsigned char *bytes) {
-  typedef uint64_t __attribute__((aligned(1), may_alias)) Word;
-  return GUINT64_FROM_LE(*(const Word *)bytes);
+  typedef uint64_t __attribute__((aligned(1), may_alias)) Unaligned;
+  return GUINT64_FROM_LE(*(const Unaligned *)bytes);
 }
 
 /* Some number of leading bytes that are equal and do not end a text; most often, all of them. */

@@ -1,0 +1,1 @@
+check_PROGRAMS += tests/encodings/library tests/encodings/rules tests/encodings/sources
