@@ -120,7 +120,7 @@ static bool read_word(WordReader *base, const Sheet *sheet, size_t start, size_t
   }
   if (outcome == WORD_COUNTED) {
     keep_word(reader);
-  } else if (outcome == WORD_FAULTED) {
+  } else if (outcome != WORD_REJECTED) {
     fault.span = sheet_span(sheet, start, start);
     diagnose_fault(sheet->diagnostics, &fault);
     return false;

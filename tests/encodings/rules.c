@@ -34,7 +34,6 @@ static const struct {
 };
 
 static void refuses(const Workspace *workspace, const char *body, const char *message) {
-  g_test_message("%.80s", body);
   workspace_refuses(
       workspace,
       arena_format(workspace->arena, "encoding e { %s }\nanalyze e%s", body,
