@@ -136,7 +136,7 @@ static const char *expectation(const yypcontext_t *context, const Reader *reader
   bool expected[YYNTOKENS] = {false};
   for (int k = yypcontext_expected_tokens(context, tokens, YYNTOKENS); k-- > 0;)
     expected[tokens[k]] = true;
-  if (reader->in_rule && expected[YYSYMBOL_STRING] && !reader->open_brackets)
+  if (reader->was_in_rule && expected[YYSYMBOL_STRING] && !reader->open_brackets)
     return expected[YYSYMBOL_LINE_END] ? "a name, a string in quotes, '|' or the end of the line"
                                        : "a name or a string in quotes (\"\" is the empty word)";
   if (expected[YYTRANSLATE(':')])

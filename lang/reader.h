@@ -12,7 +12,7 @@ typedef struct {
   bool wants_list; /* the scanner has yet to tell the parser that no spec but a list follows */
   bool continues;  /* the last token cannot end a statement */
   size_t position; /* the tokens so far in this statement */
-  bool in_rule;
+  bool in_rule, was_in_rule; /* after the latest token, and before it */
   size_t open_brackets;
   Span outer_bracket;
   Statements statements;

@@ -76,6 +76,7 @@ int yylex(YYSTYPE *value, YYLTYPE *span, yyscan_t scanner) {
       (token > 0 && token < 128 && strchr("-+*/%^=,|:", token));
   bool ends = token == LINE_END || token == ';' || token == '{' || token == '}';
   reader->position = ends ? 0 : reader->position + 1;
+  reader->was_in_rule = reader->in_rule;
   reader->in_rule = !ends && (reader->in_rule || token == ARROW);
   if (token == YYerror)
     reader->open_brackets = 0;
