@@ -84,9 +84,24 @@ static void compare_with_c(const Workspace *workspace, const char *name, int byt
               counted.seconds / plain.seconds);
 }
 
+static void compare_with_blocks(const Workspace *workspace) {
+  static const char *const subjects[] = {"bubble", "bubble_passes"};
+  double seconds[G_N_ELEMENTS(subjects)];
+  for (size_t k = 0; k < G_N_ELEMENTS(subjects); k++) {
+    workspace_write(workspace, "spec.mla",
+                    arena_format(workspace->arena,
+                                 "import sorting\nanalyze %s { sizes = %d; samples = 2000 }",
+                                 subjects[k], COMPARED_SIZE));
+    seconds[k] = bench_best(workspace, 3, "mla run spec.mla -j 1").cpu_seconds;
+  }
+  bench_print("bubble's refined grammar", "%.2f s, and %.2f s for plain counts: %.2f times as long",
+              seconds[1], seconds[0], seconds[1] / seconds[0]);
+}
+
 void bench_mix(const Workspace *workspace) {
   workspace_output(workspace, "$CLANG -O2 -o plain tests/bench/plain_sorts.c");
   for (size_t k = 0; k < G_N_ELEMENTS(programs); k++)
     compare_with_c(workspace, programs[k].name, 64, COMPARED_SIZE, programs[k].samples);
   compare_with_c(workspace, "heapsort", 4096, 1000000, 10);
+  compare_with_blocks(workspace);
 }
