@@ -1,35 +1,67 @@
 #include "words/counter.h"
 
+#include "words/ambiguity.h"
+#include "words/direct.h"
 #include "words/earley.h"
+#include "words/regular.h"
 
+/* It has one of the three parsers. */
 struct WordCounter {
   const Dotted *dotted;
+  Direct *direct;
+  Regular *regular;
   Earley *earley;
+  bool is_ambiguous;
   GString *gathered;
 };
 
 static void free_string(void *string) { g_string_free(string, TRUE); }
 
-WordCounter *word_counter_new(Arena *arena, const Encoding *encoding,
-                              Diagnostics *diagnostics G_GNUC_UNUSED) {
+static WordCounter *try_parser(Arena *arena, const Dotted *dotted, ParserKind kind) {
+  const LrAutomaton *automaton = kind == PARSER_DETERMINISTIC ? lr_build(arena, dotted) : NULL;
   WordCounter *counter = ARENA_NEW(arena, WordCounter);
-  counter->dotted = dotted_new(arena, encoding);
-  counter->earley = earley_new(arena, counter->dotted);
-  counter->gathered = arena_own(arena, g_string_new(NULL), free_string);
+  *counter = (WordCounter){.dotted = dotted,
+                           .direct = automaton ? direct_new(arena, automaton) : NULL,
+                           .regular = kind == PARSER_REGULAR ? regular_new(arena, dotted) : NULL,
+                           .earley = kind == PARSER_GENERAL ? earley_new(arena, dotted) : NULL,
+                           .gathered = arena_own(arena, g_string_new(NULL), free_string)};
+  return counter->direct || counter->regular || counter->earley ? counter : NULL;
+}
+
+WordCounter *word_counter_new_of_kind(Arena *arena, const Encoding *encoding, ParserKind kind) {
+  return try_parser(arena, dotted_new(arena, encoding), kind);
+}
+
+WordCounter *word_counter_new(Arena *arena, const Encoding *encoding, Diagnostics *diagnostics) {
+  const Dotted *dotted = dotted_new(arena, encoding);
+  /* A flow of control is too long to keep, and only the regular parser need not. */
+  bool streams = encoding->block_count > 0;
+  WordCounter *counter = try_parser(arena, dotted, streams ? PARSER_REGULAR : PARSER_DETERMINISTIC);
+  if (!counter)
+    counter = try_parser(arena, dotted, streams ? PARSER_DETERMINISTIC : PARSER_REGULAR);
+  if (counter)
+    return counter;
+  counter = try_parser(arena, dotted, PARSER_GENERAL);
+  counter->is_ambiguous = ambiguity_report(dotted, diagnostics);
   return counter;
 }
 
-const char *word_counter_summary(const WordCounter *counter G_GNUC_UNUSED) {
-  return "a general parser";
+bool word_counter_is_ambiguous(const WordCounter *counter) { return counter->is_ambiguous; }
+
+const char *word_counter_summary(const WordCounter *counter) {
+  return counter->direct         ? "a deterministic parser"
+         : counter->regular      ? "a regular parser"
+         : counter->is_ambiguous ? "a general parser with inside-outside"
+                                 : "a general parser";
 }
 
-bool word_counter_compile(WordCounter *counter G_GNUC_UNUSED,
-                          Diagnostics *diagnostics G_GNUC_UNUSED) {
-  return true;
+bool word_counter_compile(WordCounter *counter, Diagnostics *diagnostics) {
+  return !counter->direct || direct_compile(counter->direct, diagnostics);
 }
 
-bool word_counter_emit_llvm(WordCounter *counter, FILE *out,
-                            Diagnostics *diagnostics G_GNUC_UNUSED) {
+bool word_counter_emit_llvm(WordCounter *counter, FILE *out, Diagnostics *diagnostics) {
+  if (counter->direct)
+    return direct_emit_llvm(counter->direct, out, diagnostics);
   fprintf(out, "; Words are counted by %s, which needs no code of its own.\n",
           word_counter_summary(counter));
   return true;
@@ -37,6 +69,13 @@ bool word_counter_emit_llvm(WordCounter *counter, FILE *out,
 
 WordOutcome word_counter_count(WordCounter *counter, const uint8_t *letters, size_t length,
                                uint64_t *counts, size_t *stuck, Fault *fault) {
+  if (counter->direct)
+    return direct_count(counter->direct, letters, length, counts, stuck, fault);
+  if (counter->regular) {
+    regular_begin(counter->regular);
+    regular_feed(counter->regular, letters, length);
+    return regular_end(counter->regular, counts, stuck, fault);
+  }
   WordOutcome outcome = earley_count(counter->earley, letters, length, counts, stuck, fault);
   if (outcome == WORD_AMBIGUOUS)
     fault_set(fault, STATUS_MISTAKE, counter->dotted->encoding->span,
@@ -55,13 +94,22 @@ bool word_counter_expect(WordCounter *counter, const uint8_t *letters, size_t le
                     "does not settle"));
 }
 
-void word_counter_begin(WordCounter *counter) { g_string_truncate(counter->gathered, 0); }
+void word_counter_begin(WordCounter *counter) {
+  if (counter->regular)
+    regular_begin(counter->regular);
+  g_string_truncate(counter->gathered, 0);
+}
 
 void word_counter_feed(WordCounter *counter, const uint8_t *letters, size_t length) {
-  g_string_append_len(counter->gathered, (const char *)letters, (gssize)length);
+  if (counter->regular)
+    regular_feed(counter->regular, letters, length);
+  else
+    g_string_append_len(counter->gathered, (const char *)letters, (gssize)length);
 }
 
 WordOutcome word_counter_end(WordCounter *counter, uint64_t *counts, size_t *stuck, Fault *fault) {
+  if (counter->regular)
+    return regular_end(counter->regular, counts, stuck, fault);
   return word_counter_count(counter, (const uint8_t *)counter->gathered->str,
                             counter->gathered->len, counts, stuck, fault);
 }

@@ -6,8 +6,15 @@
 
 typedef struct WordCounter WordCounter;
 
-/* Picks the parser. Returns NULL after reporting a grammar that none can take. */
+/* Picks the parser, and warns if it finds the grammar ambiguous. */
 WordCounter *word_counter_new(Arena *arena, const Encoding *encoding, Diagnostics *diagnostics);
+
+typedef enum { PARSER_DETERMINISTIC, PARSER_REGULAR, PARSER_GENERAL } ParserKind;
+
+/* With that parser and no report; NULL if the grammar does not allow it. */
+WordCounter *word_counter_new_of_kind(Arena *arena, const Encoding *encoding, ParserKind kind);
+/* Whether a word with two parses was found and reported. If not, there may still be one. */
+bool word_counter_is_ambiguous(const WordCounter *counter);
 /* For the plan, as in "a deterministic parser". */
 const char *word_counter_summary(const WordCounter *counter);
 /* Called before workers fork; does nothing the second time. */

@@ -1,0 +1,33 @@
+/* Knuth's LR(1) automaton of a deterministic grammar; the smaller LALR(1) one where that does. */
+#ifndef MLA_WORDS_LR_H
+#define MLA_WORDS_LR_H
+
+#include "words/dotted.h"
+
+typedef struct {
+  uint32_t dot;
+  LetterSet ahead;
+} LrItem;
+
+typedef struct {
+  DotKind kind;
+  uint32_t symbol, target;
+} LrEdge;
+
+typedef struct {
+  LrItem *items; /* the kernel by ascending dot, then the predicted ones */
+  LrEdge *edges;
+  size_t kernel_count, item_count, edge_count;
+} LrState;
+
+/* State 0 is the first, and each other has an edge from an earlier one. */
+typedef struct {
+  const Dotted *dotted;
+  LrState *states;
+  size_t state_count;
+} LrAutomaton;
+
+/* NULL if the next letter does not always decide, or if the automaton is too large to compile. */
+const LrAutomaton *lr_build(Arena *arena, const Dotted *dotted);
+
+#endif
