@@ -18,3 +18,4 @@ include tests/fit/local.mk
 include tests/input/local.mk
 include tests/ir/local.mk
 include tests/mix/local.mk
+include tests/words/local.mk

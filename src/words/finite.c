@@ -144,7 +144,7 @@ static void add_move(Builder *builder, Visit at) {
                           ? POSITION_END
                           : add_position(builder, (uint8_t)builder->dotted->dots[place->dot].next,
                                          place_at(builder, place->dot + 1, place->after));
-  Position *from = &builder->finite->positions[builder->position];
+  FinitePosition *from = &builder->finite->positions[builder->position];
   *ARENA_PUSH(builder->arena, from->moves, from->move_count) = (Move){place->position, at.begun};
 }
 

@@ -23,13 +23,13 @@ typedef struct {
   uint8_t letter; /* that it takes */
   Move *moves;
   size_t move_count;
-} Position;
+} FinitePosition;
 
 /* Neither takes a letter: the moves of the first lead to the start of the word. */
 enum { POSITION_START, POSITION_END };
 
 typedef struct {
-  Position *positions;
+  FinitePosition *positions;
   size_t position_count;
 } Finite;
 

@@ -119,7 +119,7 @@ static Step make_basic_step(Builder *builder, State source, size_t group) {
   Regular *regular = builder->regular;
   GArray *arrivals = g_array_set_size(builder->arrivals, 0);
   for (uint32_t k = 0; k < source.count; k++) {
-    const Position *position = &builder->finite->positions[source.positions[k]];
+    const FinitePosition *position = &builder->finite->positions[source.positions[k]];
     for (size_t m = 0; regular->classes[position->letter] == group && m < position->move_count; m++)
       g_array_append_vals(arrivals, &(Arrival){position->moves[m], k}, 1);
   }

@@ -36,7 +36,8 @@ static void assert_agree(Counted a, Counted b) {
   if (a.outcome == WORD_REJECTED)
     g_assert_cmpuint(a.stuck, ==, b.stuck);
   else
-    g_assert_cmpmem(a.counts, sizeof a.counts, b.counts, sizeof b.counts);
+    for (size_t r = 0; r < RULES; r++)
+      g_assert_cmpuint(a.counts[r], ==, b.counts[r]);
 }
 
 typedef double Table[SYMBOLS][SHORT + 1][SHORT + 1];
@@ -197,7 +198,7 @@ static void test_choice(void) {
       {"N=fYXX Y=a Y=N X=a X=N", "a deterministic parser"},
       {"S=LS S=L L=s L=(F) F=(F) F=LS", "a deterministic parser"},
       {"S=aEc S=aFd S=bFc S=bEd E=e F=e S=(S)", "a deterministic parser"}, /* not LALR */
-      {bubble, "a regular parser"},
+      {bubble, "a deterministic parser"}, /* unless its letters are blocks */
       {"S=Ax S=By A=Aa A=a B=Ca C=Ba C=", "a regular parser"},
       {"S=aSa S=bSb S=", "a general parser"},
   };

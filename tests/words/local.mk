@@ -1,0 +1,2 @@
+check_PROGRAMS += tests/words/parsers
+tests_words_parsers_SOURCES = tests/words/parsers.c tests/words/derived.c tests/words/derived.h
