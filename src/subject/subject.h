@@ -30,10 +30,15 @@ typedef struct {
   Supply *supply;
 } Run;
 
+/* Expected counts are in fixed point, with this for 1. */
+enum { WEIGHED_UNIT = 1 << 24 };
+
 typedef enum {
   RUN_DONE,
   RUN_FAULTED,
   RUN_OUTSIDE_GRAMMAR, /* it needs a rule that the grammar lacks: see `widen` */
+  RUN_AMBIGUOUS,       /* its word has several parses, and there are no `probabilities` */
+  RUN_WEIGHED,         /* done, with expected counts under the `probabilities` */
 } RunOutcome;
 
 typedef struct Subject Subject;
@@ -65,6 +70,8 @@ struct Subject {
   /* An encoding sets these before `compile`. Each run then leaves its word there. */
   Word *word;
   const uint8_t *line_letters; /* by line, for all of the listing; 0 for no letter */
+
+  const double *probabilities; /* by rule, or NULL; training sets them before a run */
 };
 
 #endif

@@ -77,7 +77,8 @@ typedef struct {
 /* A tree reads S["(" S[] ")"]. */
 static Shown show(const Search *search, const Derivation *derivation) {
   const Encoding *encoding = search->dotted->encoding;
-  GPtrArray *starts = arena_own(search->arena, g_ptr_array_new(), (GDestroyNotify)g_ptr_array_unref);
+  GPtrArray *starts =
+      arena_own(search->arena, g_ptr_array_new(), (GDestroyNotify)g_ptr_array_unref);
   for (; derivation->before; derivation = derivation->before)
     g_ptr_array_add(starts, (void *)derivation->start);
   g_autoptr(GPtrArray) open = g_ptr_array_new();

@@ -84,7 +84,7 @@ WordOutcome word_counter_count(WordCounter *counter, const uint8_t *letters, siz
 }
 
 bool word_counter_expect(WordCounter *counter, const uint8_t *letters, size_t length,
-                         const double *probabilities, double *counts, Fault *fault) {
+                         const double *probabilities, uint64_t *counts, Fault *fault) {
   g_autoptr(Arena) scratch = arena_new();
   Forest *forest = forest_new(scratch, counter->dotted);
   return earley_grow_forest(counter->earley, letters, length, forest, fault) &&

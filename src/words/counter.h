@@ -2,6 +2,7 @@
 #ifndef MLA_WORDS_COUNTER_H
 #define MLA_WORDS_COUNTER_H
 
+#include "subject/subject.h"
 #include "words/encoding.h"
 
 typedef struct WordCounter WordCounter;
@@ -34,10 +35,10 @@ typedef enum {
 WordOutcome word_counter_count(WordCounter *counter, const uint8_t *letters, size_t length,
                                uint64_t *counts, size_t *stuck, Fault *fault);
 
-/* The expected counts of a word that was found ambiguous, when a parse is as likely as the product
- * of its rules' probabilities. Returns false with a fault. */
+/* The expected counts of a word that was found ambiguous, times WEIGHED_UNIT, when a parse is as
+ * likely as the product of its rules' probabilities. Returns false with a fault. */
 bool word_counter_expect(WordCounter *counter, const uint8_t *letters, size_t length,
-                         const double *probabilities, double *counts, Fault *fault);
+                         const double *probabilities, uint64_t *counts, Fault *fault);
 
 /* Counts a word that comes in pieces, best of some thousand letters each. The parser for regular
  * grammars keeps only the stretch that it has not decided; for the others, the word is gathered. */

@@ -139,8 +139,8 @@ static void write_state(Writer *writer, size_t number) {
     if (edge->kind == BEFORE_LETTER)
       WRITE(writer, "    i8 %d, label %%shift%zu.%u\n", (int8_t)edge->symbol, number, edge->symbol);
   for (const LrItem *item = state->items; item < end; item++)
-    for (unsigned k = 0; item != usual && writer->dots[item->dot].kind == AT_END && k < LETTER_COUNT;
-         k++)
+    for (unsigned k = 0;
+         item != usual && writer->dots[item->dot].kind == AT_END && k < LETTER_COUNT; k++)
       if (letter_set_has(&item->ahead, k))
         WRITE(writer, "    i8 %d, label %%reduce%zu.%u\n", (int8_t)k, number, item->dot);
   WRITE(writer, "  ]\n");

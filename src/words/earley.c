@@ -290,34 +290,33 @@ static void count_rule(const Earley *earley, const Dot *rest, uint64_t *counts) 
     earley->empties[rest->next]++;
 }
 
-/* The parse is walked once, so `next_waiter` is free to link the items that are still to do. */
-static void postpone(const Earley *earley, uint32_t item, uint32_t *pending) {
-  earley->items[item].next_waiter = *pending;
-  *pending = item;
+/* An item that has passed neither a nonterminal nor a second parse has nothing to count. */
+static void postpone(const Earley *earley, uint32_t item, GArray *pending) {
+  if (earley->items[item].earlier || earley->items[item].is_twice_made)
+    g_array_append_val(pending, item);
 }
 
 /* Returns false if the parse is not the only one. */
 static bool count_items(const Earley *earley, uint32_t root, uint64_t *counts) {
   const Dot *dots = earley->dotted->dots;
-  uint32_t pending = 0;
-  postpone(earley, root, &pending);
-  while (pending) {
-    Item item = earley->items[pending];
-    pending = item.next_waiter;
+  g_autoptr(GArray) pending = g_array_new(FALSE, FALSE, sizeof(uint32_t));
+  postpone(earley, root, pending);
+  while (pending->len) {
+    Item item = earley->items[g_array_index(pending, uint32_t, pending->len - 1)];
+    g_array_set_size(pending, pending->len - 1);
     if (item.is_twice_made)
       return false;
-    if (item.earlier)
-      postpone(earley, item.earlier, &pending);
-    if (item.earlier && !item.child)
+    postpone(earley, item.earlier, pending);
+    if (!item.child) {
       earley->empties[dots[earley->items[item.earlier].dot].next]++;
-    if (!item.child)
       continue;
-    postpone(earley, item.child, &pending);
+    }
+    postpone(earley, item.child, pending);
     count_rule(earley, &dots[earley->items[item.child].dot], counts);
     for (const Goal *goal = &earley->goals[earley->items[item.child].goal];
          goal->top && goal->waiter != goal->top;
          goal = &earley->goals[earley->items[goal->waiter].goal]) {
-      postpone(earley, goal->waiter, &pending);
+      postpone(earley, goal->waiter, pending);
       count_rule(earley, &dots[earley->items[goal->waiter].dot + 1], counts);
     }
   }

@@ -105,8 +105,8 @@ static void climb(Builder *builder, const Place *wanted, const Dot *finished, co
 static void call(Builder *builder, Visit at) {
   const Dotted *dotted = builder->dotted;
   const Dot *dot = &dotted->dots[at.place->dot];
-  bool is_tail = dot[1].kind == AT_END && at.place->after &&
-                 !share_circle(builder, dot->left, dot->left);
+  bool is_tail =
+      dot[1].kind == AT_END && at.place->after && !share_circle(builder, dot->left, dot->left);
   const Place *after =
       is_tail ? at.place->after : place_at(builder, at.place->dot + 1, at.place->after);
   if (share_circle(builder, dot->next, dot->next))

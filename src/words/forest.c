@@ -1,7 +1,13 @@
 /* Inside weights are summed from short stretches of the word to long ones. The outside pass is a
  * flow: each node hands its expected number of uses to its branches, in proportion to their
- * weights. Only the weights can underflow, so only they carry an exponent of their own. */
+ * weights. Only the weights can underflow, so only they carry an exponent of their own.
+ *
+ * The flow is in whole units, and is split by unbiased rounding. So the counts are a sum of real
+ * parses, and keep exactly what all parses share, such as the number of each letter. */
 #include "words/forest.h"
+
+#include "base/hash.h"
+#include "subject/subject.h"
 
 #include <math.h>
 #include <string.h>
@@ -18,7 +24,7 @@ typedef struct {
   uint64_t order; /* the same for nodes over the same letters, and smaller for their parts */
   uint32_t first_branch, branch_count;
   Weight inside;
-  double flow; /* not yet handed on */
+  uint64_t flow; /* not yet handed on */
   bool is_used;
 } Node;
 
@@ -27,6 +33,7 @@ struct Forest {
   GArray *branches, *nodes;
   uint32_t root;
   const double *probabilities;
+  uint64_t roundings;
 };
 
 static Node *node_at(const Forest *forest, uint32_t node) {
@@ -140,22 +147,29 @@ static bool sum_inside(const Forest *forest, const Branch *branches, Node *node)
   return fabs(sum.fraction - scaled(before, sum.exponent)) > SETTLED * sum.fraction;
 }
 
-/* Returns the flow that it handed on. */
-static double hand_on(const Forest *forest, const Branch *branches, Node *node, double *counts) {
-  double flow = node->flow;
+/* Returns whether there was any flow to hand on. */
+static bool hand_on(Forest *forest, const Branch *branches, Node *node, uint64_t *counts) {
+  uint64_t flow = node->flow, handed = 0;
+  if (!flow)
+    return false;
   node->flow = 0;
-  for (uint32_t k = 0; flow > 0 && k < node->branch_count; k++) {
-    Branch branch = branches[node->first_branch + k];
-    double share =
-        flow * scaled(weigh(forest, branch), node->inside.exponent) / node->inside.fraction;
-    if (branch.left != NO_NODE)
-      node_at(forest, branch.left)->flow += share;
-    if (branch.right != NO_NODE)
-      node_at(forest, branch.right)->flow += share;
-    if (branch.rule < forest->dotted->rule_count)
-      counts[branch.rule] += share;
+  double offset = 0x1p-32 * (double)(hash_mix(++forest->roundings * HASH_STEP) >> 32);
+  double total = 0, sum = 0;
+  const Branch *first = branches + node->first_branch, *end = first + node->branch_count;
+  for (const Branch *branch = first; branch < end; branch++)
+    total += scaled(weigh(forest, *branch), node->inside.exponent);
+  for (const Branch *branch = first; handed < flow && branch < end; branch++) {
+    sum += scaled(weigh(forest, *branch), node->inside.exponent);
+    uint64_t share = MIN((uint64_t)(sum / total * (double)flow + offset), flow) - handed;
+    handed += share;
+    if (branch->left != NO_NODE)
+      node_at(forest, branch->left)->flow += share;
+    if (branch->right != NO_NODE)
+      node_at(forest, branch->right)->flow += share;
+    if (branch->rule < forest->dotted->rule_count)
+      counts[branch->rule] += share;
   }
-  return flow;
+  return true;
 }
 
 /* Nodes over the same letters may need each other, so they are swept until nothing moves. */
@@ -173,24 +187,23 @@ static bool pass_inside(const Forest *forest, const Branch *branches, Node **nod
   return node_at(forest, forest->root)->inside.fraction > 0;
 }
 
-static bool pass_outside(const Forest *forest, const Branch *branches, Node **nodes, size_t count,
-                         double *counts) {
-  node_at(forest, forest->root)->flow = 1;
+static bool pass_outside(Forest *forest, const Branch *branches, Node **nodes, size_t count,
+                         uint64_t *counts) {
+  node_at(forest, forest->root)->flow = WEIGHED_UNIT;
   for (size_t end = count, first = 0; end > 0; end = first) {
-    double total = 0, handed = 1;
-    for (size_t sweep = 0; handed > SETTLED * total; sweep++) {
+    bool moved = true;
+    for (size_t sweep = 0; moved; sweep++) {
       if (sweep == SWEEP_LIMIT)
         return false;
-      handed = 0;
+      moved = false;
       for (first = end; first > 0 && nodes[first - 1]->order == nodes[end - 1]->order; first--)
-        handed += hand_on(forest, branches, nodes[first - 1], counts);
-      total += handed;
+        moved |= hand_on(forest, branches, nodes[first - 1], counts);
     }
   }
   return true;
 }
 
-bool forest_expect(Forest *forest, const double *probabilities, double *counts) {
+bool forest_expect(Forest *forest, const double *probabilities, uint64_t *counts) {
   g_autoptr(Arena) scratch = arena_new();
   forest->probabilities = probabilities;
   add_empty_words(forest);

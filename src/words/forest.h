@@ -24,8 +24,8 @@ size_t forest_size(const Forest *forest);
 void forest_place(Forest *forest, uint32_t node, uint32_t start, uint32_t end);
 void forest_set_root(Forest *forest, uint32_t node);
 
-/* Sets each rule's expected count, when a parse is as likely as the product of its rules'
- * probabilities. Returns false if these give the word no finite, positive weight. */
-bool forest_expect(Forest *forest, const double *probabilities, double *counts);
+/* Sets each rule's expected count times WEIGHED_UNIT, when a parse is as likely as the product of
+ * its rules' probabilities. Returns false if these give the word no finite, positive weight. */
+bool forest_expect(Forest *forest, const double *probabilities, uint64_t *counts);
 
 #endif

@@ -21,8 +21,8 @@ const Encoding *short_encoding(Arena *arena, const char *rules) {
     size_t length = strlen(*text) - 2, *right = ARENA_ARRAY(arena, size_t, length + 1);
     for (size_t k = 0; k < length; k++)
       right[k] = symbols[(uint8_t)(*text)[k + 2]] - 1;
-    grammar_add_rule(grammar,
-                     (Rule){.left = symbols[(uint8_t)**text] - 1, .right = right, .length = length});
+    grammar_add_rule(
+        grammar, (Rule){.left = symbols[(uint8_t)**text] - 1, .right = right, .length = length});
   }
   return encoding;
 }

@@ -79,7 +79,8 @@ static double weigh_word(const Encoding *encoding, const char *word, const doubl
 
 /* A rule's expected count is the derivative of ln(weight) by ln(probability). */
 static void check_expectation(const Encoding *encoding, WordCounter *counter, const char *word) {
-  double chances[RULES], expected[RULES];
+  double chances[RULES];
+  uint64_t expected[RULES];
   Fault fault;
   for (size_t r = 0; r < RULES; r++)
     chances[r] = 0.1 + 0.03 * (double)(r % 5);
@@ -89,7 +90,7 @@ static void check_expectation(const Encoding *encoding, WordCounter *counter, co
   for (size_t r = 0; r < encoding->grammar->rule_count; r++) {
     chances[r] *= exp(1e-7);
     double moved = log(weigh_word(encoding, word, chances, INFINITY));
-    g_assert_cmpfloat_with_epsilon(expected[r], (moved - base) / 1e-7, 1e-4);
+    g_assert_cmpfloat_with_epsilon((double)expected[r] / WEIGHED_UNIT, (moved - base) / 1e-7, 1e-4);
     base = moved;
   }
 }
@@ -227,8 +228,8 @@ static void test_rejections(void) {
                    (Counted){.outcome = WORD_REJECTED, .stuck = cases[k].stuck});
     Counted got = {0};
     g_assert_cmpint(
-        word_counter_count(counter, (const uint8_t *)"ipba\0p", 6, got.counts, &got.stuck, NULL), ==,
-        WORD_REJECTED);
+        word_counter_count(counter, (const uint8_t *)"ipba\0p", 6, got.counts, &got.stuck, NULL),
+        ==, WORD_REJECTED);
     g_assert_cmpuint(got.stuck, ==, 4);
   }
 }
@@ -290,12 +291,12 @@ static void test_no_underflow(void) {
   g_autoptr(Arena) arena = arena_new();
   WordCounter *counter = compiled(arena, short_encoding(arena, "S=aS S=aS S="), PARSER_GENERAL);
   g_autofree char *word = g_strnfill(100000, 'a');
-  double counts[3];
+  uint64_t counts[3];
   g_assert_true(word_counter_expect(counter, (const uint8_t *)word, strlen(word),
                                     (double[]){0.025, 0.075, 0.9}, counts, &(Fault){0}));
-  g_assert_cmpfloat_with_epsilon(counts[0], 25000, 1e-4);
-  g_assert_cmpfloat_with_epsilon(counts[1], 75000, 1e-4);
-  g_assert_cmpfloat_with_epsilon(counts[2], 1, 1e-9);
+  g_assert_cmpfloat_with_epsilon((double)counts[0] / WEIGHED_UNIT, 25000, 1e-4);
+  g_assert_cmpuint(counts[0] + counts[1], ==, UINT64_C(100000) * WEIGHED_UNIT);
+  g_assert_cmpuint(counts[2], ==, WEIGHED_UNIT);
 }
 
 static void test_limit(void) {
