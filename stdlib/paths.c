@@ -2,6 +2,9 @@
 #include <mla.h>
 #include <stdlib.h>
 
+void dyck(size_t n);
+void motzkin(size_t n);
+
 /* The cycle lemma: of the rotations of steps that sum to -1, just one stays at or above 0 until its
  * last step. It starts after the first lowest point. */
 static void write_rotated(const signed char *steps, size_t count) {

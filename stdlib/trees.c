@@ -2,6 +2,8 @@
 #include <mla.h>
 #include <stdlib.h>
 
+void search_tree(const double *keys, size_t n);
+
 typedef struct Node {
   double key;
   struct Node *child[2];

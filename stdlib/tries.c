@@ -4,6 +4,9 @@
 #include <stdbool.h>
 #include <stdlib.h>
 
+void trie(const double *keys, size_t n);
+void patricia(const double *keys, size_t n);
+
 /* Moves the keys without the bit to the front, and returns their number. A branch here would be
  * mispredicted every other time. */
 static size_t split(uint64_t *keys, size_t count, uint64_t bit) {

@@ -13,8 +13,8 @@ const Subject *words_subject_writer(const Subject *subject);
 
 /* An analysis calls one of these for each input that it trains on: for keys, which go to the
  * writer, or for files, whose corpus then stands in for the input. Both report their failures. */
-bool words_subject_use_writer(Subject *subject, Diagnostics *diagnostics);
-const Corpus *words_subject_read(Subject *subject, const CorpusOptions *options,
+bool words_subject_use_writer(Subject *base, Diagnostics *diagnostics);
+const Corpus *words_subject_read(Subject *base, const CorpusOptions *options,
                                  Diagnostics *diagnostics);
 
 #endif
