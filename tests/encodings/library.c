@@ -53,7 +53,7 @@ static void test_tries(void) {
       "import tries\n"
       "analyze trie, patricia { inputs = each(uniform(0, 1)); sizes = 100; samples = 20000 }");
   Moments nodes = trie_moments(1, (Moments){2, 2}), twigs = trie_moments(0, (Moments){1, 0});
-  g_assert_cmpfloat_with_epsilon(nodes.variance, 0.8459 * TRIE_KEYS, 0.1);
+  g_assert_cmpfloat_with_epsilon(nodes.variance, 0.8459 * (double)TRIE_KEYS, 0.1);
   assert_sampled(results, 0, nodes.mean, nodes.variance);
   assert_exact(results, 1, 0, TRIE_KEYS - 1, 0);
   assert_sampled(results, 2, twigs.mean, twigs.variance);
