@@ -33,10 +33,10 @@ static void print_string(GString *out, const char *text) {
 static void print_operand(GString *out, const Expr *expr, size_t index, int precedence) {
   const Expr *operand = expr->args[index];
   bool fraction = expr->op == OP_POWER && operand->op == OP_NUMBER && mpq_sgn(operand->number) > 0;
-  mpz_srcptr denominator = fraction ? mpq_denref(operand->number) : NULL;
-  if (fraction && mpz_cmp_ui(denominator, 5) >= 0 && mpz_cmp_ui(denominator, MILLION) <= 0 &&
-      MILLION % mpz_get_ui(denominator) == 0 && mpq_cmp_ui(operand->number, MILLION, 1) < 0 &&
-      mpq_cmp_ui(operand->number, 1, 1000) > 0)
+  bool short_enough = fraction && mpz_cmp_ui(mpq_denref(operand->number), MILLION) <= 0;
+  unsigned long denominator = short_enough ? mpz_get_ui(mpq_denref(operand->number)) : 1;
+  if (denominator >= 5 && MILLION % denominator == 0 &&
+      mpq_cmp_ui(operand->number, MILLION, 1) < 0 && mpq_cmp_ui(operand->number, 1, 1000) > 0)
     g_string_append_printf(out, "%.12g", rational_value(operand->number));
   else
     expr_print(out, operand, precedence);

@@ -13,6 +13,8 @@ static const double COST_TOLERANCE = 0.001, COUNT_TOLERANCE = 0.005;
 static const double SEARCH_TOLERANCE = 0.2;
 /* A formula still holds at the sizes that its fit gave up, for as long as it is this close. */
 static const double SMALL_SIZE_TOLERANCE = 0.01;
+/* The factor by which the largest size may pass the largest one that has a variance. */
+static const double VARIANCE_REACH = 8;
 /* A count is taken to be fixed once so many runs have repeated the value of their size. */
 enum { STEADY_RUNS = 1000 };
 
@@ -332,6 +334,9 @@ static Formula variance_formula(const Fitter *fitter, Series means, const Form *
   Arena *arena = fitter->arena;
   const Training *training = fitter->training;
   Series series = series_of_variances(arena, training, means, forms);
+  /* In data, a few small sizes may happen to repeat. They say nothing of the large ones. */
+  if (series.count > 0 && series_last(series)->n * VARIANCE_REACH < series_last(means)->n)
+    series.count = 0;
   Answer answer = answer_directly(arena, series, &fitter->variances);
   Formula formula = formula_of(arena, training, &answer, series);
   *first = answer.first;

@@ -52,7 +52,7 @@ static void set_starts(Ranking *ranking, const Dictionary *dictionary, Series se
   double reach = fmax(cbrt(last / first), dictionary->declared ? 0 : last / first / SHORTEST_SPAN);
   set_one_start(ranking, series);
   for (int step = 1; step < START_LIMIT; step++) {
-    Series rest = series_from(series, first * pow(reach, step / (START_LIMIT - 1.0)));
+    Series rest = series_from(series, first * pow(reach, step / (double)(START_LIMIT - 1)));
     if (rest.count < ranking->starts[ranking->start_count - 1].count &&
         rest.count >= sizes_needed(dictionary, series) + SPARE_SIZES)
       ranking->starts[ranking->start_count++] = rest;

@@ -154,6 +154,27 @@ static void test_chosen_sizes_fit_the_machine(void) {
   g_autoptr(Workspace) workspace = workspace_new();
   json_t *answer = workspace_json(workspace, "mla run stdlib/heapsort.mixal --json");
   g_assert_cmpstr(text_at(answer, "results/0/mean/terms/0/basis"), ==, "n*ln(n)");
+  g_assert_cmpfloat_with_epsilon(number_at(answer, "results/0/mean/terms/0/coefficient"),
+                                 16 / G_LN2, 0.002 * 16 / G_LN2);
+}
+
+static void test_precision(void) {
+  g_autoptr(Workspace) workspace = workspace_new();
+  json_t *results = workspace_results(
+      workspace, "import sorting\nanalyze insertion { sizes = 8, 16; precision = 0.001 }");
+  json_t *row = value_at(results, "0/observed/1");
+  double error = sqrt(number_at(row, "variance") / number_at(row, "runs")) / number_at(row, "mean");
+  g_assert_cmpfloat(1.96 * error, <, 0.001);
+  g_assert_cmpfloat(1.96 * error, >, 0.0005);
+}
+
+/* Bubble sort's comparisons have no closed form, and at these sizes look like n^2*ln(n). */
+static void test_tiny_sizes_show_no_growth(void) {
+  g_autoptr(Workspace) workspace = workspace_new();
+  json_t *results = workspace_results(
+      workspace, "import sorting\nanalyze bubble { inputs = all(permutation); sizes = 2..8\n"
+                 "costs = op(\"CMP*\") }");
+  g_assert_cmpstr(text_at(results, "0/mean/status"), ==, "unresolved");
 }
 
 int main(int count, char **arguments) {
@@ -167,5 +188,7 @@ int main(int count, char **arguments) {
   g_test_add_func("/answers/workers-do-not-matter", test_workers_do_not_matter);
   g_test_add_func("/answers/variance-with-many-branches", test_variance_with_many_branches);
   g_test_add_func("/answers/chosen-sizes-fit-the-machine", test_chosen_sizes_fit_the_machine);
+  g_test_add_func("/answers/precision", test_precision);
+  g_test_add_func("/answers/tiny-sizes-show-no-growth", test_tiny_sizes_show_no_growth);
   return g_test_run();
 }

@@ -54,6 +54,8 @@ static const Case spec_cases[] = {
     {ANALYZE("sizes = 1..10^9"), "10000 sizes at most"},
     {ANALYZE("sizes = 2..10 step 2"), "'by 10' or 'times 2'"},
     {ANALYZE("sizes = 2..10 times 1"), "more than 1"},
+    {ANALYZE("precision = 5"), "'precision' is a share of the mean"},
+    {ANALYZE("precision = 0.01; samples = 9"), "leave out one of the two"},
     {ANALYZE("samples = 1/2"), "'samples' must be a whole number"},
     {ANALYZE("costs = line(99)"), "line(99) matches nothing in 'insertion'"},
     {ANALYZE("costs = time/(n - 8); sizes = 4..10"), "undefined at n = 8"},
