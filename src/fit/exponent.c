@@ -79,11 +79,23 @@ static double settle(FreeLeader *free, const Dictionary *dictionary, Series seri
                                    : INFINITY;
 }
 
+/* Between sizes that are whole octaves apart, where a ripple does not bend it; else NaN. */
+static double octave_slope(Series series) {
+  const Point *last = series_last(series);
+  for (const Point *point = series.points; point < last; point++) {
+    double octaves = log2(last->n / point->n);
+    if (octaves > 0.5 && fabs(remainder(octaves, 1)) < 0.03)
+      return log2(last->value / point->value) / octaves;
+  }
+  return NAN;
+}
+
 FreeLeader free_leader_find(const Dictionary *dictionary, Series series) {
   Series upper = series_upper_half(series);
   double slope = series_slope(upper), middle = upper.points[upper.count / 2].n;
   Series used = series.count > 12 ? series_from(series, series.points[series.count / 3].n) : series;
-  FreeLeader best = {.exponent = slope};
+  FreeLeader best = {.exponent = upper.noise == NOISE_NONE ? octave_slope(upper) : NAN};
+  best.exponent = isfinite(best.exponent) ? best.exponent : slope;
   double best_score = settle(&best, dictionary, series, used);
   for (size_t k = 0; slope > EXPONENTIAL_SLOPE && k < G_N_ELEMENTS(POWERS); k++) {
     FreeLeader free = {true, (slope - POWERS[k]) / middle, POWERS[k], 0};

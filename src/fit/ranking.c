@@ -12,6 +12,7 @@ static const double PENALTY_PER_SIZE = 3, STRANGER_PENALTY = 5, RIVAL_WINDOW = 1
 static const double FAINT_SHARE = 0.01, PLAIN_SHARE = 0.3;
 /* A leader that is steeper than the observations by this power of n is not seen in them. */
 static const double UNSEEN_POWER = 0.3;
+static const double LARGE_RIPPLE = 0.03;
 
 /* One shelf of formulas from one start. */
 typedef struct {
@@ -90,6 +91,7 @@ static double leader_penalty(const Ranking *ranking, size_t start, const Trial *
 static double kinship_penalty(const Ranking *ranking, Subset chosen) {
   const Candidate *items = ranking->candidates->items;
   Growth leader = items[subset_last(chosen)].growth;
+  bool chosen_free = chosen & ranking->candidates->free;
   double penalty = 0;
   for (; !ranking->declared && chosen; chosen &= chosen - 1) {
     Growth lower = items[__builtin_ctz(chosen)].growth;
@@ -97,6 +99,9 @@ static double kinship_penalty(const Ranking *ranking, Subset chosen) {
         (leader.log_power == 0 && lower.log_power > 0 && lower.power < 0))
       penalty += STRANGER_PENALTY;
   }
+  /* A large ripple without noise is the mark of a recursion, whose exponent may be anything. */
+  if (chosen_free && ranking->starts[0].noise == NOISE_NONE && ranking->scatter > LARGE_RIPPLE)
+    penalty -= 2 * TERM_PENALTY;
   return penalty;
 }
 
