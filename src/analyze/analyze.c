@@ -2,6 +2,7 @@
 
 #include "analyze/question.h"
 #include "analyze/schedule.h"
+#include "train/weighing.h"
 
 /* Each new rule means a new compile and a new start. */
 enum { WIDENING_LIMIT = 500 };
@@ -17,14 +18,35 @@ typedef struct {
   Schedule **schedules;
   size_t count;
   size_t widenings;
+  bool *is_weighed; /* by subject: it has met a word with several parses; or NULL */
 } Course;
 
 typedef enum { ROUND_DONE, ROUND_SHORTENED, ROUND_WIDENED, ROUND_FAILED } RoundOutcome;
 
+/* All parses of a word agree on its letters, and on its size. */
+static CellShape weighed_shape(Arena *arena, const Kirchhoff *kirchhoff, const Question *question) {
+  const Grammar *grammar = kirchhoff->grammar;
+  int64_t *one = ARENA_ARRAY(arena, int64_t, grammar->symbol_count),
+          *all = ARENA_ARRAY(arena, int64_t, grammar->symbol_count);
+  Form *tracked = NULL;
+  size_t count = 0;
+  for (const Mark *mark = grammar->marks; mark < grammar->marks + grammar->mark_count; mark++) {
+    if (mark->selector != OP_LENGTH)
+      continue;
+    one[mark->terminal] = all[mark->terminal] = 1;
+    *ARENA_PUSH(arena, tracked, count) = kirchhoff_terminals_form(arena, kirchhoff, one);
+    one[mark->terminal] = 0;
+  }
+  *ARENA_PUSH(arena, tracked, count) = kirchhoff_terminals_form(arena, kirchhoff, all);
+  if (question->marker && question->marker->part_count == 1)
+    *ARENA_PUSH(arena, tracked, count) = question->marker->parts->form;
+  return (CellShape){kirchhoff->free_count, count, tracked, WEIGHED_UNIT};
+}
+
 static CellShape choose_shape(Arena *arena, const ModelSubject *subject, const Question *question) {
   size_t free_count = subject->kirchhoff->free_count, count = 0;
   if (free_count <= CELL_PRODUCTS_LIMIT)
-    return (CellShape){free_count, free_count, NULL};
+    return (CellShape){free_count, free_count, NULL, 0};
   Form *tracked = ARENA_NEW(arena, Form);
   size_t reported = subject->costs.count;
   for (size_t c = 0; c < reported + subject->expectations.count; c++) {
@@ -32,7 +54,7 @@ static CellShape choose_shape(Arena *arena, const ModelSubject *subject, const Q
     for (size_t k = 0; k < cost->part_count; k++)
       *ARENA_PUSH(arena, tracked, count) = cost->parts[k].form;
   }
-  return (CellShape){free_count, count, tracked};
+  return (CellShape){free_count, count, tracked, 0};
 }
 
 static bool enrol_subject(Course *course, size_t index) {
@@ -43,7 +65,9 @@ static bool enrol_subject(Course *course, size_t index) {
   if (!question || !question_check_sizes(question, subject, course->plan->sizes,
                                          course->plan->size_count, course->diagnostics))
     return false;
-  CellShape shape = choose_shape(course->arena, subject, question);
+  CellShape shape = course->is_weighed && course->is_weighed[index]
+                        ? weighed_shape(course->arena, subject->kirchhoff, question)
+                        : choose_shape(course->arena, subject, question);
   bool sound = true;
   for (size_t k = 0; k < course->model->input_count; k++) {
     PlanPair pair = planned->pairs[k];
@@ -130,12 +154,33 @@ static bool widen(Course *course, const Batch *batch, Failure *failure) {
   return true;
 }
 
-static RoundOutcome run_round(Course *course, GArray *batches) {
+static void start_weighing(Course *course, const Batch *batch) {
+  size_t index = 0;
+  while (course->plan->subjects[index].subject != batch->trainee->subject)
+    index++;
+  if (!course->is_weighed)
+    course->is_weighed = ARENA_ARRAY(course->arena, bool, course->model->subject_count);
+  course->is_weighed[index] = true;
+  diagnose_warning(course->diagnostics, course->model->span,
+                   "a word of size %" G_GINT64_FORMAT
+                   " has more than one parse, so '%s' is trained "
+                   "by inside-outside, and its rules' counts are expected ones",
+                   batch->n, batch->trainee->subject_name);
+}
+
+static RoundOutcome run_round(Course *course, GArray *batches, bool is_pilot) {
   g_array_sort(batches, compare_batches);
   Failure failure;
-  if (train_round(course->arena, (Batch *)batches->data, batches->len, course->options, &failure))
+  Batch *all = (Batch *)batches->data;
+  if (weighing_start(course->arena, all, batches->len, course->options, &failure) &&
+      (is_pilot || weighing_settle(course->arena, all, batches->len, course->options, &failure,
+                                   course->diagnostics)))
     return ROUND_DONE;
   const Batch *batch = &g_array_index(batches, Batch, failure.batch);
+  if (failure.is_ambiguous) {
+    start_weighing(course, batch);
+    return ROUND_WIDENED;
+  }
   if (failure.outside_grammar && widen(course, batch, &failure))
     return ROUND_WIDENED;
   if (failure.fault.too_large &&
@@ -160,7 +205,7 @@ static RoundOutcome run_rounds(Course *course) {
     bool is_pilot = batches->len > 0;
     for (size_t k = 0; !is_pilot && k < course->count; k++)
       schedule_add_training(course->schedules[k], batches);
-    RoundOutcome outcome = run_round(course, batches);
+    RoundOutcome outcome = run_round(course, batches, is_pilot);
     for (size_t k = 0; outcome == ROUND_DONE && k < batches->len; k++) {
       const Batch *batch = &g_array_index(batches, Batch, k);
       if (is_pilot)

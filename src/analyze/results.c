@@ -11,6 +11,7 @@ typedef struct {
   const ModelSubject *subject;
   const Question *question;
   Fitter *fitter; /* NULL under assumptions */
+  const Training *training;
   const double *at;
   size_t at_count, curve_count; /* the sizes of the curve follow those that were asked for */
   const Cost *marker;           /* declared or found */
@@ -34,10 +35,31 @@ static Estimate assumed_estimate(const Oracle *oracle, const Cost *cost, size_t 
   return estimate;
 }
 
+/* Expected counts vary less than real ones, so their spread must not be shown. */
+static void withhold_variance(Estimate *estimate) {
+  estimate->variance =
+      (Formula){.reason = "the words are ambiguous, so a rule's count in one word is not known; "
+                          "count letters instead, or make the rules unambiguous"};
+  for (size_t k = 0; k < estimate->observed_count; k++) {
+    Observation *observed = &estimate->observed[k];
+    observed->variance = estimate->fitted[k].variance = NAN;
+    observed->exact_mean = observed->exact_variance = NULL;
+  }
+  for (size_t k = 0; k < estimate->predicted_count; k++)
+    estimate->predicted[k].variance = NAN;
+}
+
 /* Predicts at the first `count` sizes. */
 static Estimate estimate_cost(const Oracle *oracle, const Cost *cost, size_t count) {
-  return oracle->fitter ? fitter_estimate(oracle->fitter, cost, oracle->at, count)
-                        : assumed_estimate(oracle, cost, count);
+  if (!oracle->fitter)
+    return assumed_estimate(oracle, cost, count);
+  Estimate estimate = fitter_estimate(oracle->fitter, cost, oracle->at, count);
+  const Training *training = oracle->training;
+  if (training->shape.unit && training->cell_count &&
+      !cell_cost_variance(arena_rationals(oracle->arena, 1), training->cells[0], &training->shape,
+                          cost))
+    withhold_variance(&estimate);
+  return estimate;
 }
 
 static bool counts_instructions(const Cost *cost) {
@@ -221,6 +243,7 @@ static bool add_subject(Results *results, Oracle oracle, const ModelAnalysis *an
                      .assumed = oracle.question->profile != NULL};
     if (!study->assumed)
       oracle.fitter = fitter_new(oracle.arena, training, &oracle.question->fit);
+    oracle.training = training;
     oracle.marker = oracle.question->marker;
     study->marker_status =
         oracle.marker ? MARKER_DECLARED : marker_search(oracle.arena, training, &oracle.marker);

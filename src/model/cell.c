@@ -33,7 +33,8 @@ uint64_t *cell_kept(const Cell *cell, const CellShape *shape, size_t index) {
   return (uint64_t *)(cell->data + sum_count(shape)) + index * shape->free_count;
 }
 
-static void keep(Cell *cell, const CellShape *shape, uint64_t hash, const uint64_t *counts) {
+static void keep(Cell *cell, const CellShape *shape, uint64_t hash, const uint64_t *counts,
+                 uint64_t unit) {
   if (cell->kept_count == CELL_KEPT && hash >= cell->kept_hashes[CELL_KEPT - 1])
     return;
   size_t last = MIN(cell->kept_count, CELL_KEPT - 1), at = last;
@@ -41,7 +42,8 @@ static void keep(Cell *cell, const CellShape *shape, uint64_t hash, const uint64
   for (; at > 0 && cell->kept_hashes[at - 1] > hash; at--)
     cell->kept_hashes[at] = cell->kept_hashes[at - 1];
   memmove(cell_kept(cell, shape, at + 1), cell_kept(cell, shape, at), (last - at) * bytes);
-  memcpy(cell_kept(cell, shape, at), counts, bytes);
+  for (size_t k = 0; k < shape->free_count; k++)
+    cell_kept(cell, shape, at)[k] = (counts[k] + unit / 2) / unit;
   cell->kept_hashes[at] = hash;
   cell->kept_count = last + 1;
 }
@@ -55,13 +57,14 @@ static bool add_multiples(Wide *sums, uint64_t factor, const uint64_t *counts, s
 
 bool cell_add_run(Cell *cell, const CellShape *shape, const CountedRun *run) {
   cell->runs++;
-  cell->weights[run->group] += run->weight;
-  keep(cell, shape, hash_mix(run->number + HASH_STEP * (uint64_t)cell->n), run->free_counts);
+  uint64_t unit = MAX(shape->unit, 1), weight = run->weight * unit;
+  cell->weights[run->group] += weight;
+  keep(cell, shape, hash_mix(run->number + HASH_STEP * (uint64_t)cell->n), run->free_counts, unit);
   bool fits = add_multiples(cell_sums(cell, shape, run->group), run->weight, run->free_counts,
                             shape->free_count);
   for (size_t row = 0; fits && row < shape->tracked_count; row++) {
     uint64_t factor = 0;
-    fits = !__builtin_mul_overflow(run->weight, run->tracked_counts[row], &factor) &&
+    fits = !__builtin_mul_overflow(weight, run->tracked_counts[row], &factor) &&
            (factor == 0 ||
             add_multiples(cell_products(cell, shape, row), factor, run->tracked_counts, row + 1));
   }
@@ -76,7 +79,7 @@ bool cell_merge(Cell *cell, const CellShape *shape, const Cell *other) {
   for (size_t k = 0; k < sum_count(shape); k++)
     overflow |= __builtin_add_overflow(cell->data[k], other->data[k], &cell->data[k]);
   for (size_t k = 0; k < other->kept_count; k++)
-    keep(cell, shape, other->kept_hashes[k], cell_kept(other, shape, k));
+    keep(cell, shape, other->kept_hashes[k], cell_kept(other, shape, k), 1);
   return !overflow;
 }
 
@@ -101,7 +104,8 @@ static void add_weighted(mpq_ptr total, mpq_srcptr weight, Wide sum, mpq_ptr spa
   mpq_add(total, total, spare);
 }
 
-void cell_total(mpq_ptr total, const Cell *cell, const CellShape *shape, size_t group, Form form) {
+static void sum_form(mpq_ptr total, const Cell *cell, const CellShape *shape, size_t group,
+                     Form form) {
   bool all = group == CELL_GROUPS;
   mpq_t spare;
   mpq_init(spare);
@@ -117,14 +121,19 @@ void cell_total(mpq_ptr total, const Cell *cell, const CellShape *shape, size_t 
   mpq_clear(spare);
 }
 
-static void divide_by_weight(mpq_ptr value, const Cell *cell) {
-  mpz_mul_ui(mpq_denref(value), mpq_denref(value), cell_weight(cell));
+static void divide(mpq_ptr value, uint64_t divisor) {
+  mpz_mul_ui(mpq_denref(value), mpq_denref(value), divisor);
   mpq_canonicalize(value);
 }
 
+void cell_total(mpq_ptr total, const Cell *cell, const CellShape *shape, size_t group, Form form) {
+  sum_form(total, cell, shape, group, form);
+  divide(total, MAX(shape->unit, 1));
+}
+
 void cell_mean(mpq_ptr mean, const Cell *cell, const CellShape *shape, Form form) {
-  cell_total(mean, cell, shape, CELL_GROUPS, form);
-  divide_by_weight(mean, cell);
+  sum_form(mean, cell, shape, CELL_GROUPS, form);
+  divide(mean, cell_weight(cell));
 }
 
 /* The mean product of two combinations of the tracked quantities. */
@@ -140,7 +149,7 @@ static void mean_product(mpq_ptr result, const Cell *cell, const CellShape *shap
     mpq_mul(inner, inner, a + i);
     mpq_add(result, result, inner);
   }
-  divide_by_weight(result, cell);
+  divide(result, cell_weight(cell));
   mpq_clears(inner, spare, NULL);
 }
 

@@ -23,6 +23,9 @@ typedef struct {
   size_t tracked_count;
   /* NULL if they are the free rules. Else whole-numbered forms that no run makes negative. */
   const Form *tracked;
+  /* 0, or the value of 1 in the expected counts of ambiguous words. A run's weight then carries it,
+   * only what all parses share is tracked, and kept runs are rounded. */
+  uint32_t unit;
 } CellShape;
 
 typedef struct {
@@ -47,7 +50,7 @@ uint64_t *cell_kept(const Cell *cell, const CellShape *shape, size_t index);
 typedef struct {
   uint64_t number, weight;
   size_t group;
-  const uint64_t *free_counts, *tracked_counts;
+  const uint64_t *free_counts, *tracked_counts; /* only the first are in the shape's unit */
 } CountedRun;
 
 /* Both return false, and leave the cell useless, if a sum overflows. */

@@ -161,7 +161,7 @@ static double *read_extremes(Reader *reader, json_t *cell, size_t count) {
 
 static CellShape read_shape(Reader *reader, json_t *json, size_t free_count) {
   if (!json_object_get(json, "tracked"))
-    return (CellShape){free_count, free_count, NULL};
+    return (CellShape){.free_count = free_count, .tracked_count = free_count};
   Form *forms = ARENA_NEW(reader->arena, Form);
   size_t count = 0;
   FOR_EACH (weights, reader, json, "tracked") {
@@ -172,7 +172,8 @@ static CellShape read_shape(Reader *reader, json_t *json, size_t free_count) {
       mpq_set_si(form.weights + k, (long)json_integer_value(json_array_get(weights, k)), 1);
     *ARENA_PUSH(reader->arena, forms, count) = form;
   }
-  return (CellShape){free_count, count, forms};
+  size_t unit = json_object_get(json, "unit") ? index_at(reader, json, "unit", UINT32_MAX) : 0;
+  return (CellShape){free_count, count, forms, (uint32_t)unit};
 }
 
 static Skips read_skips(Reader *reader, json_t *json) {

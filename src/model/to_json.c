@@ -104,9 +104,10 @@ static json_t *training_json(const Training *training, size_t expectation_count)
                                            cell_pack(scratch, cell, &training->shape), "extremes",
                                            extremes));
   }
-  return json_pack("{sb sb so* so so*}", "exhaustive", training->exhaustive, "from_data",
+  return json_pack("{sb sb so* so so* so*}", "exhaustive", training->exhaustive, "from_data",
                    training->from_data, "tracked", tracked_json(&training->shape), "cells", cells,
-                   "skipped", skips_to_json(training->skips));
+                   "skipped", skips_to_json(training->skips), "unit",
+                   training->shape.unit ? json_integer(training->shape.unit) : NULL);
 }
 
 static json_t *subject_json(Arena *arena, const ModelSubject *subject, size_t input_count) {

@@ -57,8 +57,8 @@ static WholeForm whole_form(Arena *arena, Form form) {
   return whole;
 }
 
-static SignedWide whole_value(const WholeForm *form, const uint64_t *free_counts) {
-  SignedWide value = form->constant;
+static SignedWide whole_value(const WholeForm *form, const uint64_t *free_counts, uint32_t unit) {
+  SignedWide value = (SignedWide)form->constant * unit;
   for (size_t k = 0; k < form->count; k++)
     value += (SignedWide)form->terms[k].weight * free_counts[form->terms[k].index];
   return value;
@@ -81,22 +81,28 @@ static Tally tally_new(Arena *arena, const Trainee *trainee, int64_t n) {
 }
 
 /* Derives all that a cell sums from the rules' counts. */
-static bool tally_run(const Tally *tally, int64_t n, Fault *fault) {
+static bool tally_run(const Tally *tally, int64_t n, bool is_weighed, Fault *fault) {
   const Trainee *trainee = tally->trainee;
+  uint32_t unit = MAX(trainee->shape.unit, 1);
   for (size_t k = 0; k < trainee->shape.free_count; k++)
-    tally->free_counts[k] = tally->rule_counts[trainee->kirchhoff->free_rules[k]];
+    tally->free_counts[k] =
+        tally->rule_counts[trainee->kirchhoff->free_rules[k]] * (is_weighed ? 1 : unit);
   for (size_t k = 0; tally->tracked && k < trainee->shape.tracked_count; k++)
-    tally->tracked_counts[k] = (uint64_t)whole_value(&tally->tracked[k], tally->free_counts);
-  SignedWide size = trainee->marker ? whole_value(&tally->marker, tally->free_counts) : n;
-  if (size != n && trainee->marker->expr->op == OP_LENGTH)
+    tally->tracked_counts[k] =
+        (uint64_t)(whole_value(&tally->tracked[k], tally->free_counts, unit) / unit);
+  SignedWide wanted = (SignedWide)n * unit;
+  SignedWide size =
+      trainee->marker ? whole_value(&tally->marker, tally->free_counts, unit) : wanted;
+  if (size != wanted && trainee->marker->expr->op == OP_LENGTH)
     return fault_set(fault, STATUS_MISTAKE, trainee->marker->expr->span,
                      "this word has %.0f letters where n is %" G_GINT64_FORMAT
                      "; if its size is not its length, say what is, as in: z = \"|\"",
-                     (double)size, n);
-  return size == n || fault_set(fault, STATUS_MISTAKE, trainee->marker->expr->span,
-                                "a size marker must count n in every run, but this one counts %.0f "
-                                "where n is %" G_GINT64_FORMAT,
-                                (double)size, n);
+                     (double)size / unit, n);
+  return size == wanted ||
+         fault_set(fault, STATUS_MISTAKE, trainee->marker->expr->span,
+                   "a size marker must count n in every run, but this one counts %.15g "
+                   "where n is %" G_GINT64_FORMAT,
+                   (double)size / unit, n);
 }
 
 static Sampler *sampler_for(Arena *arena, const Batch *batch, uint64_t seed, Fault *fault) {
@@ -154,6 +160,7 @@ ChunkSums chunk_count(Arena *arena, const Batch *batches, Chunk chunk, uint64_t 
   const Watcher *watcher = watcher_new(arena, batch->trainee->watches, batch->n);
   Tally tally = tally_new(arena, batch->trainee, batch->n);
   uint64_t step_limit = step_limit_of(batch);
+  subject->probabilities = batch->probabilities;
   BatchSupply supply = {
       .base = {batch->trainee->input, hash_combine(~seed, (uint64_t)batch->n), draw_further},
       .arena = arena,
@@ -169,13 +176,17 @@ ChunkSums chunk_count(Arena *arena, const Batch *batches, Chunk chunk, uint64_t 
     Run run = {batch->n, instance.arguments, instance.seed, step_limit, &supply.base};
     RunOutcome outcome = subject->methods->run(subject, &run, tally.rule_counts, &failure->fault);
     failure->outside_grammar = outcome == RUN_OUTSIDE_GRAMMAR;
-    if (outcome != RUN_DONE || !tally_run(&tally, batch->n, &failure->fault))
+    failure->is_ambiguous = outcome == RUN_AMBIGUOUS;
+    if ((outcome != RUN_DONE && outcome != RUN_WEIGHED) ||
+        !tally_run(&tally, batch->n, outcome == RUN_WEIGHED, &failure->fault))
       return (ChunkSums){0};
     sums.writer_work += subject->writer_work;
-    watcher_add_run(watcher, tally.free_counts, sums.extremes);
+    watcher_add_run(watcher, tally.free_counts, MAX(shape->unit, 1), sums.extremes);
     CountedRun counted = {number, instance.weight, instance.group, tally.free_counts,
                           tally.tracked_counts};
-    if (!cell_add_run(sums.cell, shape, &counted) && !chunk_overflowed(batch, failure))
+    bool is_too_heavy = (double)instance.weight * (double)batch->runs * shape->unit > 0x1p62;
+    if ((is_too_heavy || !cell_add_run(sums.cell, shape, &counted)) &&
+        !chunk_overflowed(batch, failure))
       return (ChunkSums){0};
   }
   return sums;

@@ -43,14 +43,15 @@ const Watcher *watcher_new(Arena *arena, Watches watches, int64_t n) {
   return watcher;
 }
 
-void watcher_add_run(const Watcher *watcher, const uint64_t *free_counts, double *extremes) {
+void watcher_add_run(const Watcher *watcher, const uint64_t *free_counts, double unit,
+                     double *extremes) {
   for (size_t k = 0; k < watcher->watches.count; k++) {
     const double *weights = watcher->weights[k];
     if (!weights)
       continue;
     double value = weights[watcher->free_count];
     for (size_t at = 0; at < watcher->free_count; at++)
-      value += weights[at] * (double)free_counts[at];
+      value += weights[at] * ((double)free_counts[at] / unit);
     extremes[k] =
         further(&watcher->watches.expectations[k], extremes[k], CLAMP(value, -DBL_MAX, DBL_MAX));
   }

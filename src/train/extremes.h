@@ -19,6 +19,7 @@ void extremes_merge(double *extremes, Watches watches, const double *other);
 /* The watches at one size. */
 typedef struct Watcher Watcher;
 const Watcher *watcher_new(Arena *arena, Watches watches, int64_t n);
-void watcher_add_run(const Watcher *watcher, const uint64_t *free_counts, double *extremes);
+void watcher_add_run(const Watcher *watcher, const uint64_t *free_counts, double unit,
+                     double *extremes);
 
 #endif

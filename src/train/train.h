@@ -32,10 +32,11 @@ typedef struct {
   const Trainee *trainee;
   int64_t n;
   uint64_t runs;
-  Cell *cell;           /* the result */
-  uint64_t keys;        /* that were drawn for it */
-  double *extremes;     /* by watch */
-  uint64_t writer_work; /* summed over its runs */
+  Cell *cell;            /* the result */
+  uint64_t keys;         /* that were drawn for it */
+  double *extremes;      /* by watch */
+  uint64_t writer_work;  /* summed over its runs */
+  double *probabilities; /* by rule, to weigh parses with; or NULL */
 } Batch;
 
 typedef struct {
@@ -48,6 +49,7 @@ typedef struct {
   size_t batch;
   uint64_t run;
   bool outside_grammar; /* no fault: the subject must be widened */
+  bool is_ambiguous;    /* no fault: the trainee needs a shape with a unit */
   bool blames_run;      /* its input was drawn, and can be shown */
   Fault fault;
 } Failure;

@@ -36,11 +36,15 @@ static uint64_t unpack(const uint8_t **at) {
   }
 }
 
-void corpus_counts(const Corpus *corpus, int64_t place, uint64_t *counts) {
+const uint8_t *corpus_counts(const Corpus *corpus, int64_t place, uint64_t *counts) {
   memset(counts, 0, corpus->rule_count * sizeof *counts);
   const uint8_t *at = corpus->counts + place;
-  for (uint64_t rule; (rule = unpack(&at));)
+  for (uint64_t rule; (rule = unpack(&at));) {
+    if (rule > corpus->rule_count)
+      return at;
     counts[rule - 1] = unpack(&at);
+  }
+  return NULL;
 }
 
 /* A marker with other coefficients is refused where it is bound for training. */
@@ -60,17 +64,23 @@ static void weigh_rules(Reader *reader) {
             whole(part->coefficient) * part->symbol_weights[grammar->rules[r].right[k]];
 }
 
-static void keep_word(Reader *reader) {
+/* An ambiguous word keeps its letters instead of its counts, after the number of no rule. */
+static void keep_word(Reader *reader, bool is_ambiguous) {
   size_t rule_count = reader->encoding->grammar->rule_count;
-  SortItem record = {reader->constant_size, (int64_t)reader->packed->len};
+  SortItem record = {0, (int64_t)reader->packed->len};
   for (size_t r = 0; r < rule_count; r++)
     record.key += reader->rule_sizes[r] * (int64_t)reader->counts[r];
+  record.key = reader->constant_size + record.key / (is_ambiguous ? WEIGHED_UNIT : 1);
   if (record.key < 1) {
     reader->sizeless++;
     return;
   }
   g_array_append_val(reader->records, record);
-  for (size_t r = 0; r < rule_count; r++)
+  if (is_ambiguous) {
+    pack(reader->packed, rule_count + 1);
+    g_string_append(reader->packed, (const char *)reader->letters->data);
+  }
+  for (size_t r = 0; !is_ambiguous && r < rule_count; r++)
     if (reader->counts[r]) {
       pack(reader->packed, r + 1);
       pack(reader->packed, reader->counts[r]);
@@ -117,9 +127,12 @@ static bool read_word(WordReader *base, const Sheet *sheet, size_t start, size_t
     uint8_t *letters = reader->letters->data;
     length = alphabet_spell(reader->alphabet, sheet->text + start, end - start, letters);
     outcome = word_counter_count(reader->counter, letters, length, reader->counts, &stuck, &fault);
+    if (outcome == WORD_AMBIGUOUS &&
+        !word_counter_expect(reader->counter, letters, length, NULL, reader->counts, &fault))
+      outcome = WORD_FAULTED;
   }
-  if (outcome == WORD_COUNTED) {
-    keep_word(reader);
+  if (outcome == WORD_COUNTED || outcome == WORD_AMBIGUOUS) {
+    keep_word(reader, outcome == WORD_AMBIGUOUS);
   } else if (outcome != WORD_REJECTED) {
     fault.span = sheet_span(sheet, start, start);
     diagnose_fault(sheet->diagnostics, &fault);

@@ -22,7 +22,8 @@ typedef struct {
 /* The counter is compiled. Returns NULL after reporting why there are no words to train on. */
 const Corpus *corpus_new(Arena *arena, const Encoding *encoding, WordCounter *counter,
                          const CorpusOptions *options, Diagnostics *diagnostics);
-/* Sets the count of every rule in the word at that place. */
-void corpus_counts(const Corpus *corpus, int64_t place, uint64_t *counts);
+/* Sets the count of every rule in the word at that place, and returns NULL; or if the word is
+ * ambiguous, returns its letters, which end with 0. */
+const uint8_t *corpus_counts(const Corpus *corpus, int64_t place, uint64_t *counts);
 
 #endif

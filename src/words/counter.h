@@ -36,7 +36,8 @@ WordOutcome word_counter_count(WordCounter *counter, const uint8_t *letters, siz
                                uint64_t *counts, size_t *stuck, Fault *fault);
 
 /* The expected counts of a word that was found ambiguous, times WEIGHED_UNIT, when a parse is as
- * likely as the product of its rules' probabilities. Returns false with a fault. */
+ * likely as the product of its rules' probabilities. Without any, all rules are alike. Returns
+ * false with a fault. */
 bool word_counter_expect(WordCounter *counter, const uint8_t *letters, size_t length,
                          const double *probabilities, uint64_t *counts, Fault *fault);
 

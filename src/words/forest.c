@@ -125,7 +125,10 @@ static Weight weigh(const Forest *forest, Branch branch) {
   static const Weight one = {1, 0};
   Weight left = branch.left == NO_NODE ? one : node_at(forest, branch.left)->inside,
          right = branch.right == NO_NODE ? one : node_at(forest, branch.right)->inside;
-  double chance = branch.rule < forest->dotted->rule_count ? forest->probabilities[branch.rule] : 1;
+  size_t rules = forest->dotted->rule_count;
+  double chance = branch.rule >= rules    ? 1
+                  : forest->probabilities ? forest->probabilities[branch.rule]
+                                          : 1 / (double)(rules + 1);
   return (Weight){left.fraction * right.fraction * chance, left.exponent + right.exponent};
 }
 

@@ -3,6 +3,7 @@
 #include "words/alphabet.h"
 #include "words/blocks.h"
 
+#include <string.h>
 #include <sys/mman.h>
 
 /* Of a rejected word, a message quotes this much before the place. */
@@ -104,7 +105,18 @@ static void refuse_text(const WordsSubject *subject, size_t stuck, Fault *fault)
             alphabet_complaint(scratch, subject->alphabet, text, length, offset));
 }
 
-static bool count_word(const WordsSubject *subject, uint64_t *counts, Fault *fault) {
+static RunOutcome weigh_word(const WordsSubject *subject, const uint8_t *letters, uint64_t *counts,
+                             Fault *fault) {
+  const double *probabilities = subject->base.probabilities;
+  if (!probabilities)
+    return RUN_AMBIGUOUS;
+  return word_counter_expect(subject->counter, letters, strlen((const char *)letters),
+                             probabilities, counts, fault)
+             ? RUN_WEIGHED
+             : RUN_FAULTED;
+}
+
+static RunOutcome count_word(const WordsSubject *subject, uint64_t *counts, Fault *fault) {
   Word word = subject->word;
   word.letters[word.length] = 0;
   if (!alphabet_is_ascii(subject->encoding)) {
@@ -117,7 +129,9 @@ static bool count_word(const WordsSubject *subject, uint64_t *counts, Fault *fau
       word_counter_count(subject->counter, word.letters, word.length, counts, &stuck, fault);
   if (outcome == WORD_REJECTED)
     (subject->blocks ? refuse_blocks : refuse_text)(subject, stuck, fault);
-  return outcome == WORD_COUNTED;
+  if (outcome == WORD_AMBIGUOUS)
+    return weigh_word(subject, word.letters, counts, fault);
+  return outcome == WORD_COUNTED ? RUN_DONE : RUN_FAULTED;
 }
 
 static RunOutcome run_subject(Subject *base, const Run *run, uint64_t *counts, Fault *fault) {
@@ -125,8 +139,9 @@ static RunOutcome run_subject(Subject *base, const Run *run, uint64_t *counts, F
   base->writer_work = 0;
   for (size_t k = 0; k < subject->corpus_count; k++)
     if (subject->corpora[k]->input == run->supply->input) {
-      corpus_counts(subject->corpora[k], run->arguments->integers[0], counts);
-      return RUN_DONE;
+      const uint8_t *letters =
+          corpus_counts(subject->corpora[k], run->arguments->integers[0], counts);
+      return letters ? weigh_word(subject, letters, counts, fault) : RUN_DONE;
     }
   Subject *writer = subject->writer;
   RunOutcome outcome = writer->methods->run(writer, run, subject->writer_counts, fault);
@@ -134,9 +149,8 @@ static RunOutcome run_subject(Subject *base, const Run *run, uint64_t *counts, F
     return outcome;
   for (size_t r = 0; r < writer->grammar->rule_count; r++)
     base->writer_work += subject->rule_work[r] * subject->writer_counts[r];
-  return (!subject->blocks || blocks_check_run(subject->blocks, subject->writer_counts, fault)) &&
-                 count_word(subject, counts, fault)
-             ? RUN_DONE
+  return !subject->blocks || blocks_check_run(subject->blocks, subject->writer_counts, fault)
+             ? count_word(subject, counts, fault)
              : RUN_FAULTED;
 }
 

@@ -13,6 +13,7 @@ void bench_print(const char *what, const char *format, ...) G_GNUC_PRINTF(2, 3);
 void bench_paper(const Workspace *workspace);
 void bench_mix(const Workspace *workspace);
 void bench_c(const Workspace *workspace);
+void bench_words(const Workspace *workspace);
 void bench_commands(const Workspace *workspace);
 
 #endif

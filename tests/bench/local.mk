@@ -10,3 +10,5 @@ EXTRA_DIST += tests/bench/paper.mla tests/bench/plain_driver.c tests/bench/plain
 bench: all
 	$(MAKE) $(AM_MAKEFLAGS) tests/bench/bench$(EXEEXT)
 	$(AM_TESTS_ENVIRONMENT) CLANG='$(CLANG)' tests/bench/bench $(SECTIONS)
+tests_bench_bench_SOURCES += tests/bench/words.c tests/words/derived.c tests/words/derived.h
+EXTRA_DIST += tests/bench/palindromes.pl tests/bench/trie.y

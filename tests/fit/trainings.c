@@ -23,7 +23,7 @@ Training *train_model(Arena *arena, const Kirchhoff *kirchhoff, Model *model, Si
                       uint64_t runs, unsigned long seed) {
   Training *training = ARENA_NEW(arena, Training);
   *training = (Training){.kirchhoff = kirchhoff,
-                         .shape = {kirchhoff->free_count, kirchhoff->free_count, NULL},
+                         .shape = {kirchhoff->free_count, kirchhoff->free_count, NULL, 0},
                          .exhaustive = runs == ALL_PERMUTATIONS};
   gsl_rng *random = gsl_rng_alloc(gsl_rng_taus2);
   gsl_rng_set(random, seed);
