@@ -167,6 +167,8 @@ static inline bool trace(const Interpreter *interpreter) {
   uint8_t letter = mix_letter(interpreter->flow, interpreter->at);
   if (letter)
     word->letters[word->length++] = letter;
+  if (word->read_piece && word->length > WORD_PIECE)
+    word_pass_on(word, word->length);
   return word->length <= WORD_LIMIT || word_fault_too_long(interpreter->fault);
 }
 
@@ -180,7 +182,7 @@ RunOutcome mix_interpret(MixMachine *machine, MixFlow *flow, uint64_t step_limit
   if (counts)
     memset(counts, 0, flow->edges->len * sizeof *counts);
   if (flow->word)
-    flow->word->length = 0;
+    flow->word->length = flow->word->passed = 0;
   for (uint64_t steps = 0; interpreter.at != mix_exit(program); steps++) {
     if (steps == step_limit) {
       mix_fault_endless(fault, &program->statements[loop_end], step_limit);

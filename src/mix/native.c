@@ -248,6 +248,8 @@ MixNativeOutcome mix_native_run(MixNative *native, MixMachine *machine, const Ru
     if (!mix_machine_load(machine, run, fault))
       return MIX_NATIVE_FAULTED;
     touch_writable_cells(native, machine);
+    if (native->strategy->flow->word)
+      native->strategy->flow->word->passed = 0;
     int64_t detail = 0;
     int64_t exit = native->function(machine->cells, native->lines, native->guards, native->counters,
                                     &machine->registers, &detail, MIN(run->step_limit, INT64_MAX));

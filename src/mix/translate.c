@@ -212,23 +212,43 @@ static void test_limit(const Translator *t, size_t e) {
   }
 }
 
-/* Workers are forked, so the word has the same address in all. */
+/* Workers are forked, so an address is the same in all. */
+static Value pointer(const Translator *t, uintptr_t address) {
+  return LLVMConstIntToPtr(constant(t, (int64_t)address), LLVMPointerTypeInContext(t->context, 0));
+}
+
 static void trace(const Translator *t, size_t s) {
   uint8_t letter = mix_letter(t->flow, s);
   if (!letter)
     return;
   LLVMTypeRef byte = LLVMInt8TypeInContext(t->context);
   Value length = load(t, t->traced, 0);
-  Value letters = LLVMConstIntToPtr(constant(t, (int64_t)(uintptr_t)t->flow->word->letters),
-                                    LLVMPointerTypeInContext(t->context, 0));
+  Value letters = pointer(t, (uintptr_t)t->flow->word->letters);
   LLVMBuildStore(t->builder, LLVMConstInt(byte, letter, false),
                  LLVMBuildGEP2(t->builder, byte, letters, &length, 1, ""));
   store(t, t->traced, 0, LLVMBuildNUWAdd(t->builder, length, constant(t, 1), ""));
 }
 
+static void pass_on_piece(const Translator *t) {
+  Value length = load(t, t->traced, 0), word = pointer(t, (uintptr_t)t->flow->word);
+  Block full = new_block(t, "piece");
+  require(t, LLVMBuildICmp(t->builder, LLVMIntULE, length, constant(t, WORD_PIECE), ""), full);
+  Block next = LLVMGetInsertBlock(t->builder);
+  LLVMPositionBuilderAtEnd(t->builder, full);
+  LLVMTypeRef type = LLVMFunctionType(LLVMVoidTypeInContext(t->context),
+                                      (LLVMTypeRef[]){LLVMTypeOf(word), t->integer}, 2, false);
+  LLVMBuildCall2(t->builder, type, pointer(t, (uintptr_t)word_pass_on), (Value[]){word, length}, 2,
+                 "");
+  store(t, t->traced, 0, constant(t, 0));
+  LLVMBuildBr(t->builder, next);
+  LLVMPositionBuilderAtEnd(t->builder, next);
+}
+
 /* Between two edges that lead back, each line adds a letter at most, which the slack holds. */
 static void test_word(const Translator *t) {
-  if (t->flow->word)
+  if (t->flow->word && t->flow->word->read_piece)
+    pass_on_piece(t);
+  else if (t->flow->word)
     require(
         t,
         LLVMBuildICmp(t->builder, LLVMIntULE, load(t, t->traced, 0), constant(t, WORD_LIMIT), ""),

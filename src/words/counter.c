@@ -94,6 +94,8 @@ bool word_counter_expect(WordCounter *counter, const uint8_t *letters, size_t le
                     "does not settle"));
 }
 
+bool word_counter_streams(const WordCounter *counter) { return counter->regular != NULL; }
+
 void word_counter_begin(WordCounter *counter) {
   if (counter->regular)
     regular_begin(counter->regular);

@@ -43,6 +43,7 @@ bool word_counter_expect(WordCounter *counter, const uint8_t *letters, size_t le
 
 /* Counts a word that comes in pieces, best of some thousand letters each. The parser for regular
  * grammars keeps only the stretch that it has not decided; for the others, the word is gathered. */
+bool word_counter_streams(const WordCounter *counter);
 void word_counter_begin(WordCounter *counter);
 void word_counter_feed(WordCounter *counter, const uint8_t *letters, size_t length);
 WordOutcome word_counter_end(WordCounter *counter, uint64_t *counts, size_t *stuck, Fault *fault);

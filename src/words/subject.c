@@ -24,6 +24,8 @@ typedef struct {
   Blocks *blocks;
   Alphabet *alphabet;
   Word word;
+  size_t stuck; /* where a flow of control was rejected, and the blocks up to there */
+  uint8_t quoted[QUOTED_BLOCKS + 1];
   uint64_t *writer_counts, *rule_work; /* by the writer's rule */
 } WordsSubject;
 
@@ -63,6 +65,17 @@ static bool reserve_word(WordsSubject *subject, Diagnostics *diagnostics) {
   return buffer != MAP_FAILED;
 }
 
+static WordsSubject *owner_of(Word *word) {
+  return (WordsSubject *)(void *)((char *)word - offsetof(WordsSubject, word));
+}
+
+static void count_piece(Word *word) {
+  WordCounter *counter = owner_of(word)->counter;
+  if (word->passed == 0)
+    word_counter_begin(counter);
+  word_counter_feed(counter, word->letters, word->length);
+}
+
 static bool compile(Subject *base, Diagnostics *diagnostics) {
   WordsSubject *subject = (WordsSubject *)base;
   Subject *writer = subject->writer;
@@ -71,6 +84,8 @@ static bool compile(Subject *base, Diagnostics *diagnostics) {
   if (!subject->writer_is_needed)
     return true;
   measure_writer(subject);
+  if (subject->blocks && word_counter_streams(subject->counter))
+    subject->word.read_piece = count_piece;
   return reserve_word(subject, diagnostics) && writer->methods->compile(writer, diagnostics);
 }
 
@@ -81,14 +96,39 @@ static const char *block_name(const Encoding *encoding, uint8_t letter) {
   return block->name;
 }
 
-static void refuse_blocks(const WordsSubject *subject, size_t stuck, Fault *fault) {
-  const Word *word = &subject->word;
+static void quote_piece(Word *word) {
+  WordsSubject *subject = owner_of(word);
+  size_t first = subject->stuck - MIN(subject->stuck, QUOTED_BLOCKS);
+  size_t end = MIN(subject->stuck + 1, word->passed + word->length);
+  for (size_t k = MAX(first, word->passed); k < end; k++)
+    subject->quoted[k - first] = word->letters[k - word->passed];
+}
+
+static void refuse_blocks(WordsSubject *subject, size_t stuck, Fault *fault) {
+  Word *word = &subject->word;
+  subject->stuck = stuck;
+  quote_piece(word);
+  size_t length = word->passed + word->length;
   g_autoptr(GString) path = g_string_new(stuck > QUOTED_BLOCKS ? " ..." : "");
-  for (size_t k = stuck - MIN(stuck, QUOTED_BLOCKS); k < MIN(stuck + 1, word->length); k++)
-    g_string_append_printf(path, " %s", block_name(subject->encoding, word->letters[k]));
+  for (size_t k = 0; k < MIN(stuck, QUOTED_BLOCKS) + (stuck < length); k++)
+    g_string_append_printf(path, " %s", block_name(subject->encoding, subject->quoted[k]));
   fault_set(fault, STATUS_MISTAKE, subject->encoding->span,
             "the flow of control is outside the language: the rules do not let it %s%s",
-            stuck < word->length ? "run" : "end after", path->str);
+            stuck < length ? "run" : "end after", path->str);
+}
+
+/* The pieces are gone by the time that the word is rejected, so the run is repeated to quote it. */
+static bool finish_pieces(WordsSubject *subject, const Run *run, uint64_t *counts, Fault *fault) {
+  count_piece(&subject->word);
+  WordOutcome outcome = word_counter_end(subject->counter, counts, &subject->stuck, fault);
+  if (outcome != WORD_REJECTED)
+    return outcome == WORD_COUNTED;
+  subject->word.read_piece = quote_piece;
+  if (subject->writer->methods->run(subject->writer, run, subject->writer_counts, fault) ==
+      RUN_DONE)
+    refuse_blocks(subject, subject->stuck, fault);
+  subject->word.read_piece = count_piece;
+  return false;
 }
 
 static void refuse_text(const WordsSubject *subject, size_t stuck, Fault *fault) {
@@ -116,7 +156,7 @@ static RunOutcome weigh_word(const WordsSubject *subject, const uint8_t *letters
              : RUN_FAULTED;
 }
 
-static RunOutcome count_word(const WordsSubject *subject, uint64_t *counts, Fault *fault) {
+static RunOutcome count_word(WordsSubject *subject, uint64_t *counts, Fault *fault) {
   Word word = subject->word;
   word.letters[word.length] = 0;
   if (!alphabet_is_ascii(subject->encoding)) {
@@ -127,8 +167,10 @@ static RunOutcome count_word(const WordsSubject *subject, uint64_t *counts, Faul
   size_t stuck = 0;
   WordOutcome outcome =
       word_counter_count(subject->counter, word.letters, word.length, counts, &stuck, fault);
-  if (outcome == WORD_REJECTED)
-    (subject->blocks ? refuse_blocks : refuse_text)(subject, stuck, fault);
+  if (outcome == WORD_REJECTED && subject->blocks)
+    refuse_blocks(subject, stuck, fault);
+  else if (outcome == WORD_REJECTED)
+    refuse_text(subject, stuck, fault);
   if (outcome == WORD_AMBIGUOUS)
     return weigh_word(subject, word.letters, counts, fault);
   return outcome == WORD_COUNTED ? RUN_DONE : RUN_FAULTED;
@@ -149,9 +191,11 @@ static RunOutcome run_subject(Subject *base, const Run *run, uint64_t *counts, F
     return outcome;
   for (size_t r = 0; r < writer->grammar->rule_count; r++)
     base->writer_work += subject->rule_work[r] * subject->writer_counts[r];
-  return !subject->blocks || blocks_check_run(subject->blocks, subject->writer_counts, fault)
-             ? count_word(subject, counts, fault)
-             : RUN_FAULTED;
+  if (subject->blocks && !blocks_check_run(subject->blocks, subject->writer_counts, fault))
+    return RUN_FAULTED;
+  if (subject->word.read_piece)
+    return finish_pieces(subject, run, counts, fault) ? RUN_DONE : RUN_FAULTED;
+  return count_word(subject, counts, fault);
 }
 
 /* Only the writer's grammar grows. */

@@ -147,6 +147,26 @@ static void test_blocks(void) {
     workspace_refuses(workspace, countdown(workspace, "", cases[k][0]), 2, cases[k][1]);
 }
 
+/* These words come in many pieces. */
+static void test_long_flow(void) {
+  static const char format[] =
+      "program p = mix \"\"\"\n LDA INPUT+1\n1H DECA 1\n JAP 1B\n HLT\n%s\"\"\" { byte = 4096 }\n"
+      "encoding e of p { block a = 1; block b = 2..3; block c = 4; S -> a T; T -> b b z z T | c }\n"
+      "analyze e { inputs = each(n, 1); sizes = %d }";
+  g_autoptr(Workspace) workspace = workspace_new();
+  g_autoptr(GString) padding = g_string_new(NULL);
+  for (int interpreted = 0; interpreted <= 1; interpreted++) {
+    const char *spec = arena_format(workspace->arena, format, padding->str, 100000);
+    g_assert_cmpfloat(number_at(workspace_results(workspace, spec), "0/observed/0/mean"), ==,
+                      200012);
+    for (int n = 16383; n <= 16389; n += 2)
+      workspace_refuses(workspace, arena_format(workspace->arena, format, padding->str, n), 2,
+                        "b b b b b b c\n");
+    for (int k = 0; k < 2000; k++)
+      g_string_append(padding, " HLT\n");
+  }
+}
+
 static void test_unsteady_blocks(void) {
   static const char *const cases[][2] = {
       {" ENTA N\\ STA 1F(4:4)\\ ENT1 100\\1H MOVE INPUT(1)", "the time of line 4 varies"},
@@ -188,6 +208,7 @@ int main(int count, char **arguments) {
   g_test_add_func("/sources/dot-bracket", test_dot_bracket);
   g_test_add_func("/sources/emit", test_emit);
   g_test_add_func("/sources/blocks", test_blocks);
+  g_test_add_func("/sources/long-flow", test_long_flow);
   g_test_add_func("/sources/unsteady-blocks", test_unsteady_blocks);
   g_test_add_func("/sources/module-from-outside", test_module_from_outside);
   return g_test_run();
