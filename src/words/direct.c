@@ -88,11 +88,45 @@ static unsigned write_move(Writer *writer, const char *variable, const char *typ
 
 static const char *edge_name(DotKind kind) { return kind == BEFORE_LETTER ? "shift" : "goto"; }
 
+static void write_count(Writer *writer, uint32_t rule) {
+  unsigned v = writer->values++;
+  WRITE(writer, "  %%counter%u = getelementptr inbounds i64, ptr %%counts, i64 %u\n", v, rule);
+  WRITE(writer, "  %%old%u = load i64, ptr %%counter%u\n", v, v);
+  WRITE(writer, "  %%new%u = add i64 %%old%u, 1\n", v, v);
+  WRITE(writer, "  store i64 %%new%u, ptr %%counter%u\n", v, v);
+}
+
+/* If the edge only begins the last S of a rule of S, and nothing else in this state could use that
+ * S, returns the dot before it; else 0. Such a rule is counted at once, and the inner S takes over
+ * its place on the stack. That spares the branch that is hardest to predict. */
+static uint32_t tail_call_of(const Writer *writer, size_t number, LrEdge edge) {
+  const LrState *state = &writer->automaton->states[number],
+                *target = &writer->automaton->states[edge.target];
+  for (size_t k = 0; k < target->kernel_count; k++)
+    if (!writer->dots[target->items[k].dot - 1].is_first)
+      return 0;
+  uint32_t call = 0;
+  for (size_t k = 0; k < state->item_count; k++) {
+    const Dot *dot = &writer->dots[state->items[k].dot];
+    if (dot->kind != BEFORE_NONTERMINAL)
+      continue;
+    if (call || dot->is_first || dot->next != dot->left || dot[1].kind != AT_END)
+      return 0;
+    call = state->items[k].dot;
+  }
+  return call;
+}
+
 static void write_edge(Writer *writer, size_t state, LrEdge edge) {
   WRITE(writer, "%s%zu.%u:\n", edge_name(edge.kind), state, edge.symbol);
   if (edge.kind == BEFORE_LETTER)
     write_move(writer, "at", "i8", 1);
-  if (!pushes(writer, edge)) {
+  uint32_t call = tail_call_of(writer, state, edge);
+  if (call) {
+    write_count(writer, writer->dots[call].rule);
+    write_move(writer, "top", "i16", 1 - (int64_t)height_of(writer, state, call));
+  }
+  if (call || !pushes(writer, edge)) {
     WRITE(writer, "  br label %%state%u\n", edge.target);
     return;
   }
@@ -109,11 +143,7 @@ static void write_reduction(Writer *writer, size_t state, uint32_t number) {
     WRITE(writer, "  br label %%accepted\n");
     return;
   }
-  unsigned v = writer->values++;
-  WRITE(writer, "  %%counter%u = getelementptr inbounds i64, ptr %%counts, i64 %u\n", v, dot->rule);
-  WRITE(writer, "  %%old%u = load i64, ptr %%counter%u\n", v, v);
-  WRITE(writer, "  %%new%u = add i64 %%old%u, 1\n", v, v);
-  WRITE(writer, "  store i64 %%new%u, ptr %%counter%u\n", v, v);
+  write_count(writer, dot->rule);
   if (dot->is_first) {
     WRITE(writer, "  br label %%goto%zu.%u\n", state, dot->left);
     return;
