@@ -90,7 +90,8 @@ static void check_expectation(const Encoding *encoding, WordCounter *counter, co
   for (size_t r = 0; r < encoding->grammar->rule_count; r++) {
     chances[r] *= exp(1e-7);
     double moved = log(weigh_word(encoding, word, chances, INFINITY));
-    g_assert_cmpfloat_with_epsilon((double)expected[r] / WEIGHED_UNIT, (moved - base) / 1e-7, 1e-4);
+    g_assert_cmpfloat_with_epsilon((double)expected[r] / (double)WEIGHED_UNIT,
+                                   (moved - base) / 1e-7, 1e-4);
     base = moved;
   }
 }
@@ -294,7 +295,7 @@ static void test_no_underflow(void) {
   uint64_t counts[3];
   g_assert_true(word_counter_expect(counter, (const uint8_t *)word, strlen(word),
                                     (double[]){0.025, 0.075, 0.9}, counts, &(Fault){0}));
-  g_assert_cmpfloat_with_epsilon((double)counts[0] / WEIGHED_UNIT, 25000, 1e-4);
+  g_assert_cmpfloat_with_epsilon((double)counts[0] / (double)WEIGHED_UNIT, 25000, 1e-4);
   g_assert_cmpuint(counts[0] + counts[1], ==, UINT64_C(100000) * WEIGHED_UNIT);
   g_assert_cmpuint(counts[2], ==, WEIGHED_UNIT);
 }
