@@ -36,6 +36,7 @@ include src/mix/local.mk
 include src/model/local.mk
 include src/plan/local.mk
 include src/report/local.mk
+include src/singular/local.mk
 include src/subject/local.mk
 include src/train/local.mk
 include src/words/local.mk

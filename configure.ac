@@ -20,6 +20,7 @@ AS_IF([test -z "$YACC"], [AC_MSG_ERROR([Bison is needed])])
 
 PKG_CHECK_MODULES([DEPS], [glib-2.0 >= 2.68 gmp gsl jansson])
 AC_SEARCH_LIBS([csv_parse], [csv], [], [AC_MSG_ERROR([libcsv is needed])])
+AC_SEARCH_LIBS([mpfr_fmma], [mpfr], [], [AC_MSG_ERROR([MPFR 4 or later is needed])])
 dnl FLINT 2.9 installs no pkg-config file, and that of 3.0.1 omits the library.
 AC_SEARCH_LIBS([fmpq_mpoly_init], [flint], [], [AC_MSG_ERROR([FLINT 2.9 or later is needed])])
 

@@ -19,3 +19,4 @@ include tests/input/local.mk
 include tests/ir/local.mk
 include tests/mix/local.mk
 include tests/words/local.mk
+include tests/singular/local.mk

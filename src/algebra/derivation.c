@@ -4,6 +4,7 @@
 #include "algebra/compact.h"
 #include "algebra/condition.h"
 #include "algebra/functions.h"
+#include "algebra/skeleton.h"
 
 #include <string.h>
 
@@ -62,9 +63,13 @@ static const char *derive_moment(Work *work, size_t order, const char *what) {
   Field *field = field_new(scratch, capacity);
   size_t n = function_n(field);
   const Fraction *moments[MOMENT_COUNT];
-  solve_moments(&(Problem){field, system, NULL}, work->sized, order, moments);
+  Problem problem = {field, system, NULL};
   Conditioning conditioning = {0};
-  if (work->sized && !field_failure(field))
+  if (!work->sized || system->linear)
+    solve_moments(&problem, work->sized, order, moments);
+  else if (!skeleton_moments(&problem, moments))
+    conditioning.refusal = "with several nonterminals in a rule, the probabilities must be numbers";
+  if (work->sized && system->linear && !field_failure(field))
     conditioning = condition_on_size(field, moments, order);
   if (conditioning.refusal && !field_failure(field)) {
     explain(work, "the %s at size n has no closed form here: %s", what, conditioning.refusal);
@@ -82,10 +87,6 @@ static const char *derive_moment(Work *work, size_t order, const char *what) {
 }
 
 static void derive_moments(Work *work, Derivation *derivation) {
-  if (work->sized && !work->system->linear) {
-    explain(work, "the mean and variance at size n need rules with one nonterminal at most");
-    return;
-  }
   derivation->mean = derive_moment(work, 1, "mean");
   if (!derivation->mean) {
     explain(work, "the variance needs the mean");
@@ -101,7 +102,7 @@ static void derive_moments(Work *work, Derivation *derivation) {
     explain(work, "the mean holds %s", mean);
   if (variance)
     explain(work, "the variance holds %s", variance);
-  if (!work->system->linear)
+  if (!work->system->linear && !work->sized)
     explain(work, "the formulas hold for probabilities under which a run's mean length is finite");
 }
 

@@ -1,4 +1,4 @@
-/* Exact rational functions in several variables, with bounded work. Only this module calls FLINT.
+/* Exact rational functions in several variables, with bounded work.
  *
  * Fractions are immutable, in lowest terms, and owned by their field's arena. A polynomial is a
  * fraction whose denominator is 1; its coefficients are then whole numbers.

@@ -91,7 +91,7 @@ static const Fraction *named_probability(const Problem *problem, const char *nam
   return fraction_variable(problem->field, field_index(problem->field, variable));
 }
 
-static const Fraction *probability_of(const Problem *problem, const Equation *equation,
+const Fraction *solve_probability(const Problem *problem, const Equation *equation,
                                       const Production *production) {
   if (production->probability)
     return named_probability(problem, production->probability);
@@ -140,7 +140,7 @@ static const Fraction ***weigh(const Problem *problem, bool sized, bool costed) 
     weights[e] = zeros(problem->field, equation->count);
     for (size_t k = 0; k < equation->count; k++) {
       const Production *production = &equation->productions[k];
-      const Fraction *weight = probability_of(problem, equation, production);
+      const Fraction *weight = solve_probability(problem, equation, production);
       weight = sized ? times_size(problem->field, weight, production) : weight;
       weights[e][k] = costed ? times_cost(problem, weight, production) : weight;
     }

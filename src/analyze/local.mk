@@ -3,3 +3,4 @@ libmla_a_SOURCES += src/analyze/analyze.c src/analyze/analyze.h src/analyze/comp
   src/analyze/question.h src/analyze/results.c src/analyze/results.h src/analyze/schedule.c \
   src/analyze/schedule.h src/analyze/sensitivity.c src/analyze/sensitivity.h \
   src/analyze/verdict.c src/analyze/verdict.h
+libmla_a_SOURCES += src/analyze/numeric.c src/analyze/numeric.h

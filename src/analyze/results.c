@@ -10,8 +10,9 @@ typedef struct {
   Arena *arena;
   const ModelSubject *subject;
   const Question *question;
-  Fitter *fitter; /* NULL under assumptions */
   const Training *training;
+  Fitter *fitter; /* NULL under assumptions, and for given probabilities */
+  size_t terms;
   const double *at;
   size_t at_count, curve_count; /* the sizes of the curve follow those that were asked for */
   const Cost *marker;           /* declared or found */
@@ -60,6 +61,17 @@ static Estimate estimate_cost(const Oracle *oracle, const Cost *cost, size_t cou
                           cost))
     withhold_variance(&estimate);
   return estimate;
+}
+
+/* Sets the estimate at the first `count` sizes. Returns NULL unless the probabilities are given. */
+static Numeric *answer(const Oracle *oracle, const Cost *cost, size_t count, Estimate *estimate) {
+  if (!oracle->subject->untrained) {
+    *estimate = estimate_cost(oracle, cost, count);
+    return NULL;
+  }
+  Numeric *numeric = numeric_given(oracle->arena, cost, oracle->marker, oracle->terms);
+  *estimate = numeric_estimate(oracle->arena, numeric, oracle->at, oracle->at_count, count);
+  return numeric;
 }
 
 static bool counts_instructions(const Cost *cost) {
@@ -127,11 +139,18 @@ static bool is_steady(const Training *training, const Estimate *estimate) {
 static CostResult cost_result(const Oracle *oracle, const Training *training, const Cost *cost) {
   const Question *question = oracle->question;
   CostResult result = {
-      .estimate = estimate_cost(oracle, cost, oracle->at_count + oracle->curve_count),
       .floor = floor_of_cost(oracle->arena, cost, oracle->marker),
       .derivation = oracle->details & DETAIL_DERIVATION ? derivation_of(oracle, cost) : NULL,
       .uncosted = uncosted_calls(oracle, training, cost),
       .compiler = counts_instructions(cost) ? cost->kirchhoff->grammar->compiler : NULL};
+  Numeric *numeric = answer(oracle, cost, oracle->at_count + oracle->curve_count, &result.estimate);
+  if (numeric && result.derivation)
+    numeric->expansions = sized_expansions(numeric->sized);
+  if (numeric && oracle->details & DETAIL_SERIES)
+    numeric_add_series(oracle->arena, numeric, oracle->marker);
+  if (result.derivation && oracle->marker && training->cell_count)
+    numeric = numeric_trained(oracle->arena, training, cost, oracle->marker, oracle->terms);
+  result.numeric = numeric;
   result.is_steady = is_steady(training, &result.estimate);
   result.curve = oracle->curve_count ? result.estimate.predicted + oracle->at_count : NULL;
   result.estimate.predicted_count = oracle->at_count;
@@ -160,14 +179,17 @@ static void add_judgements(Study *study, const Oracle *oracle) {
   Expectations expectations = oracle->subject->expectations;
   for (size_t k = 0; k < expectations.count; k++) {
     const Cost *cost = oracle->question->expected[k];
-    Estimate estimate = estimate_cost(oracle, cost, oracle->at_count);
+    Estimate estimate;
+    const Numeric *numeric = answer(oracle, cost, oracle->at_count, &estimate);
+    size_t surveyed = 0;
+    const Prediction *survey = numeric ? numeric_survey(oracle->arena, numeric, &surveyed) : NULL;
     double *extremes = ARENA_ARRAY(oracle->arena, double, training->cell_count);
     for (size_t cell = 0; cell < training->cell_count; cell++)
       extremes[cell] = training->extremes[cell][k];
     *ARENA_PUSH(oracle->arena, study->judgements, study->judgement_count) =
         judge_expectation(oracle->arena, &expectations.items[k],
                           (Evidence){&estimate, training->exhaustive, extremes,
-                                     uncosted_calls(oracle, training, cost)});
+                                     uncosted_calls(oracle, training, cost), survey, surveyed});
   }
 }
 
@@ -180,7 +202,9 @@ static void add_probabilities(Study *study, const Oracle *oracle) {
       continue;
     ProbabilityResult result = {rule->probability, grammar_rule_text(oracle->arena, grammar, rule),
                                 NULL, NULL};
-    if (study->assumed)
+    if (study->given)
+      result.assumed = expr_text(oracle->arena, rule->given);
+    else if (study->assumed)
       result.assumed = profile_probability(oracle->arena, oracle->question->profile, r);
     else
       result.trained = fit_probability(oracle->arena, study->training, r);
@@ -240,8 +264,9 @@ static bool add_subject(Results *results, Oracle oracle, const ModelAnalysis *an
     *study = (Study){.subject = subject->name,
                      .input = analysis->inputs[k],
                      .training = training,
-                     .assumed = oracle.question->profile != NULL};
-    if (!study->assumed)
+                     .assumed = oracle.question->profile != NULL,
+.given = subject->untrained};
+    if (!study->assumed && !study->given)
       oracle.fitter = fitter_new(oracle.arena, training, &oracle.question->fit);
     oracle.training = training;
     oracle.marker = oracle.question->marker;
@@ -252,7 +277,7 @@ static bool add_subject(Results *results, Oracle oracle, const ModelAnalysis *an
     add_judgements(study, &oracle);
     if (results->details & DETAIL_PROBABILITIES)
       add_probabilities(study, &oracle);
-    if (results->details & DETAIL_LISTING)
+    if (results->details & DETAIL_LISTING && !study->given)
       add_lines(study, &oracle);
   }
   return true;
@@ -298,6 +323,7 @@ static bool add_analysis(Results *results, Arena *arena, const ModelAnalysis *an
                    .at = at,
                    .at_count = analysis->at.count,
                    .curve_count = analysis->subject_count > 1 ? COMPARE_SIZE_COUNT : 0,
+.terms = analysis->terms,
                    .details = results->details};
   size_t first = results->study_count;
   bool sound = true;

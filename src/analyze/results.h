@@ -6,6 +6,7 @@
 #include "algebra/floor.h"
 #include "analyze/compare.h"
 #include "analyze/marker.h"
+#include "analyze/numeric.h"
 #include "analyze/sensitivity.h"
 #include "analyze/verdict.h"
 #include "model/model.h"
@@ -17,6 +18,7 @@ typedef enum {
   DETAIL_LISTING = 1 << 2,
   DETAIL_OBSERVED = 1 << 3, /* costs nothing here; it has a report show every size */
   DETAIL_SENSITIVITY = 1 << 4,
+  DETAIL_SERIES = 1 << 5,
 } Detail;
 
 typedef struct {
@@ -27,6 +29,7 @@ typedef struct {
   bool is_steady; /* of several inputs that are all there are, none differed from another */
   const Sensitivities *sensitivities; /* on request */
   const Derivation *derivation;       /* on request */
+  const Numeric *numeric; /* if the study is given; on request, if it is trained */
   const char *quotient_note;          /* where the paper's quotient is not the mean; else NULL */
   /* The library functions that were called, but whose own work the cost leaves out. Ends with NULL.
    */
@@ -54,7 +57,7 @@ typedef struct {
   const Expr *marker;
   MarkerStatus marker_status;
   const Training *training;
-  bool assumed;
+  bool assumed, given; /* if either, nothing was run */
   CostResult *costs;
   ProbabilityResult *probabilities;
   LineResult *lines;

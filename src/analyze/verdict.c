@@ -30,10 +30,12 @@ static void find(Trial *trial, Verdict verdict, const char *reason) {
     trial->judgement = (Judgement){trial->judgement.text, verdict, reason};
 }
 
-/* A formula that is not an estimate grows as its leading term does. */
+/* A formula that is not an estimate grows as its leading term does, unless it has its own
+ * bounds, as one that differs by the remainder of n has. */
 static Formula with_growth(const Formula *formula) {
   Formula known = *formula;
-  if (formula->status >= FORMULA_CONJECTURED && formula->term_count) {
+  bool is_bounded = formula->has_fastest && formula->status != FORMULA_CONJECTURED;
+  if (formula->status >= FORMULA_ASYMPTOTIC && formula->term_count && !is_bounded) {
     known.has_slowest = known.has_fastest = true;
     known.slowest = known.fastest = growth_of(formula->terms[0].basis);
   }
@@ -147,6 +149,22 @@ static void judge_bound(Trial *trial, Evidence evidence, const Formula *formula)
     trial->judgement = growth.judgement;
 }
 
+/* A formula of a given grammar may have exceptions, so its values are judged in its place. */
+static void judge_survey(Trial *trial, Evidence evidence, const Formula *formula) {
+  Statistic statistic = trial->expectation->statistic;
+  if (statistic_is_extreme(statistic)) {
+    find(trial, VERDICT_UNDECIDED, "given probabilities give only the mean and the variance");
+    return;
+  }
+  find(trial, VERDICT_PASS, "it holds at every size tried");
+  for (const Prediction *at = evidence.survey; at < evidence.survey + evidence.survey_count; at++) {
+    double value = statistic == STATISTIC_MEAN ? at->mean : at->variance;
+    judge_value(trial, "it is", at->n, value, value, value);
+  }
+  if (formula->status != FORMULA_UNRESOLVED)
+    judge_growth(trial, formula);
+}
+
 Judgement judge_expectation(Arena *arena, const Expectation *expectation, Evidence evidence) {
   Trial trial = {arena,
                  expectation,
@@ -157,6 +175,8 @@ Judgement judge_expectation(Arena *arena, const Expectation *expectation, Eviden
                                : &evidence.estimate->mean;
   if (expectation->claim == CLAIM_ORDER)
     judge_growth(&trial, formula);
+  else if (evidence.survey)
+    judge_survey(&trial, evidence, formula);
   else
     judge_bound(&trial, evidence, formula);
   if (*evidence.uncosted)

@@ -18,6 +18,9 @@ typedef struct {
   bool exhaustive;
   const double *extremes;      /* at each observed size, if the statistic is one */
   const char *const *uncosted; /* library functions that the cost leaves out; ends with NULL */
+  /* For a grammar with given probabilities: its true values at many sizes. Else NULL. */
+  const Prediction *survey;
+  size_t survey_count;
 } Evidence;
 
 Judgement judge_expectation(Arena *arena, const Expectation *expectation, Evidence evidence);

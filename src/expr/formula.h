@@ -7,6 +7,7 @@
 typedef enum {
   FORMULA_UNRESOLVED,
   FORMULA_FITTED,      /* estimated from samples */
+  FORMULA_ASYMPTOTIC,  /* derived, and true but for its error term */
   FORMULA_CONJECTURED, /* equal to the exact value at every size tried, with sizes to spare */
   FORMULA_EXACT,       /* derived, and true for every admissible n */
 } FormulaStatus;
@@ -19,12 +20,15 @@ typedef struct {
   /* A fitted coefficient is printed to this many decimal places (negative for tens, hundreds...):
    * those that the data support, and enough that the printed formula still fits them. */
   int decimals;
+  /* Of a derived irrational coefficient, where known: its polynomial in x, and a closed form. */
+  const char *root_of, *surd;
 } Term;
 
 typedef struct {
   FormulaStatus status;
   Term *terms; /* fastest-growing first; none stands for zero */
   size_t term_count;
+  const Expr *error; /* if asymptotic: the terms are off by O(error) */
   /* When unresolved: why, and what would settle it. Otherwise a caution that belongs beside the
    * formula, such as that the basis misfits, or NULL. */
   const char *reason;

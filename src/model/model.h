@@ -8,6 +8,8 @@
 #include "model/expectation.h"
 #include "model/training.h"
 
+enum { TERMS_LIMIT = 8 };
+
 typedef struct {
   const Expr **items;
   size_t count;
@@ -53,6 +55,7 @@ typedef struct {
   const char **inputs; /* their names */
   size_t subject_count, input_count;
   Exprs basis, at;
+  size_t terms;         /* of an asymptotic expansion, or 0 for the default */
   const char *baseline; /* the name of a subject, or NULL */
 } ModelAnalysis;
 

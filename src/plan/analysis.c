@@ -15,6 +15,7 @@ static const Shape shapes[] = {
     {"fit", COUNT_ONE, COUNT_MANY, false, "line(6) = n^2, n, 1"},
     {"assume", COUNT_ONE, COUNT_ONE, false, "line(6) = (n^2 - n)/4"},
     {"at", COUNT_NONE, COUNT_MANY, false, "= 5000, 10^6"},
+    {"terms", COUNT_NONE, COUNT_ONE, false, "= 3"},
     {"baseline", COUNT_NONE, COUNT_ONE, false, "= PROGRAM"},
     {"expect", COUNT_ONE, COUNT_ANY, false, "mean(time) = O(n*ln(n))"},
     {"limit", COUNT_NONE, COUNT_ONE, false, "= 10^12"},
@@ -317,6 +318,10 @@ void analysis_add(Plan *plan, const Context *context, const Statement *statement
   add_training_settings(&builder);
   builder.model->basis = context_basis(context, values_of(&builder, "basis"));
   builder.model->at = sizes_lower(context, values_of(&builder, "at"));
+  Nodes terms = values_of(&builder, "terms");
+  int64_t term_count = 0;
+  if (terms.count && context_integer(context, terms.items[0], "'terms'", 1, TERMS_LIMIT, &term_count))
+    builder.model->terms = (size_t)term_count;
   add_baseline(&builder, uses);
   if (settings_find(builder.settings, "assume"))
     check_assumed(&builder);

@@ -1,5 +1,6 @@
 /* The report for programs. Its keys keep their meaning; docs/commands.md lists them. */
 #include "report/report.h"
+#include "report/table.h"
 
 #include "model/json.h"
 
@@ -10,23 +11,50 @@ enum { FORMAT = 1 };
 
 static json_t *number(double value) { return isfinite(value) ? json_real(value) : json_null(); }
 
-static const char *rational_text(Arena *arena, mpq_srcptr value) {
-  return value ? expr_text(arena, expr_number(arena, NO_SPAN, value)) : NULL;
-}
-
 static json_t *formula_json(Arena *arena, const Formula *formula) {
   bool resolved = formula->status != FORMULA_UNRESOLVED;
   json_t *terms = json_array();
   for (size_t k = 0; resolved && k < formula->term_count; k++) {
     const Term *term = &formula->terms[k];
-    json_array_append_new(terms, json_pack("{ss so so ss*}", "basis", expr_text(arena, term->basis),
+    json_array_append_new(terms, json_pack("{ss so so ss* ss*}", "basis", expr_text(arena, term->basis),
                                            "coefficient", number(term->coefficient), "stderr",
                                            number(term->standard_error), "exact",
-                                           rational_text(arena, term->exact)));
+                                           term->surd ? term->surd : rational_text(arena, term->exact), "root_of", term->root_of));
   }
-  return json_pack("{ss ss* so sb ss*}", "status", formula_status_name(formula->status), "formula",
+  return json_pack("{ss ss* so sb ss* ss*}", "status", formula_status_name(formula->status), "formula",
                    resolved ? formula_text(arena, formula) : NULL, "terms", terms, "misfits",
-                   formula->misfits, "reason", formula->reason);
+                   formula->misfits, "reason", formula->reason, "error",
+ formula->error ? arena_format(arena, "O(%s)", expr_text(arena, formula->error)) : NULL);
+}
+
+static json_t *values_json(Arena *arena, const SizedValue *values, size_t count) {
+  json_t *rows = json_array();
+  for (const SizedValue *v = values; v < values + count; v++)
+    json_array_append_new(
+        rows, json_pack("{sI so so so so ss* ss* ss* ss*}", "n", (json_int_t)v->n, "mean", number(v->mean),
+                        "low", number(v->mean), "high", number(v->mean), "variance", number(v->variance),
+                        "probability", rational_text(arena, v->probability), "exact_mean",
+                        rational_text(arena, v->exact_mean), "exact_variance",
+                        rational_text(arena, v->exact_variance), "note", v->note));
+  return rows;
+}
+
+static void add_numeric(json_t *cost, Arena *arena, const Numeric *numeric) {
+  json_t *grammar = json_object_get(cost, "grammar");
+  if (numeric->is_trained) {
+    json_object_set_new(grammar, "trained",
+                        json_pack("{so so so}", "mean", formula_json(arena, &numeric->mean), "variance",
+                                  formula_json(arena, &numeric->variance), "values",
+                                  values_json(arena, numeric->values, numeric->value_count)));
+    return;
+  }
+  json_object_set_new(cost, "predicted", values_json(arena, numeric->values, numeric->value_count));
+  json_object_set_new(cost, "input", json_null());
+  json_object_update_new(grammar, json_pack("{ss? ss?}", "total_probability", sized_total(numeric->sized), "singular_expansions", numeric->expansions));
+  if (numeric->series || numeric->counting_series)
+    json_object_set_new(cost, "series",
+                        json_pack("{ss? ss? so}", "probabilities", numeric->series, "words", numeric->counting_series,
+                                  "values", values_json(arena, numeric->small, numeric->small_count)));
 }
 
 static json_t *derivation_json(const CostResult *cost) {
@@ -103,6 +131,8 @@ static json_t *cost_json(Arena *arena, const Study *study, const CostResult *cos
                       cost->sensitivities ? sensitivities_json(study, cost->sensitivities) : NULL));
   json_object_update_new(json,
                          json_pack("{so*}", "skipped", skips_to_json(study->training->skips)));
+  if (cost->numeric)
+    add_numeric(json, arena, cost->numeric);
   return json;
 }
 

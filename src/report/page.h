@@ -17,6 +17,11 @@ void print_wrapped(const Page *page, int indent, const char *text);
 /* "-" if it is empty or unknown. */
 const char *interval(Arena *arena, double low, double high, int digits);
 
+/* What a grammar gives under numeric probabilities. */
+void print_constants(const Page *page, const Formula *formula);
+void print_values(const Page *page, const Numeric *numeric);
+void print_series(const Page *page, const Numeric *numeric);
+
 /* What follows from the formulas. */
 void print_floor(const Page *page, const Study *study, const CostResult *cost);
 void print_sensitivities(const Page *page, const Study *study, const Sensitivities *sensitivities);

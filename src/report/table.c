@@ -55,3 +55,7 @@ const char *printable(Arena *arena, const char *text) {
   }
   return arena_take_string(arena, out);
 }
+
+const char *rational_text(Arena *arena, mpq_srcptr value) {
+  return value ? expr_text(arena, expr_number(arena, NO_SPAN, value)) : NULL;
+}

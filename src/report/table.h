@@ -2,7 +2,7 @@
 #ifndef MLA_REPORT_TABLE_H
 #define MLA_REPORT_TABLE_H
 
-#include "base/source.h"
+#include "expr/expr.h"
 
 typedef struct {
   Arena *arena;
@@ -18,6 +18,8 @@ void table_print(FILE *out, const Table *table, int indent);
 /* With that many significant digits, or more if it is whole and not huge; "-" if there is none. */
 const char *figure(Arena *arena, double value, int digits);
 const char *whole_figure(Arena *arena, uint64_t value);
+/* NULL stays NULL. */
+const char *rational_text(Arena *arena, mpq_srcptr value);
 /* A user's text, with nothing in it that a terminal would act on. */
 const char *printable(Arena *arena, const char *text);
 

@@ -8,7 +8,8 @@ static const char *formula_with_status(Arena *arena, const Formula *formula) {
   const char *status = formula_status_name(formula->status);
   if (formula->status == FORMULA_UNRESOLVED)
     return status;
-  return arena_format(arena, "%s   (%s%s)", formula_text(arena, formula), status,
+  return arena_format(arena, "%s%s   (%s%s)", formula_text(arena, formula),
+ formula->error ? arena_format(arena, " + O(%s)", expr_text(arena, formula->error)) : "", status,
                       formula->misfits ? ", but it MISFITS" : "");
 }
 
@@ -17,6 +18,7 @@ static void print_formula(const Page *page, const char *label, const Formula *fo
           formula_with_status(page->arena, formula));
   if (formula->reason)
     print_wrapped(page, LABEL_INDENT, formula->reason);
+  print_constants(page, formula);
 }
 
 /* A short table has the first and last sizes, and some evenly between them. */
@@ -89,8 +91,19 @@ static void print_derivation(const Page *page, const Derivation *derivation) {
     print_wrapped(page, 4, derivation->reason);
 }
 
+static void print_trained_grammar(const Page *page, const Numeric *numeric) {
+  const SizedValue *value = numeric->values;
+  fprintf(page->out, "\n  the grammar's own, with the probabilities trained at n = %" G_GINT64_FORMAT "\n", value->n);
+  print_formula(page, "mean", &numeric->mean);
+  print_formula(page, "variance", &numeric->variance);
+  if (!value->note)
+    fprintf(page->out, "  At that size its mean is %s and its variance %s.\n",
+            figure(page->arena, value->mean, MEAN_DIGITS), figure(page->arena, value->variance, SPREAD_DIGITS));
+}
+
 static void print_heading(const Page *page, const char *topic, const Study *study) {
   const char *heading =
+      study->given ? arena_format(page->arena, "%s of %s, by its given probabilities", topic, study->subject) :
       study->assumed
           ? arena_format(page->arena, "%s of %s, by the assumptions", topic, study->subject)
           : arena_format(page->arena, "%s of %s on %s", topic, study->subject, study->input);
@@ -110,10 +123,18 @@ static void print_cost(const Page *page, const Study *study, const CostResult *c
                   arena_format(page->arena, "This leaves out the work done inside: %s.", uncosted));
   if (cost->estimate.observed_count)
     print_observed(page, &cost->estimate);
-  if (cost->estimate.predicted_count)
+  if (study->given)
+    print_values(page, cost->numeric);
+  else if (cost->estimate.predicted_count)
     print_predicted(page, &cost->estimate);
   if (cost->derivation)
     print_derivation(page, cost->derivation);
+  if (cost->numeric)
+    print_step(page, "singular expansions at y = 1", cost->numeric->expansions);
+  if (cost->numeric && cost->numeric->is_trained)
+    print_trained_grammar(page, cost->numeric);
+  if (study->given && page->details & DETAIL_SERIES)
+    print_series(page, cost->numeric);
   if (cost->sensitivities)
     print_sensitivities(page, study, cost->sensitivities);
 }
@@ -149,7 +170,7 @@ static void print_probabilities(const Page *page, const Study *study) {
   }
   if (study->probability_count == 0)
     fputs("  there is no branch\n", page->out);
-  else if (!study->assumed)
+  else if (!study->assumed && !study->given)
     print_wrapped(page, 2,
                   "* For comparison only. The paper's Fisher-information interval takes the "
                   "branches within a run as independent, so it can be far too narrow or too wide.");
@@ -189,7 +210,7 @@ void report_text(FILE *out, const Results *results) {
     print_skips(&page, study);
     if (results->details & DETAIL_PROBABILITIES)
       print_probabilities(&page, study);
-    if (results->details & DETAIL_LISTING)
+    if (results->details & DETAIL_LISTING && !study->given)
       print_listing(&page, study);
   }
   g_autoptr(Arena) scratch = arena_new();

@@ -1,0 +1,36 @@
+/* What a grammar itself says of a cost, under its given probabilities or its trained ones. */
+#ifndef MLA_ANALYZE_NUMERIC_H
+#define MLA_ANALYZE_NUMERIC_H
+
+#include "fit/fit.h"
+#include "singular/sized.h"
+
+enum { NUMERIC_SMALL_SIZES = 8, NUMERIC_TRAINED_RULE_LIMIT = 400 };
+
+typedef struct {
+  Sized *sized;
+  bool is_trained; /* at the size of `values`, the largest that was run */
+  Formula mean, variance;
+  SizedValue *values; /* if given: one for each size asked for */
+  size_t value_count;
+  /* The rest is filled in by the caller or on request. */
+  const char *expansions;
+  const char *series, *counting_series;
+  SizedValue *small;
+  size_t small_count;
+} Numeric;
+
+Numeric *numeric_given(Arena *arena, const Cost *cost, const Cost *marker, size_t terms);
+/* NULL for a program without recursion, whose symbolic derivation says it all. */
+Numeric *numeric_trained(Arena *arena, const Training *training, const Cost *cost,
+                         const Cost *marker, size_t terms);
+
+/* Of a given grammar. The first `asked` sizes get all the work they need, and become `values`. */
+Estimate numeric_estimate(Arena *arena, Numeric *numeric, const double *at, size_t asked,
+                          size_t count);
+/* Values to hold a bound against: those asked for, every small size, and ever sparser ones. */
+const Prediction *numeric_survey(Arena *arena, const Numeric *numeric, size_t *count);
+/* Of a given grammar. */
+void numeric_add_series(Arena *arena, Numeric *numeric, const Cost *marker);
+
+#endif

@@ -1,0 +1,18 @@
+/* The power series of a system's unknowns, exact or floating, computed as far as they are needed.
+ * A nonlinear system takes time quadratic in the size. */
+#ifndef MLA_SINGULAR_COEFFICIENTS_H
+#define MLA_SINGULAR_COEFFICIENTS_H
+
+#include "singular/point.h"
+
+typedef struct Coefficients Coefficients;
+
+/* They live in the ring's arena and spend its work. NULL if a size has infinite weight or moments,
+ * or in an exact ring if the weight of the size 0 is not found to be rational. */
+Coefficients *coefficients_new(Ring *ring, const Weighted *system);
+/* False if the work does not reach that far. */
+bool coefficients_reach(Coefficients *coefficients, int64_t n);
+/* The coefficients of z^n t^k for k below ORDER_COUNT, where y = e^t. The size has been reached. */
+const Number *coefficients_at(const Coefficients *coefficients, size_t unknown, int64_t n);
+
+#endif

@@ -1,0 +1,19 @@
+/* The polynomial equation of a system's generating function F, by resultants, and proofs from it
+ * that a moment at size n is a rational function of n. */
+#ifndef MLA_SINGULAR_CURVE_H
+#define MLA_SINGULAR_CURVE_H
+
+#include "singular/coefficients.h"
+#include "singular/polynomial.h"
+
+typedef struct Curve Curve;
+
+/* NULL if the elimination would pass its limits. The ring has POINT_BITS. */
+Curve *curve_new(Ring *ring, const Weighted *system);
+
+/* True if it is proved that [z^n t^order] F = ratio(n) * [z^n t^0] F at every n beyond `last` at
+ * which the ratio is defined. The exact coefficients have reached `last`. */
+bool curve_proves(Curve *curve, const Coefficients *exact, int64_t last, size_t order,
+                  const fmpz_poly_q_t ratio);
+
+#endif

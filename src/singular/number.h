@@ -1,0 +1,44 @@
+/* Numbers that are either exact or floating, so that each algorithm on them is written once, and
+ * the linear equations x = M x + b over them. */
+#ifndef MLA_SINGULAR_NUMBER_H
+#define MLA_SINGULAR_NUMBER_H
+
+#include "expr/expr.h"
+
+#include <mpfr.h>
+
+enum { EXACT_BITS = 0, COEFFICIENT_BITS = 160, POINT_BITS = 896 };
+
+typedef union {
+  mpq_t exact;
+  mpfr_t real;
+} Number;
+
+/* Operations go on when the work has run out; loops ask ring_is_spent. */
+typedef struct {
+  Arena *arena;
+  mpfr_prec_t bits;
+  int64_t work; /* what is left, in units of about one product of two machine words */
+} Ring;
+
+static inline bool ring_is_spent(const Ring *ring) { return ring->work < 0; }
+
+/* Zeros, which the ring's arena owns. */
+Number *numbers_new(Ring *ring, size_t count);
+/* The same, for a floating ring. Element k is `result + k`. */
+mpfr_ptr reals_new(Ring *ring, size_t count);
+
+int number_sign(const Ring *ring, const Number *a);
+void number_set(const Ring *ring, Number *a, const Number *value);
+void number_set_integer(const Ring *ring, Number *a, long value);
+void number_set_rational(const Ring *ring, Number *a, mpq_srcptr value);
+/* sum += a*b. A factor 0 costs nothing, and leaves a sum of 0 exactly so. */
+void number_add_product(Ring *ring, Number *sum, const Number *a, const Number *b);
+
+/* Factors a square matrix M without negative entries in place. False unless its spectral radius
+ * is less than 1. */
+bool matrix_eliminate(Ring *ring, Number *matrix, size_t count);
+/* Turns b into x. */
+void matrix_substitute(Ring *ring, const Number *matrix, size_t count, Number *b);
+
+#endif

@@ -1,0 +1,46 @@
+/* The values of a system's unknowns at one real z, and the greatest z at which they are finite. */
+#ifndef MLA_SINGULAR_POINT_H
+#define MLA_SINGULAR_POINT_H
+
+#include "singular/number.h"
+#include "singular/weighted.h"
+
+/* With y = e^t, series are kept to the order t^2. */
+enum { ORDER_COUNT = 3, RADIUS_BITS = 768 };
+
+typedef struct {
+  Ring *ring;
+  const Weighted *system;
+  Number *weights;  /* by summand, with the power of z */
+  Number *values;   /* by unknown */
+  Number *jacobian; /* at those values, eliminated */
+  Number *scratch;
+} Point;
+
+/* Its values are 0. */
+Point point_new(Ring *ring, const Weighted *system);
+/* Sets the weights. Only in a floating ring. */
+void point_place(const Point *point, mpfr_srcptr z);
+/* Finds the least solution by Newton's method, from values that do not exceed it. False if there
+ * is none, or if the work runs out. Only in a floating ring. */
+bool point_solve(const Point *point);
+/* Sets the Jacobian. True if its spectral radius is below 1 and, in an exact ring, the values solve
+ * the equations. */
+bool point_verify(const Point *point);
+/* After point_solve: the terms in t and t^2 of each unknown, one array after the other, where t
+ * marks the size or else the cost. They last until the next call on this point. */
+const Number *point_slopes(const Point *point, bool by_size);
+
+typedef struct {
+  mpfr_srcptr radius; /* the dominant singularity of unknown 0, at most 2^-RADIUS_BITS too small */
+  Point point;        /* there; a value is about 2^RADIUS_BITS or more if it has a pole */
+} Singularity;
+
+/* The ring has POINT_BITS. False if there is none, or if the work runs out. */
+bool singularity_find(Singularity *singularity, Ring *ring, const Weighted *system);
+
+/* The sum over all words of their weights, which are probabilities. It is exactly 1 if the grammar
+ * is consistent. NULL if the work runs out. The ring has POINT_BITS. */
+mpfr_srcptr total_probability(Ring *ring, const Weighted *system);
+
+#endif

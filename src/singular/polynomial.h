@@ -1,0 +1,20 @@
+/* FLINT's polynomials in one variable, as expressions. */
+#ifndef MLA_SINGULAR_POLYNOMIAL_H
+#define MLA_SINGULAR_POLYNOMIAL_H
+
+#include "algebra/compact.h"
+#include "expr/formula.h"
+
+#include <flint/fmpq.h>
+#include <flint/fmpq_poly.h>
+#include <flint/fmpz.h>
+#include <flint/fmpz_poly.h>
+#include <flint/fmpz_poly_q.h>
+
+const Expr *polynomial_expr(Arena *arena, const fmpz_poly_t polynomial, const Expr *variable);
+/* n^exponent, written as 1, n, sqrt(n), 1/n^2 and so on. */
+const Expr *power_of_n(Arena *arena, long numerator, long denominator);
+/* A rational function of n as an exact formula: a polynomial, and one term for the rest. */
+Formula quotient_formula(Arena *arena, const fmpz_poly_q_t quotient);
+
+#endif

@@ -1,0 +1,203 @@
+#include "singular/remainder.h"
+
+#include "algebra/compact.h"
+
+#include <flint/ulong_extras.h>
+
+typedef struct {
+  const Weighted *system;
+  bool reaches[WEIGHTED_UNKNOWN_LIMIT][WEIGHTED_UNKNOWN_LIMIT];
+  ulong steps[WEIGHTED_UNKNOWN_LIMIT]; /* the greatest common divisor of an unknown's gaps */
+} Graph;
+
+static int64_t least_size(const Weighted *system, const Summand *s) {
+  int64_t size = s->size;
+  for (size_t at = 0; at < s->degree; at++)
+    size += system->least[s->factors[at]];
+  return size;
+}
+
+static void connect(Graph *graph) {
+  const Weighted *system = graph->system;
+  for (const Summand *s = system->summands; s < system->summands + system->summand_count; s++) {
+    graph->reaches[s->unknown][s->unknown] = true;
+    for (size_t at = 0; at < s->degree; at++)
+      graph->reaches[s->unknown][s->factors[at]] = true;
+  }
+  for (size_t via = 0; via < system->count; via++)
+    for (size_t from = 0; from < system->count; from++)
+      for (size_t to = 0; graph->reaches[from][via] && to < system->count; to++)
+        graph->reaches[from][to] |= graph->reaches[via][to];
+  for (size_t k = 0; k < system->count; k++)
+    for (const Summand *s = system->summands; s < system->summands + system->summand_count; s++) {
+      if (graph->reaches[k][s->unknown])
+        graph->steps[k] = n_gcd(graph->steps[k], (ulong)(least_size(system, s) - system->least[s->unknown]));
+    }
+}
+
+/* The greatest common divisor of the sizes that a way from `root` back to it adds; 0 if none. */
+static ulong recursion_period(const Graph *graph, size_t root) {
+  const Weighted *system = graph->system;
+  int64_t depths[WEIGHTED_UNKNOWN_LIMIT] = {0};
+  bool seen[WEIGHTED_UNKNOWN_LIMIT] = {0};
+  size_t queue[WEIGHTED_UNKNOWN_LIMIT] = {root}, count = 1;
+  ulong period = 0;
+  seen[root] = true;
+  for (size_t k = 0; k < count; k++)
+    for (const Summand *s = system->summands; s < system->summands + system->summand_count; s++) {
+      for (size_t at = 0; s->unknown == queue[k] && at < s->degree; at++) {
+        size_t next = s->factors[at];
+        if (!graph->reaches[next][root])
+          continue;
+        int64_t depth = depths[s->unknown] + least_size(system, s) - system->least[next];
+        if (!seen[next]) {
+          seen[queue[count++] = next] = true;
+          depths[next] = depth;
+        }
+        period = n_gcd(period, (ulong)labs(depth - depths[next]));
+        period = n_gcd(period, s->degree == 2 ? graph->steps[s->factors[1 - at]] : 0);
+      }
+    }
+  return period;
+}
+
+int64_t remainder_modulus(const Weighted *system) {
+  Graph graph = {.system = system};
+  connect(&graph);
+  ulong modulus = (ulong)system->period;
+  for (size_t k = 0; k < system->count; k++) {
+    ulong period = recursion_period(&graph, k);
+    if (period == 0 || modulus % period == 0)
+      continue;
+    if (period > MODULUS_LIMIT || modulus * (period / n_gcd(modulus, period)) > MODULUS_LIMIT)
+      return 0;
+    modulus *= period / n_gcd(modulus, period);
+  }
+  return (int64_t)modulus;
+}
+
+typedef struct {
+  const Weighted *whole;
+  int64_t modulus;
+  bool occurs[WEIGHTED_UNKNOWN_LIMIT][MODULUS_LIMIT];
+  size_t numbers[WEIGHTED_UNKNOWN_LIMIT][MODULUS_LIMIT]; /* of the new unknowns; 0 if unused */
+} Split;
+
+/* Sets the remainders of a summand's factors: the first is `choice`, if there are two. False if
+ * they cannot make up that remainder. */
+static bool share_out(const Split *split, const Summand *s, int64_t remainder, int64_t choice,
+                      int64_t shares[2]) {
+  int64_t modulus = split->modulus;
+  int64_t rest = (remainder + 2 * modulus - s->size % modulus - choice) % modulus;
+  shares[0] = s->degree == 2 ? choice : rest;
+  shares[1] = rest;
+  if (s->degree < 2 && choice)
+    return false;
+  return s->degree ? split->occurs[s->factors[0]][shares[0]] && split->occurs[s->factors[s->degree - 1]][rest]
+                   : rest == 0;
+}
+
+static void find_remainders(Split *split) {
+  int64_t modulus = split->modulus, shares[2];
+  for (bool changed = true; changed;) {
+    changed = false;
+    for (const Summand *s = split->whole->summands; s < split->whole->summands + split->whole->summand_count; s++) {
+      for (int64_t k = 0; k < modulus * modulus; k++) {
+        bool *occurs = &split->occurs[s->unknown][k / modulus];
+        if (!*occurs && share_out(split, s, k / modulus, k % modulus, shares))
+          changed = *occurs = true;
+      }
+    }
+  }
+}
+
+const Weighted *remainder_system(Arena *arena, const Weighted *system, int64_t modulus,
+                                 int64_t remainder, bool *too_large) {
+  Split split = {.whole = system, .modulus = modulus};
+  find_remainders(&split);
+  if (!split.occurs[0][remainder])
+    return NULL;
+  struct {
+    size_t unknown;
+    int64_t remainder;
+  } queue[WEIGHTED_UNKNOWN_LIMIT] = {{0, remainder}};
+  Weighted *part = ARENA_NEW(arena, Weighted);
+  part->count = 1;
+  for (size_t k = 0; k < part->count; k++)
+    for (const Summand *s = system->summands; s < system->summands + system->summand_count; s++) {
+      for (int64_t choice = 0, shares[2]; s->unknown == queue[k].unknown && choice < modulus; choice++) {
+        if (!share_out(&split, s, queue[k].remainder, choice, shares))
+          continue;
+        Summand *copy = ARENA_PUSH(arena, part->summands, part->summand_count);
+        *copy = *s;
+        copy->unknown = k;
+        for (size_t at = 0; at < s->degree && at < 2; at++) {
+          size_t *number = &split.numbers[s->factors[at]][shares[at]];
+          if (!*number && part->count == WEIGHTED_UNKNOWN_LIMIT) {
+            *too_large = true;
+            return NULL;
+          }
+          *number = *number ? *number : part->count++;
+          queue[*number].unknown = s->factors[at];
+          queue[*number].remainder = shares[at];
+          copy->factors[at] = *number;
+        }
+      }
+    }
+  *too_large |= !weighted_find_support(arena, part);
+  return *too_large ? NULL : part;
+}
+
+static bool is_shared(const Formula *const *formulas, int64_t modulus, const Term *term) {
+  bool shared = true;
+  for (int64_t r = 0; shared && r < modulus; r++) {
+    shared = !formulas[r];
+    for (size_t k = 0; !shared && k < formulas[r]->term_count; k++)
+      shared = formulas[r]->terms[k].coefficient == term->coefficient &&
+               expr_equal(formulas[r]->terms[k].basis, term->basis);
+  }
+  return shared;
+}
+
+/* Widens the joined formula's error and its bounds on growth to cover one more part. */
+static void cover(Formula *joined, const Formula *part) {
+  joined->status = MIN(joined->status, part->status);
+  if (part->error && (!joined->error || growth_compare(growth_of(part->error), growth_of(joined->error)) > 0))
+    joined->error = part->error;
+  if (part->term_count == 0) {
+    joined->has_slowest = false;
+    return;
+  }
+  Growth growth = growth_of(part->terms->basis);
+  if (!joined->has_fastest || growth_compare(growth, joined->slowest) < 0)
+    joined->slowest = growth;
+  if (!joined->has_fastest || growth_compare(growth, joined->fastest) > 0)
+    joined->fastest = growth;
+  joined->has_fastest = true;
+}
+
+Formula remainder_join(Arena *arena, const Formula *const *formulas, int64_t modulus) {
+  Formula joined = {.status = FORMULA_EXACT, .has_slowest = true};
+  for (int64_t r = 0; r < modulus; r++)
+    if (formulas[r])
+      cover(&joined, formulas[r]);
+  if (joined.status == FORMULA_UNRESOLVED)
+    return (Formula){0};
+  const Expr *rest = expr_combine(arena, OP_MODULO, expr_leaf(arena, OP_N, KIND_FUNCTION, NO_SPAN, NULL),
+                                  expr_integer(arena, modulus));
+  bool is_first = true;
+  for (int64_t r = 0; r < modulus; r++) {
+    for (size_t k = 0; formulas[r] && k < formulas[r]->term_count; k++) {
+      Term term = formulas[r]->terms[k];
+      bool shared = is_shared(formulas, modulus, &term);
+      if ((shared && !is_first) || (joined.error && growth_compare(growth_of(term.basis), growth_of(joined.error)) <= 0))
+        continue;
+      if (!shared)
+        term.basis = compact_product(arena, term.basis, expr_combine(arena, OP_EQUAL, rest, expr_integer(arena, r)));
+      *ARENA_PUSH(arena, joined.terms, joined.term_count) = term;
+    }
+    is_first = is_first && !formulas[r];
+  }
+  formula_sort(&joined);
+  return joined;
+}

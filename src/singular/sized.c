@@ -1,0 +1,394 @@
+#include "singular/sized.h"
+
+#include "singular/closed.h"
+#include "singular/constant.h"
+#include "algebra/compact.h"
+#include "singular/expansion.h"
+#include "singular/remainder.h"
+
+#include <math.h>
+
+enum {
+  /* Each stage has this much work, about a second's. */
+  STAGE_WORK = 1000000000,
+  TRAINED_SHARE = 10,
+  TRAINED_UNKNOWN_LIMIT = 16,
+  EXACT_SIZE_LIMIT = 400,
+  /* An expansion is held against so many sizes in a row, from that many periods on. */
+  CHECKED_COUNT = 12,
+  FIRST_CHECK = 96,
+  SERIES_TERMS = 10,
+  TRAINED_DIGITS = 4,
+  ROUNDED_DIGITS = 10,
+  CANCELLED_BITS = COEFFICIENT_BITS - 40,
+};
+
+static const double tolerance = 1e-13;
+
+struct Sized {
+  Arena *arena;
+  SizedQuestion question;
+  const Weighted *system; /* NULL if nothing can be derived */
+  Formula formulas[2];
+  const char *total, *reason;
+  int64_t work; /* for each stage */
+  /* By the remainder of n, if that matters: NULL where no large size occurs. */
+  Sized *parts[MODULUS_LIMIT];
+  int64_t modulus, last_stray; /* no greater size has a remainder without a part */
+  Ring exact_ring, real_ring;
+  Coefficients *exact, *real;
+  int64_t exact_reach, real_reach; /* the last size that is known */
+  int64_t from[2];                 /* of an exact formula */
+  Expansion expansion;
+  bool was_expanded;
+  int64_t confirmed; /* the size from which the expansion gives values, or 0 */
+};
+
+static Ring stage(const Sized *sized, mpfr_prec_t bits) {
+  return (Ring){sized->arena, bits, sized->work};
+}
+
+static bool reach(Sized *sized, int64_t n) {
+  while (sized->real_reach < MIN(n, SIZED_DIRECT_LIMIT) &&
+         coefficients_reach(sized->real, sized->real_reach + 1))
+    sized->real_reach++;
+  return sized->real_reach >= n;
+}
+
+/* False if the size has no word. A variance that is lost in rounding is 0. */
+static bool real_values(const Sized *sized, int64_t n, mpfr_ptr mean, mpfr_ptr variance) {
+  const Number *terms = coefficients_at(sized->real, 0, n);
+  if (mpfr_zero_p(terms->real))
+    return false;
+  MPFR_DECL_INIT(square, COEFFICIENT_BITS);
+  mpfr_div(mean, terms[1].real, terms->real, MPFR_RNDN);
+  mpfr_div(square, terms[2].real, terms->real, MPFR_RNDN);
+  mpfr_mul_2ui(square, square, 1, MPFR_RNDN);
+  mpfr_fms(variance, mean, mean, square, MPFR_RNDN);
+  mpfr_neg(variance, variance, MPFR_RNDN);
+  mpfr_div_2ui(square, square, CANCELLED_BITS, MPFR_RNDN);
+  if (mpfr_lessequal_p(variance, square))
+    mpfr_set_zero(variance, 1);
+  mpfr_sqr(square, mean, MPFR_RNDN);
+  mpfr_mul_2ui(square, square, 2 * CANCELLED_BITS, MPFR_RNDN);
+  if (mpfr_less_p(square, variance))
+    mpfr_set_zero(mean, 1);
+  return true;
+}
+
+/* What all the terms leave open must be tiny, and far below the last term that is shown. */
+static bool agrees_at(const Sized *sized, const Formula shown[2], int64_t n) {
+  MPFR_DECL_INIT(mean, COEFFICIENT_BITS);
+  MPFR_DECL_INIT(variance, COEFFICIENT_BITS);
+  MPFR_DECL_INIT(gap, COEFFICIENT_BITS);
+  if (!real_values(sized, n, mean, variance))
+    return false;
+  for (size_t k = 0; k < 2; k++) {
+    expansion_value(gap, &sized->expansion, k, (double)n);
+    mpfr_sub(gap, gap, k ? variance : mean, MPFR_RNDN);
+    double allowed = tolerance * fabs(mpfr_get_d(k ? variance : mean, MPFR_RNDN));
+    const Term *last = shown[k].term_count ? &shown[k].terms[shown[k].term_count - 1] : NULL;
+    allowed = last ? fmin(allowed, 1e-3 * fabs(last->coefficient * expr_value(last->basis, (double)n)))
+                   : INFINITY;
+    if (!(fabs(mpfr_get_d(gap, MPFR_RNDN)) <= allowed))
+      return false;
+  }
+  return true;
+}
+
+static void confirm(Sized *sized, const Formula shown[2]) {
+  const Weighted *system = sized->system;
+  for (int64_t count = FIRST_CHECK; !sized->confirmed; count += count / 2) {
+    int64_t n = system->least[0] + count * system->period, k = 0;
+    if (!reach(sized, n + CHECKED_COUNT * system->period))
+      return;
+    while (k < CHECKED_COUNT && agrees_at(sized, shown, n + k * system->period))
+      k++;
+    sized->confirmed = k == CHECKED_COUNT ? n : 0;
+  }
+}
+
+static const char *sizes_text(const Sized *sized, int64_t from) {
+  int64_t period = sized->system->period;
+  return period == 1 ? arena_format(sized->arena, "for n >= %" G_GINT64_FORMAT, from)
+                     : arena_format(sized->arena,
+                                    "for n = %" G_GINT64_FORMAT ", %" G_GINT64_FORMAT
+                                    ", %" G_GINT64_FORMAT " and so on",
+                                    from, from + period, from + 2 * period);
+}
+
+static void expand(Sized *sized) {
+  if (sized->was_expanded)
+    return;
+  sized->was_expanded = true;
+  Ring ring = stage(sized, POINT_BITS);
+  if (!expansion_find(&sized->expansion, &ring, sized->system)) {
+    sized->reason = ring_is_spent(&ring) ? "finding the singularity passes the budget of work"
+                                         : "the singularity has roots nested more than 3 deep";
+    return;
+  }
+  Formula shown[2];
+  for (size_t k = 0; k < 2; k++)
+    shown[k] = expansion_formula(sized->arena, &sized->expansion, k, sized->question.terms);
+  confirm(sized, shown);
+  sized->reason =
+      sized->confirmed
+          ? "it falls faster than every power of n that was computed"
+          : arena_format(sized->arena,
+                         "the values up to n = %" G_GINT64_FORMAT
+                         ", where the budget of work ends, do not confirm the expansion; they may "
+                         "oscillate, or settle only later",
+                         sized->real_reach);
+  for (size_t k = 0; sized->confirmed && k < 2; k++)
+    if (sized->formulas[k].status == FORMULA_UNRESOLVED) {
+      sized->formulas[k] = shown[k];
+      if (sized->system->period > 1)
+        sized->formulas[k].reason = sizes_text(sized, sized->system->least[0]);
+    }
+}
+
+static void find_closed_forms(Sized *sized) {
+  const Weighted *system = sized->system;
+  int64_t last = closed_last_size(system);
+  sized->exact = coefficients_new(&sized->exact_ring, system);
+  while (sized->exact && sized->exact_reach < MIN(last, EXACT_SIZE_LIMIT) &&
+         coefficients_reach(sized->exact, sized->exact_reach + 1))
+    sized->exact_reach++;
+  if (sized->exact_reach < last || system->greatest < INT64_MAX)
+    return;
+  Ring ring = stage(sized, POINT_BITS);
+  closed_find(sized->formulas, sized->from, sized->arena, &ring, system, sized->exact);
+  for (size_t k = 0; k < 2; k++)
+    if (sized->formulas[k].status == FORMULA_EXACT)
+      sized->formulas[k].reason = sizes_text(sized, sized->from[k]);
+}
+
+static void check_consistency(Sized *sized, const Weighted *system) {
+  Ring ring = stage(sized, POINT_BITS);
+  mpfr_srcptr total = total_probability(&ring, system);
+  sized->total = total ? constant_text(sized->arena, total, RADIUS_BITS / 4) : "less than 1";
+}
+
+static Sized *sized_start(Arena *arena, const SizedQuestion *question, int64_t work) {
+  Sized *sized = ARENA_NEW(arena, Sized);
+  *sized = (Sized){.arena = arena, .question = *question, .work = work, .exact_reach = -1, .real_reach = -1};
+  sized->question.terms = question->terms ? question->terms : SIZED_DEFAULT_TERMS;
+  sized->exact_ring = stage(sized, EXACT_BITS);
+  sized->real_ring = stage(sized, COEFFICIENT_BITS);
+  sized->real_ring.work *= 2;
+  return sized;
+}
+
+/* True if an expansion is still wanted. */
+static bool derive_exactly(Sized *sized, const Weighted *system) {
+  sized->real = coefficients_new(&sized->real_ring, system);
+  if (!sized->real) {
+    sized->reason = "rules that add nothing to the size can repeat so often that the mean is infinite";
+    return false;
+  }
+  sized->system = system;
+  find_closed_forms(sized);
+  if (system->greatest < INT64_MAX)
+    sized->reason = arena_format(sized->arena, "no word has a size above %" G_GINT64_FORMAT,
+                                 system->greatest);
+  return !sized->reason && sized->formulas[1].status != FORMULA_EXACT;
+}
+
+static void join_parts(Sized *sized, size_t statistic) {
+  const Formula *formulas[MODULUS_LIMIT] = {0};
+  int64_t from = sized->last_stray + 1;
+  for (int64_t r = 0; r < sized->modulus; r++) {
+    const Sized *part = sized->parts[r];
+    if (!part)
+      continue;
+    formulas[r] = &part->formulas[statistic];
+    if (formulas[r]->status == FORMULA_UNRESOLVED)
+      sized->reason = part->reason;
+    if (part->from[statistic] > part->system->least[0])
+      from = MAX(from, part->from[statistic]);
+  }
+  Formula *joined = &sized->formulas[statistic];
+  if (joined->status == FORMULA_EXACT)
+    return;
+  *joined = remainder_join(sized->arena, formulas, sized->modulus);
+  if (joined->status == FORMULA_EXACT)
+    joined->reason = arena_format(sized->arena, "for each n >= %" G_GINT64_FORMAT " that has a word",
+                                  MAX(from, sized->system->least[0]));
+  else if (joined->status == FORMULA_ASYMPTOTIC)
+    joined->reason = "for the sizes that have a word";
+}
+
+/* False if the remainders are too many or their systems too large. */
+static bool derive_by_remainder(Sized *sized, int64_t modulus) {
+  const Weighted *systems[MODULUS_LIMIT];
+  bool too_large = modulus == 0;
+  for (int64_t r = 0; r < modulus; r++)
+    systems[r] = remainder_system(sized->arena, sized->system, modulus, r, &too_large);
+  if (too_large)
+    return false;
+  sized->modulus = modulus;
+  sized->last_stray = -1;
+  for (int64_t r = 0; r < modulus; r++) {
+    if (systems[r] && systems[r]->greatest < INT64_MAX) {
+      sized->last_stray = MAX(sized->last_stray, systems[r]->greatest);
+    } else if (systems[r]) {
+      Sized *part = sized->parts[r] = sized_start(sized->arena, &sized->question, sized->work / modulus);
+      if (derive_exactly(part, systems[r]))
+        expand(part);
+      part->system = systems[r];
+    }
+  }
+  for (size_t k = 0; k < 2; k++)
+    join_parts(sized, k);
+  return true;
+}
+
+static void derive_formulas(Sized *sized) {
+  const SizedQuestion *question = &sized->question;
+  const Weighted *system = weighted_new(sized->arena, question->probabilities, question->cost,
+                                        question->marker, &sized->reason);
+  if (system && question->is_trained && system->count > TRAINED_UNKNOWN_LIMIT)
+    sized->reason = "the trained grammar needs more than 16 equations of degree 2";
+  if (sized->reason)
+    return;
+  if (!question->is_trained)
+    check_consistency(sized, system);
+  if (!derive_exactly(sized, system))
+    return;
+  int64_t modulus = remainder_modulus(system);
+  if (modulus == system->period)
+    expand(sized);
+  else if (!derive_by_remainder(sized, modulus))
+    sized->reason = "it may depend on the remainder of n, and taking each alone needs a modulus above 12 "
+                    "or more than 100 equations";
+}
+
+Sized *sized_new(Arena *arena, const SizedQuestion *question) {
+  Sized *sized = sized_start(arena, question, STAGE_WORK / (question->is_trained ? TRAINED_SHARE : 1));
+  derive_formulas(sized);
+  for (size_t k = 0; k < 2; k++)
+    if (sized->formulas[k].status == FORMULA_UNRESOLVED)
+      sized->formulas[k].reason =
+          sized->system && !question->is_trained
+              ? arena_format(arena, "%s. Values at single sizes are still given, with 'at'", sized->reason)
+              : sized->reason;
+  return sized;
+}
+
+Formula sized_formula(const Sized *sized, size_t statistic) {
+  Formula formula = sized->formulas[statistic];
+  if (!sized->question.is_rounded)
+    return formula;
+  int digits = sized->question.is_trained ? TRAINED_DIGITS : ROUNDED_DIGITS;
+  formula.terms = ARENA_ARRAY(sized->arena, Term, formula.term_count);
+  for (size_t k = 0; k < formula.term_count; k++) {
+    const Term *term = &sized->formulas[statistic].terms[k];
+    formula.terms[k] =
+        (Term){.basis = term->basis,
+               .coefficient = term->coefficient,
+               .decimals = digits - 1 - (int)floor(log10(fabs(term->coefficient)))};
+  }
+  return formula;
+}
+
+static double derived_value(const Sized *sized, size_t statistic, int64_t n) {
+  if (sized->modulus && !sized->parts[n % sized->modulus])
+    return NAN;
+  sized = sized->modulus ? sized->parts[n % sized->modulus] : sized;
+  const Formula *formula = &sized->formulas[statistic];
+  if (formula->status == FORMULA_EXACT)
+    return n >= sized->from[statistic] ? formula_value(formula, (double)n) : NAN;
+  if (formula->status == FORMULA_UNRESOLVED || n < sized->confirmed)
+    return NAN;
+  MPFR_DECL_INIT(value, COEFFICIENT_BITS);
+  expansion_value(value, &sized->expansion, statistic, (double)n);
+  return mpfr_get_d(value, MPFR_RNDN);
+}
+
+/* False if the size has no word. */
+static bool find_value(Sized *sized, SizedValue *value, bool insist) {
+  int64_t n = value->n;
+  if (!weighted_admits(sized->system, n) || (sized->modulus && n > sized->last_stray && !sized->parts[n % sized->modulus]))
+    return false;
+  if (n <= sized->exact_reach) {
+    const Number *terms = coefficients_at(sized->exact, 0, n);
+    if (mpq_sgn(terms->exact) == 0)
+      return false;
+    mpq_ptr statistics = arena_rationals(sized->arena, 2);
+    closed_values(statistics, terms);
+    *value = (SizedValue){n,     rational_value(statistics), rational_value(statistics + 1), NULL,
+                          false, terms->exact,               statistics,                     statistics + 1};
+    return true;
+  }
+  double mean = derived_value(sized, 0, n), variance = derived_value(sized, 1, n);
+  bool wanted = insist && isnan(mean + variance) && n <= SIZED_DIRECT_LIMIT;
+  if (n <= sized->real_reach || (wanted && reach(sized, n))) {
+    MPFR_DECL_INIT(first, COEFFICIENT_BITS);
+    MPFR_DECL_INIT(second, COEFFICIENT_BITS);
+    if (!real_values(sized, n, first, second))
+      return false;
+    mean = mpfr_get_d(first, MPFR_RNDN);
+    variance = mpfr_get_d(second, MPFR_RNDN);
+  }
+  value->mean = mean;
+  value->variance = variance;
+  return true;
+}
+
+SizedValue sized_at(Sized *sized, int64_t n, bool insist) {
+  SizedValue value = {.n = n, .mean = NAN, .variance = NAN, .note = sized->reason};
+  if (!sized->system)
+    return value;
+  value.note = NULL;
+  value.impossible = !find_value(sized, &value, insist);
+  if (sized->question.is_rounded)
+    value.probability = value.exact_mean = value.exact_variance = NULL;
+  if (value.impossible)
+    value.note = "this size has probability 0";
+  else if (isnan(value.mean + value.variance))
+    value.note = n > SIZED_DIRECT_LIMIT ? "without a formula, sizes go up to 100000"
+                 : arena_format(sized->arena, "the budget of work ends at n = %" G_GINT64_FORMAT,
+                                sized->real_reach);
+  return value;
+}
+
+int64_t sized_round_up(const Sized *sized, int64_t n) {
+  if (!sized->system)
+    return n;
+  int64_t least = sized->system->least[0], period = sized->system->period;
+  return least + (MAX(n - least, 0) + period - 1) / period * period;
+}
+
+const char *sized_expansions(Sized *sized) {
+  if (!sized->system || sized->system->greatest < INT64_MAX || remainder_modulus(sized->system) != sized->system->period)
+    return NULL;
+  expand(sized);
+  return sized->confirmed
+             ? expansion_text(sized->arena, &sized->expansion, sized->question.terms + 2)
+             : NULL;
+}
+
+const char *sized_total(const Sized *sized) { return sized->total; }
+
+const char *series_text(Arena *arena, mpq_srcptr weights, const Cost *marker) {
+  g_autoptr(Arena) scratch = arena_new();
+  const char *reason = NULL;
+  const Weighted *system = weighted_new(scratch, weights, NULL, marker, &reason);
+  Ring ring = {scratch, EXACT_BITS, STAGE_WORK / TRAINED_SHARE};
+  Coefficients *exact = system ? coefficients_new(&ring, system) : NULL;
+  if (!exact)
+    return NULL;
+  Formula series = {0};
+  const Expr *z = compact_name(scratch, "z");
+  int64_t n = system->least[0];
+  for (; series.term_count < SERIES_TERMS && n <= system->greatest && coefficients_reach(exact, n);
+       n += system->period) {
+    mpq_srcptr weight = coefficients_at(exact, 0, n)->exact;
+    if (mpq_sgn(weight))
+      *ARENA_PUSH(scratch, series.terms, series.term_count) = (Term){
+          .basis = compact_power(scratch, z, expr_integer(scratch, n)), .coefficient = 1, .exact = weight};
+  }
+  const char *text = formula_text(scratch, &series);
+  return n > system->greatest ? arena_text(arena, text)
+                              : arena_format(arena, "%s + O(z^%" G_GINT64_FORMAT ")", text, n);
+}

@@ -1,0 +1,245 @@
+#include "singular/weighted.h"
+
+#include <math.h>
+
+static const double size_limit = 1e12;
+
+
+typedef struct {
+  Arena *arena;
+  const Grammar *grammar;
+  mpq_srcptr weights;
+  const Cost *cost, *marker;
+  RuleIndex rules;
+  bool *finishes, *reached; /* by symbol */
+  Summand *meanings; /* by symbol: its unknown, or its only rule written out */
+  Weighted *system;
+  bool oversized;
+} Builder;
+
+static bool is_live(const Builder *builder, size_t r) {
+  const Rule *rule = &builder->grammar->rules[r];
+  for (size_t k = 0; k < rule->length; k++)
+    if (!builder->finishes[rule->right[k]])
+      return false;
+  return mpq_sgn(builder->weights + r) > 0;
+}
+
+/* The nonterminals that derive a word, each after those that one of its rules needs. */
+static size_t order_finishing(const Builder *builder, size_t *order) {
+  const Grammar *grammar = builder->grammar;
+  size_t count = 0, before;
+  for (size_t s = 0; s < grammar->symbol_count; s++)
+    builder->finishes[s] = grammar->symbols[s].terminal;
+  do {
+    before = count;
+    for (size_t r = grammar->rule_count; r-- > 0;)
+      if (!builder->finishes[grammar->rules[r].left] && is_live(builder, r))
+        builder->finishes[order[count++] = grammar->rules[r].left] = true;
+  } while (count > before);
+  return count;
+}
+
+/* Also gives an unknown to each nonterminal that has a choice. */
+static void reach(const Builder *builder) {
+  size_t *queue = ARENA_ARRAY(builder->arena, size_t, builder->grammar->symbol_count), count = 1;
+  builder->reached[0] = true;
+  for (const size_t *s = queue; s < queue + count; s++) {
+    size_t choices = 0;
+    for (size_t k = builder->rules.first[*s]; k < builder->rules.first[*s + 1]; k++) {
+      size_t r = builder->rules.rules[k];
+      const Rule *rule = &builder->grammar->rules[r];
+      bool live = is_live(builder, r);
+      choices += live;
+      builder->system->leaks |= !live && mpq_sgn(builder->weights + r) > 0;
+      for (size_t at = 0; live && at < rule->length; at++)
+        if (!builder->reached[rule->right[at]])
+          builder->reached[queue[count++] = rule->right[at]] = true;
+    }
+    if (choices > 1)
+      builder->system->unknowns[*s] = builder->system->count++;
+  }
+}
+
+static mpq_ptr rational_of(Arena *arena, long value) {
+  mpq_ptr rational = arena_rationals(arena, 1);
+  mpq_set_si(rational, value, 1);
+  return rational;
+}
+
+static mpq_ptr symbol_value(Arena *arena, const Cost *cost, size_t symbol) {
+  mpq_ptr sum = rational_of(arena, 0), part = rational_of(arena, 0);
+  for (size_t k = 0; cost && k < cost->part_count; k++) {
+    mpq_set_si(part, cost->parts[k].symbol_weights[symbol], 1);
+    mpq_mul(part, part, cost->parts[k].coefficient->number);
+    mpq_add(sum, sum, part);
+  }
+  return sum;
+}
+
+static int64_t size_of(Builder *builder, mpq_srcptr value) {
+  bool fits = mpz_cmp_ui(mpq_denref(value), 1) == 0 && mpq_sgn(value) >= 0 &&
+              mpq_get_d(value) <= size_limit;
+  builder->oversized |= !fits;
+  return fits ? mpz_get_si(mpq_numref(value)) : 0;
+}
+
+static void add_summand(const Builder *builder, size_t unknown, Summand summand) {
+  summand.unknown = unknown;
+  *ARENA_PUSH(builder->arena, builder->system->summands, builder->system->summand_count) = summand;
+}
+
+/* A third factor makes an unknown of the first two. */
+static void add_factor(const Builder *builder, Summand *product, size_t factor) {
+  if (product->degree == 2 && builder->system->count <= WEIGHTED_UNKNOWN_LIMIT) {
+    Summand pair = {.weight = rational_of(builder->arena, 1),
+                    .cost = rational_of(builder->arena, 0),
+                    .factors = {product->factors[0], product->factors[1]},
+                    .degree = 2};
+    add_summand(builder, product->factors[0] = builder->system->count++, pair);
+  }
+  product->degree = MIN(product->degree, 1);
+  product->factors[product->degree++] = factor;
+}
+
+static Summand multiply_out(Builder *builder, Summand product, const size_t *symbols,
+                            size_t length) {
+  mpq_ptr cost = rational_of(builder->arena, 0);
+  mpq_set(cost, product.cost);
+  for (size_t k = 0; k < length && !builder->oversized; k++) {
+    const Summand *part = &builder->meanings[symbols[k]];
+    mpq_add(cost, cost, part->cost);
+    product.size += part->size;
+    builder->oversized |= (double)product.size > size_limit;
+    for (size_t at = 0; at < part->degree; at++)
+      add_factor(builder, &product, part->factors[at]);
+  }
+  product.cost = cost;
+  return product;
+}
+
+/* A nonterminal whose other rules cannot finish has one live rule of a weight other than 1. */
+static void define(Builder *builder, size_t symbol) {
+  Weighted *system = builder->system;
+  for (size_t k = builder->rules.first[symbol]; k < builder->rules.first[symbol + 1]; k++) {
+    size_t r = builder->rules.rules[k];
+    if (!is_live(builder, r))
+      continue;
+    const Rule *rule = &builder->grammar->rules[r];
+    Summand start = {.weight = builder->weights + r, .cost = rational_of(builder->arena, 0)};
+    Summand product = multiply_out(builder, start, rule->right, rule->length);
+    if (!system->unknowns[symbol] && mpq_cmp_ui(product.weight, 1, 1) == 0) {
+      builder->meanings[symbol] = product;
+      continue;
+    }
+    if (!system->unknowns[symbol]) {
+      builder->meanings[symbol].factors[0] = system->unknowns[symbol] = system->count++;
+      builder->meanings[symbol].degree = 1;
+    }
+    add_summand(builder, system->unknowns[symbol], product);
+  }
+}
+
+static double summand_size(const Summand *summand, const double *sizes) {
+  double size = (double)summand->size;
+  for (size_t k = 0; k < summand->degree; k++)
+    size += sizes[summand->factors[k]];
+  return size;
+}
+
+/* Bellman and Ford's rounds, for the least sizes or the greatest. False if they do not settle. */
+static bool find_extremes(const Weighted *system, double *sizes, double (*choose)(double, double)) {
+  bool changed = true;
+  for (size_t round = 0; changed && round <= system->count + 1; round++) {
+    changed = false;
+    for (const Summand *s = system->summands; s < system->summands + system->summand_count; s++) {
+      double size = choose(sizes[s->unknown], summand_size(s, sizes));
+      changed |= size != sizes[s->unknown];
+      sizes[s->unknown] = size;
+    }
+  }
+  return !changed;
+}
+
+bool weighted_find_support(Arena *arena, Weighted *system) {
+  double *sizes = ARENA_ARRAY(arena, double, system->count);
+  system->least = ARENA_ARRAY(arena, int64_t, system->count);
+  for (size_t k = 0; k < system->count; k++)
+    sizes[k] = INFINITY;
+  find_extremes(system, sizes, fmin);
+  for (size_t k = 0; k < system->count; k++) {
+    if (sizes[k] > size_limit)
+      return false;
+    system->least[k] = (int64_t)sizes[k];
+  }
+  mpz_ptr period = mpq_numref(rational_of(arena, 0));
+  for (const Summand *s = system->summands; s < system->summands + system->summand_count; s++)
+    mpz_gcd_ui(period, period, (unsigned long)(summand_size(s, sizes) - sizes[s->unknown]));
+  system->period = MAX(mpz_get_si(period), 1);
+  bool finite = find_extremes(system, sizes, fmax) && sizes[0] <= size_limit;
+  system->greatest = finite ? (int64_t)sizes[0] : INT64_MAX;
+  return true;
+}
+
+static const char *build(Builder *builder) {
+  Arena *arena = builder->arena;
+  const Grammar *grammar = builder->grammar;
+  Weighted *system = builder->system;
+  size_t *order = ARENA_ARRAY(arena, size_t, grammar->symbol_count);
+  size_t count = order_finishing(builder, order);
+  if (!builder->finishes[0])
+    return "the grammar makes no word: its total probability is 0";
+  reach(builder);
+  size_t choosers = system->count;
+  for (size_t s = 0; s < grammar->symbol_count; s++)
+    builder->meanings[s] =
+        (Summand){.cost = symbol_value(arena, builder->cost, s),
+                  .size = size_of(builder, symbol_value(arena, builder->marker, s)),
+                  .factors = {system->unknowns[s]},
+                  .degree = system->unknowns[s] != 0};
+  /* Those with a choice come last, as any of the others may stand in their rules. */
+  for (size_t k = 0; k < 2 * count; k++) {
+    size_t symbol = order[k % count], unknown = system->unknowns[symbol];
+    if (builder->reached[symbol] && (unknown && unknown < choosers) == (k >= count))
+      define(builder, symbol);
+  }
+  Summand word = {.weight = rational_of(arena, 1),
+                  .cost = builder->cost ? builder->cost->constant->number : rational_of(arena, 0),
+                  .size = size_of(builder, builder->marker->constant->number)};
+  add_summand(builder, 0, multiply_out(builder, word, (size_t[]){0}, 1));
+  if (system->count > WEIGHTED_UNKNOWN_LIMIT)
+    return "the grammar needs more than 100 equations of degree 2";
+  if (builder->oversized || !weighted_find_support(arena, system))
+    return "the size marker must count in whole numbers from 0 to 10^12";
+  return NULL;
+}
+
+const Weighted *weighted_new(Arena *arena, mpq_srcptr weights, const Cost *cost, const Cost *marker,
+                             const char **reason) {
+  const Grammar *grammar = marker->kirchhoff->grammar;
+  size_t symbols = grammar->symbol_count;
+  *reason = grammar->rule_count > WEIGHTED_RULE_LIMIT ? "the grammar has more than 4000 rules"
+            : !cost_is_fixed(marker) || (cost && !cost_is_fixed(cost))
+                ? "the coefficients of the cost and the marker must be rational numbers"
+                : NULL;
+  if (*reason)
+    return NULL;
+  Weighted *system = ARENA_NEW(arena, Weighted);
+  *system = (Weighted){.count = 1, .unknowns = ARENA_ARRAY(arena, size_t, symbols)};
+  *reason = build(&(Builder){.arena = arena,
+                             .grammar = grammar,
+                             .weights = weights,
+                             .cost = cost,
+                             .marker = marker,
+                             .rules = grammar_index_left(arena, grammar),
+                             .finishes = ARENA_ARRAY(arena, bool, symbols),
+                             .reached = ARENA_ARRAY(arena, bool, symbols),
+                             .meanings = ARENA_ARRAY(arena, Summand, symbols),
+                             .system = system});
+  return *reason ? NULL : system;
+}
+
+bool weighted_admits(const Weighted *system, int64_t n) {
+  return n >= system->least[0] && n <= system->greatest &&
+         (n - system->least[0]) % system->period == 0;
+}

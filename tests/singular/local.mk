@@ -1,0 +1,2 @@
+check_PROGRAMS += tests/singular/known tests/singular/random
+EXTRA_DIST += tests/singular/grammars.mla
