@@ -72,11 +72,13 @@ bool skeleton_moments(const Problem *problem, const Fraction *moments[MOMENT_COU
   for (size_t e = 0; mean && e < system->count; e++) {
     const Equation *equation = &system->equations[e];
     const Fraction *sums[MOMENT_COUNT] = {zero, zero, zero}; /* of probability*cost^k */
-    for (const Production *p = equation->productions; p < equation->productions + equation->count; p++)
+    for (const Production *p = equation->productions; p < equation->productions + equation->count;
+         p++)
       for (int64_t k = 0; is_idle(p, e) && k < MOMENT_COUNT; k++) {
         const Fraction *cost = k ? fraction_power(field, fraction_number(field, p->cost->number), k)
                                  : fraction_integer(field, 1);
-        sums[k] = fraction_add_product(field, sums[k], solve_probability(problem, equation, p), cost);
+        sums[k] =
+            fraction_add_product(field, sums[k], solve_probability(problem, equation, p), cost);
       }
     if (fraction_is_zero(sums[2]))
       continue;
@@ -87,7 +89,8 @@ bool skeleton_moments(const Problem *problem, const Fraction *moments[MOMENT_COU
     const Fraction *run = fraction_divide(field, sums[1], leaving);
     mean = fraction_add_product(field, mean, runs, run);
     variance = fraction_add_product(
-        field, variance, runs, fraction_add_product(field, fraction_divide(field, sums[2], leaving), run, run));
+        field, variance, runs,
+        fraction_add_product(field, fraction_divide(field, sums[2], leaving), run, run));
   }
   moments[1] = mean;
   moments[2] = mean ? fraction_add_product(field, variance, mean, mean) : NULL;

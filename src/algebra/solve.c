@@ -92,7 +92,7 @@ static const Fraction *named_probability(const Problem *problem, const char *nam
 }
 
 const Fraction *solve_probability(const Problem *problem, const Equation *equation,
-                                      const Production *production) {
+                                  const Production *production) {
   if (production->probability)
     return named_probability(problem, production->probability);
   const Fraction *rest = fraction_integer(problem->field, 1);

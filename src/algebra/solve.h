@@ -18,7 +18,8 @@ typedef struct {
 /* The number of the variable z. */
 size_t solve_z(Field *field);
 
-const Fraction *solve_probability(const Problem *problem, const Equation *equation, const Production *production);
+const Fraction *solve_probability(const Problem *problem, const Equation *equation,
+                                  const Production *production);
 
 /* The system must be linear. */
 const Fraction *solve_generating_function(const Problem *problem);

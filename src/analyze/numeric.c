@@ -26,8 +26,8 @@ Numeric *numeric_given(Arena *arena, const Cost *cost, const Cost *marker, size_
   bool is_rounded = false;
   for (size_t r = 0; r < grammar->rule_count; r++)
     is_rounded |= grammar->rules[r].given->op != OP_NUMBER;
-  return numeric_new(arena, (SizedQuestion){given_probabilities(arena, grammar), cost, marker, terms,
-                                            .is_rounded = is_rounded});
+  return numeric_new(arena, (SizedQuestion){given_probabilities(arena, grammar), cost, marker,
+                                            terms, .is_rounded = is_rounded});
 }
 
 static bool has_nonlinear_rule(const Kirchhoff *kirchhoff) {
@@ -69,7 +69,8 @@ Numeric *numeric_trained(Arena *arena, const Training *training, const Cost *cos
       mpq_div(shares + r, shares + r, totals + grammar->rules[r].left);
   Numeric *numeric = numeric_new(
       arena, (SizedQuestion){shares, cost, marker, terms, .is_trained = true, .is_rounded = true});
-  *ARENA_PUSH(arena, numeric->values, numeric->value_count) = sized_at(numeric->sized, cell->n, true);
+  *ARENA_PUSH(arena, numeric->values, numeric->value_count) =
+      sized_at(numeric->sized, cell->n, true);
   return numeric;
 }
 

@@ -265,7 +265,7 @@ static bool add_subject(Results *results, Oracle oracle, const ModelAnalysis *an
                      .input = analysis->inputs[k],
                      .training = training,
                      .assumed = oracle.question->profile != NULL,
-.given = subject->untrained};
+                     .given = subject->untrained};
     if (!study->assumed && !study->given)
       oracle.fitter = fitter_new(oracle.arena, training, &oracle.question->fit);
     oracle.training = training;
@@ -323,7 +323,7 @@ static bool add_analysis(Results *results, Arena *arena, const ModelAnalysis *an
                    .at = at,
                    .at_count = analysis->at.count,
                    .curve_count = analysis->subject_count > 1 ? COMPARE_SIZE_COUNT : 0,
-.terms = analysis->terms,
+                   .terms = analysis->terms,
                    .details = results->details};
   size_t first = results->study_count;
   bool sound = true;

@@ -29,7 +29,7 @@ typedef struct {
   bool is_steady; /* of several inputs that are all there are, none differed from another */
   const Sensitivities *sensitivities; /* on request */
   const Derivation *derivation;       /* on request */
-  const Numeric *numeric; /* if the study is given; on request, if it is trained */
+  const Numeric *numeric;             /* if the study is given; on request, if it is trained */
   const char *quotient_note;          /* where the paper's quotient is not the mean; else NULL */
   /* The library functions that were called, but whose own work the cost leaves out. Ends with NULL.
    */

@@ -3,8 +3,8 @@
 #include "report/report.h"
 
 /* In the order of Detail's bits. */
-static const char *const detail_names[] = {"derivation", "probabilities", "listing",
-                                           "observed",   "sensitivity", "series",   NULL};
+static const char *const detail_names[] = {"derivation",  "probabilities", "listing", "observed",
+                                           "sensitivity", "series",        NULL};
 
 OutputOptions *output_options_add(Call *call) {
   OutputOptions *options = ARENA_NEW(call->arena, OutputOptions);
@@ -13,7 +13,8 @@ OutputOptions *output_options_add(Call *call) {
       (GOptionEntry[]){
           {"json", 0, 0, G_OPTION_ARG_NONE, &options->json, "Print the results as JSON", NULL},
           {"show", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &options->show,
-           "Add any of: derivation, probabilities, listing, observed, sensitivity, series", "PART,..."},
+           "Add any of: derivation, probabilities, listing, observed, sensitivity, series",
+           "PART,..."},
           {"at", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &options->at,
            "Predict at these sizes, in place of the spec's", "N,..."},
           {0},

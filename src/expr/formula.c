@@ -8,7 +8,7 @@ const char *formula_status_name(FormulaStatus status) {
   static const char *const names[] = {[FORMULA_UNRESOLVED] = "unresolved",
                                       [FORMULA_FITTED] = "fitted",
                                       [FORMULA_ASYMPTOTIC] = "asymptotic",
-[FORMULA_CONJECTURED] = "conjectured",
+                                      [FORMULA_CONJECTURED] = "conjectured",
                                       [FORMULA_EXACT] = "exact"};
   return names[status];
 }

@@ -137,7 +137,8 @@ static json_t *analysis_json(const ModelAnalysis *analysis) {
                           subject_json(scratch, &analysis->subjects[k], analysis->input_count));
   return json_pack("{so so so so ss* so*}", "inputs", inputs, "basis",
                    exprs_json(scratch, analysis->basis), "at", exprs_json(scratch, analysis->at),
-                   "subjects", subjects, "baseline", analysis->baseline, "terms", analysis->terms ? json_integer((json_int_t)analysis->terms) : NULL);
+                   "subjects", subjects, "baseline", analysis->baseline, "terms",
+                   analysis->terms ? json_integer((json_int_t)analysis->terms) : NULL);
 }
 
 json_t *model_to_json(const Model *model) {

@@ -320,7 +320,8 @@ void analysis_add(Plan *plan, const Context *context, const Statement *statement
   builder.model->at = sizes_lower(context, values_of(&builder, "at"));
   Nodes terms = values_of(&builder, "terms");
   int64_t term_count = 0;
-  if (terms.count && context_integer(context, terms.items[0], "'terms'", 1, TERMS_LIMIT, &term_count))
+  if (terms.count &&
+      context_integer(context, terms.items[0], "'terms'", 1, TERMS_LIMIT, &term_count))
     builder.model->terms = (size_t)term_count;
   add_baseline(&builder, uses);
   if (settings_find(builder.settings, "assume"))

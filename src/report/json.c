@@ -16,26 +16,30 @@ static json_t *formula_json(Arena *arena, const Formula *formula) {
   json_t *terms = json_array();
   for (size_t k = 0; resolved && k < formula->term_count; k++) {
     const Term *term = &formula->terms[k];
-    json_array_append_new(terms, json_pack("{ss so so ss* ss*}", "basis", expr_text(arena, term->basis),
-                                           "coefficient", number(term->coefficient), "stderr",
-                                           number(term->standard_error), "exact",
-                                           term->surd ? term->surd : rational_text(arena, term->exact), "root_of", term->root_of));
+    json_array_append_new(terms,
+                          json_pack("{ss so so ss* ss*}", "basis", expr_text(arena, term->basis),
+                                    "coefficient", number(term->coefficient), "stderr",
+                                    number(term->standard_error), "exact",
+                                    term->surd ? term->surd : rational_text(arena, term->exact),
+                                    "root_of", term->root_of));
   }
-  return json_pack("{ss ss* so sb ss* ss*}", "status", formula_status_name(formula->status), "formula",
-                   resolved ? formula_text(arena, formula) : NULL, "terms", terms, "misfits",
-                   formula->misfits, "reason", formula->reason, "error",
- formula->error ? arena_format(arena, "O(%s)", expr_text(arena, formula->error)) : NULL);
+  return json_pack("{ss ss* so sb ss* ss*}", "status", formula_status_name(formula->status),
+                   "formula", resolved ? formula_text(arena, formula) : NULL, "terms", terms,
+                   "misfits", formula->misfits, "reason", formula->reason, "error",
+                   formula->error ? arena_format(arena, "O(%s)", expr_text(arena, formula->error))
+                                  : NULL);
 }
 
 static json_t *values_json(Arena *arena, const SizedValue *values, size_t count) {
   json_t *rows = json_array();
   for (const SizedValue *v = values; v < values + count; v++)
-    json_array_append_new(
-        rows, json_pack("{sI so so so so ss* ss* ss* ss*}", "n", (json_int_t)v->n, "mean", number(v->mean),
-                        "low", number(v->mean), "high", number(v->mean), "variance", number(v->variance),
-                        "probability", rational_text(arena, v->probability), "exact_mean",
-                        rational_text(arena, v->exact_mean), "exact_variance",
-                        rational_text(arena, v->exact_variance), "note", v->note));
+    json_array_append_new(rows,
+                          json_pack("{sI so so so so ss* ss* ss* ss*}", "n", (json_int_t)v->n,
+                                    "mean", number(v->mean), "low", number(v->mean), "high",
+                                    number(v->mean), "variance", number(v->variance), "probability",
+                                    rational_text(arena, v->probability), "exact_mean",
+                                    rational_text(arena, v->exact_mean), "exact_variance",
+                                    rational_text(arena, v->exact_variance), "note", v->note));
   return rows;
 }
 
@@ -43,18 +47,21 @@ static void add_numeric(json_t *cost, Arena *arena, const Numeric *numeric) {
   json_t *grammar = json_object_get(cost, "grammar");
   if (numeric->is_trained) {
     json_object_set_new(grammar, "trained",
-                        json_pack("{so so so}", "mean", formula_json(arena, &numeric->mean), "variance",
-                                  formula_json(arena, &numeric->variance), "values",
+                        json_pack("{so so so}", "mean", formula_json(arena, &numeric->mean),
+                                  "variance", formula_json(arena, &numeric->variance), "values",
                                   values_json(arena, numeric->values, numeric->value_count)));
     return;
   }
   json_object_set_new(cost, "predicted", values_json(arena, numeric->values, numeric->value_count));
   json_object_set_new(cost, "input", json_null());
-  json_object_update_new(grammar, json_pack("{ss? ss?}", "total_probability", sized_total(numeric->sized), "singular_expansions", numeric->expansions));
+  json_object_update_new(grammar,
+                         json_pack("{ss? ss?}", "total_probability", sized_total(numeric->sized),
+                                   "singular_expansions", numeric->expansions));
   if (numeric->series || numeric->counting_series)
     json_object_set_new(cost, "series",
-                        json_pack("{ss? ss? so}", "probabilities", numeric->series, "words", numeric->counting_series,
-                                  "values", values_json(arena, numeric->small, numeric->small_count)));
+                        json_pack("{ss? ss? so}", "probabilities", numeric->series, "words",
+                                  numeric->counting_series, "values",
+                                  values_json(arena, numeric->small, numeric->small_count)));
 }
 
 static json_t *derivation_json(const CostResult *cost) {

@@ -14,8 +14,9 @@ void print_constants(const Page *page, const Formula *formula) {
     const char *value = figure(page->arena, term->coefficient, VALUE_DIGITS);
     if (term->root_of)
       print_wrapped(page, LABEL_INDENT,
-                    term->surd ? arena_format(page->arena, "%s is %s", value, term->surd)
-                               : arena_format(page->arena, "%s is a root of %s", value, term->root_of));
+                    term->surd
+                        ? arena_format(page->arena, "%s is %s", value, term->surd)
+                        : arena_format(page->arena, "%s is a root of %s", value, term->root_of));
   }
 }
 
@@ -43,8 +44,9 @@ void print_values(const Page *page, const Numeric *numeric) {
 
 void print_series(const Page *page, const Numeric *numeric) {
   Arena *arena = page->arena;
-  static const char missing[] = "not found: a coefficient is infinite or irrational, or the grammar "
-                                "passes a limit";
+  static const char missing[] =
+      "not found: a coefficient is infinite or irrational, or the grammar "
+      "passes a limit";
   fputs("\n  series of the probabilities\n", page->out);
   print_wrapped(page, 4, numeric->series ? numeric->series : missing);
   fputs("  series that counts the words, each as often as it has parses\n", page->out);
@@ -54,10 +56,11 @@ void print_series(const Page *page, const Numeric *numeric) {
   Table table = {.arena = arena, .alignments = "rrrr"};
   table_add_row(&table, (const char *[]){"n", "probability", "mean", "variance"});
   for (const SizedValue *v = numeric->small; v < numeric->small + numeric->small_count; v++)
-    table_add_row(&table, (const char *[]){whole_figure(arena, (uint64_t)v->n),
-                                           value_text(arena, rational_value(v->probability), v->probability),
-                                           value_text(arena, v->mean, v->exact_mean),
-                                           value_text(arena, v->variance, v->exact_variance)});
+    table_add_row(
+        &table, (const char *[]){whole_figure(arena, (uint64_t)v->n),
+                                 value_text(arena, rational_value(v->probability), v->probability),
+                                 value_text(arena, v->mean, v->exact_mean),
+                                 value_text(arena, v->variance, v->exact_variance)});
   fputc('\n', page->out);
   table_print(page->out, &table, 4);
 }

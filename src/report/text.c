@@ -8,9 +8,10 @@ static const char *formula_with_status(Arena *arena, const Formula *formula) {
   const char *status = formula_status_name(formula->status);
   if (formula->status == FORMULA_UNRESOLVED)
     return status;
-  return arena_format(arena, "%s%s   (%s%s)", formula_text(arena, formula),
- formula->error ? arena_format(arena, " + O(%s)", expr_text(arena, formula->error)) : "", status,
-                      formula->misfits ? ", but it MISFITS" : "");
+  return arena_format(
+      arena, "%s%s   (%s%s)", formula_text(arena, formula),
+      formula->error ? arena_format(arena, " + O(%s)", expr_text(arena, formula->error)) : "",
+      status, formula->misfits ? ", but it MISFITS" : "");
 }
 
 static void print_formula(const Page *page, const char *label, const Formula *formula) {
@@ -93,18 +94,22 @@ static void print_derivation(const Page *page, const Derivation *derivation) {
 
 static void print_trained_grammar(const Page *page, const Numeric *numeric) {
   const SizedValue *value = numeric->values;
-  fprintf(page->out, "\n  the grammar's own, with the probabilities trained at n = %" G_GINT64_FORMAT "\n", value->n);
+  fprintf(page->out,
+          "\n  the grammar's own, with the probabilities trained at n = %" G_GINT64_FORMAT "\n",
+          value->n);
   print_formula(page, "mean", &numeric->mean);
   print_formula(page, "variance", &numeric->variance);
   if (!value->note)
     fprintf(page->out, "  At that size its mean is %s and its variance %s.\n",
-            figure(page->arena, value->mean, MEAN_DIGITS), figure(page->arena, value->variance, SPREAD_DIGITS));
+            figure(page->arena, value->mean, MEAN_DIGITS),
+            figure(page->arena, value->variance, SPREAD_DIGITS));
 }
 
 static void print_heading(const Page *page, const char *topic, const Study *study) {
   const char *heading =
-      study->given ? arena_format(page->arena, "%s of %s, by its given probabilities", topic, study->subject) :
-      study->assumed
+      study->given
+          ? arena_format(page->arena, "%s of %s, by its given probabilities", topic, study->subject)
+      : study->assumed
           ? arena_format(page->arena, "%s of %s, by the assumptions", topic, study->subject)
           : arena_format(page->arena, "%s of %s on %s", topic, study->subject, study->input);
   fprintf(page->out, "%s\n", printable(page->arena, heading));

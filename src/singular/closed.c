@@ -94,7 +94,8 @@ static int64_t first_agreement(Arena *arena, const Formula *formula, const Table
 }
 
 /* False if one of the last sizes has no word. */
-static bool tabulate(Table *table, Arena *arena, const Weighted *system, const Coefficients *exact) {
+static bool tabulate(Table *table, Arena *arena, const Weighted *system,
+                     const Coefficients *exact) {
   *table = (Table){.values = arena_rationals(arena, 2 * (size_t)SIZE_COUNT)};
   for (int64_t k = 0; k < SIZE_COUNT; k++) {
     int64_t n = system->least[0] + k * system->period;

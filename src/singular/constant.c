@@ -78,15 +78,17 @@ static const char *surd_text(Arena *arena, const fmpz_poly_t quadratic, mpfr_src
   mpz_set_ui(mpq_numref(factor), 1);
   mpz_abs(mpq_denref(factor), mpq_denref(centre));
   for (unsigned long p = 2; p < TRIAL_PRIMES; p++)
-    for (; mpz_sgn(square) && mpz_divisible_ui_p(square, p * p); mpz_divexact_ui(square, square, p * p))
+    for (; mpz_sgn(square) && mpz_divisible_ui_p(square, p * p);
+         mpz_divexact_ui(square, square, p * p))
       mpz_mul_ui(mpq_numref(factor), mpq_numref(factor), p);
   mpq_canonicalize(centre);
   mpq_canonicalize(factor);
   double sign = mpfr_cmp_q(value, centre) > 0 ? 1 : -1;
-  Term terms[] = {{.basis = expr_combine(arena, OP_SQRT, expr_number(arena, NO_SPAN, radicand), NULL),
-                   .coefficient = sign,
-                   .exact = factor},
-                  {.basis = expr_integer(arena, 1), .coefficient = mpq_sgn(centre), .exact = centre}};
+  Term terms[] = {
+      {.basis = expr_combine(arena, OP_SQRT, expr_number(arena, NO_SPAN, radicand), NULL),
+       .coefficient = sign,
+       .exact = factor},
+      {.basis = expr_integer(arena, 1), .coefficient = mpq_sgn(centre), .exact = centre}};
   return formula_text(arena, &(Formula){.terms = terms, .term_count = mpq_sgn(centre) ? 2 : 1});
 }
 

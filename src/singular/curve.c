@@ -1,6 +1,6 @@
-/* With P(z, t, F) = 0, every derivative of F is a polynomial in z and F over a power of P_F. A claim
- * about coefficients is a linear differential identity in z d/dz, so it holds if the numerator is
- * a multiple of F's own polynomial. */
+/* With P(z, t, F) = 0, every derivative of F is a polynomial in z and F over a power of P_F. A
+ * claim about coefficients is a linear differential identity in z d/dz, so it holds if the
+ * numerator is a multiple of F's own polynomial. */
 #include "singular/curve.h"
 
 #include <flint/fmpq_mpoly.h>
@@ -184,7 +184,8 @@ static bool settle(Curve *curve, const Weighted *system, double t) {
     mpfr_sqr(growth, step, MPFR_RNDN);
     mpfr_div_2ui(growth, growth, 1, MPFR_RNDN);
     mpfr_add(growth, growth, step, MPFR_RNDN);
-    mpfr_fma(point.weights[k].real, point.weights[k].real, growth, point.weights[k].real, MPFR_RNDN);
+    mpfr_fma(point.weights[k].real, point.weights[k].real, growth, point.weights[k].real,
+             MPFR_RNDN);
   }
   bool solved = point_solve(&point);
   for (size_t k = 0; k < system->count; k++)
@@ -242,7 +243,8 @@ Curve *curve_new(Ring *ring, const Weighted *system) {
       product = times(curve, product, monomial(curve, NULL, F + s->factors[at], 1));
     equations[s->unknown] = plus(curve, equations[s->unknown], -1, product);
   }
-  curve->equation = settle(curve, system, 1.2347e-7) ? eliminate(curve, equations, system->count) : NULL;
+  curve->equation =
+      settle(curve, system, 1.2347e-7) ? eliminate(curve, equations, system->count) : NULL;
   if (!curve->equation || !settle(curve, system, 0))
     return NULL;
   Function term = {monomial(curve, NULL, F, 1), 0};
@@ -289,7 +291,8 @@ bool curve_proves(Curve *curve, const Coefficients *exact, int64_t last, size_t 
     sum = combine(curve, sum, fmpz_poly_get_coeff_ptr(ratio->den, k), curve->terms[order]);
     sum = combine(curve, sum, fmpz_poly_get_coeff_ptr(ratio->num, k), total);
   }
-  sum = combine(curve, sum, (fmpz_t){-1}, (Function){exceptions(curve, exact, last, order, ratio), 0});
+  sum = combine(curve, sum, (fmpz_t){-1},
+                (Function){exceptions(curve, exact, last, order, ratio), 0});
   return !ring_is_spent(curve->ring) &&
          fmpq_mpoly_divides(constant(curve, 0), sum.numerator, curve->minimal, curve->context);
 }

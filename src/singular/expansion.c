@@ -289,7 +289,8 @@ Formula expansion_formula(Arena *arena, const Expansion *expansion, size_t stati
 static void print_singular(GString *out, Arena *arena, const Expansion *expansion, Laurent series,
                            size_t terms) {
   long k = 0;
-  for (size_t shown = 0; k < series.count && shown < terms; k = skip_zeros(series, k + 1), shown++) {
+  for (size_t shown = 0; k < series.count && shown < terms;
+       k = skip_zeros(series, k + 1), shown++) {
     MPFR_DECL_INIT(size, POINT_BITS);
     mpfr_abs(size, series.terms + k, MPFR_RNDN);
     const char *text = constant_text(arena, size, accuracy(expansion, series.count - k));

@@ -26,9 +26,10 @@ const Expr *power_of_n(Arena *arena, long numerator, long denominator) {
   mpq_ptr exponent = arena_rationals(arena, 1);
   mpq_set_si(exponent, labs(numerator), (unsigned long)denominator);
   mpq_canonicalize(exponent);
-  const Expr *power = mpq_cmp_ui(exponent, 1, 2) == 0
-                          ? expr_combine(arena, OP_SQRT, size_expr(arena), NULL)
-                          : compact_power(arena, size_expr(arena), expr_number(arena, NO_SPAN, exponent));
+  const Expr *power =
+      mpq_cmp_ui(exponent, 1, 2) == 0
+          ? expr_combine(arena, OP_SQRT, size_expr(arena), NULL)
+          : compact_power(arena, size_expr(arena), expr_number(arena, NO_SPAN, exponent));
   return numerator < 0 ? expr_combine(arena, OP_DIVIDE, expr_integer(arena, 1), power) : power;
 }
 
@@ -76,8 +77,9 @@ Formula quotient_formula(Arena *arena, const fmpz_poly_q_t quotient) {
     mpq_ptr coefficient = arena_rationals(arena, 2);
     mpz_ptr scale = mpq_numref(coefficient + 1);
     fmpq_poly_get_numerator(top, rest);
-    const Expr *basis = expr_combine(arena, OP_DIVIDE, factored(arena, mpq_numref(coefficient), top),
-                                     factored(arena, mpq_denref(coefficient), quotient->den));
+    const Expr *basis =
+        expr_combine(arena, OP_DIVIDE, factored(arena, mpq_numref(coefficient), top),
+                     factored(arena, mpq_denref(coefficient), quotient->den));
     fmpz_get_mpz(scale, rest->den);
     mpz_mul(mpq_denref(coefficient), mpq_denref(coefficient), scale);
     add_term(arena, &formula, coefficient, basis);

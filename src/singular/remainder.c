@@ -31,7 +31,8 @@ static void connect(Graph *graph) {
   for (size_t k = 0; k < system->count; k++)
     for (const Summand *s = system->summands; s < system->summands + system->summand_count; s++) {
       if (graph->reaches[k][s->unknown])
-        graph->steps[k] = n_gcd(graph->steps[k], (ulong)(least_size(system, s) - system->least[s->unknown]));
+        graph->steps[k] =
+            n_gcd(graph->steps[k], (ulong)(least_size(system, s) - system->least[s->unknown]));
     }
 }
 
@@ -93,7 +94,8 @@ static bool share_out(const Split *split, const Summand *s, int64_t remainder, i
   shares[1] = rest;
   if (s->degree < 2 && choice)
     return false;
-  return s->degree ? split->occurs[s->factors[0]][shares[0]] && split->occurs[s->factors[s->degree - 1]][rest]
+  return s->degree ? split->occurs[s->factors[0]][shares[0]] &&
+                         split->occurs[s->factors[s->degree - 1]][rest]
                    : rest == 0;
 }
 
@@ -101,7 +103,8 @@ static void find_remainders(Split *split) {
   int64_t modulus = split->modulus, shares[2];
   for (bool changed = true; changed;) {
     changed = false;
-    for (const Summand *s = split->whole->summands; s < split->whole->summands + split->whole->summand_count; s++) {
+    for (const Summand *s = split->whole->summands;
+         s < split->whole->summands + split->whole->summand_count; s++) {
       for (int64_t k = 0; k < modulus * modulus; k++) {
         bool *occurs = &split->occurs[s->unknown][k / modulus];
         if (!*occurs && share_out(split, s, k / modulus, k % modulus, shares))
@@ -125,7 +128,8 @@ const Weighted *remainder_system(Arena *arena, const Weighted *system, int64_t m
   part->count = 1;
   for (size_t k = 0; k < part->count; k++)
     for (const Summand *s = system->summands; s < system->summands + system->summand_count; s++) {
-      for (int64_t choice = 0, shares[2]; s->unknown == queue[k].unknown && choice < modulus; choice++) {
+      for (int64_t choice = 0, shares[2]; s->unknown == queue[k].unknown && choice < modulus;
+           choice++) {
         if (!share_out(&split, s, queue[k].remainder, choice, shares))
           continue;
         Summand *copy = ARENA_PUSH(arena, part->summands, part->summand_count);
@@ -162,7 +166,8 @@ static bool is_shared(const Formula *const *formulas, int64_t modulus, const Ter
 /* Widens the joined formula's error and its bounds on growth to cover one more part. */
 static void cover(Formula *joined, const Formula *part) {
   joined->status = MIN(joined->status, part->status);
-  if (part->error && (!joined->error || growth_compare(growth_of(part->error), growth_of(joined->error)) > 0))
+  if (part->error &&
+      (!joined->error || growth_compare(growth_of(part->error), growth_of(joined->error)) > 0))
     joined->error = part->error;
   if (part->term_count == 0) {
     joined->has_slowest = false;
@@ -183,17 +188,20 @@ Formula remainder_join(Arena *arena, const Formula *const *formulas, int64_t mod
       cover(&joined, formulas[r]);
   if (joined.status == FORMULA_UNRESOLVED)
     return (Formula){0};
-  const Expr *rest = expr_combine(arena, OP_MODULO, expr_leaf(arena, OP_N, KIND_FUNCTION, NO_SPAN, NULL),
-                                  expr_integer(arena, modulus));
+  const Expr *rest =
+      expr_combine(arena, OP_MODULO, expr_leaf(arena, OP_N, KIND_FUNCTION, NO_SPAN, NULL),
+                   expr_integer(arena, modulus));
   bool is_first = true;
   for (int64_t r = 0; r < modulus; r++) {
     for (size_t k = 0; formulas[r] && k < formulas[r]->term_count; k++) {
       Term term = formulas[r]->terms[k];
       bool shared = is_shared(formulas, modulus, &term);
-      if ((shared && !is_first) || (joined.error && growth_compare(growth_of(term.basis), growth_of(joined.error)) <= 0))
+      if ((shared && !is_first) ||
+          (joined.error && growth_compare(growth_of(term.basis), growth_of(joined.error)) <= 0))
         continue;
       if (!shared)
-        term.basis = compact_product(arena, term.basis, expr_combine(arena, OP_EQUAL, rest, expr_integer(arena, r)));
+        term.basis = compact_product(arena, term.basis,
+                                     expr_combine(arena, OP_EQUAL, rest, expr_integer(arena, r)));
       *ARENA_PUSH(arena, joined.terms, joined.term_count) = term;
     }
     is_first = is_first && !formulas[r];

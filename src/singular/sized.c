@@ -1,8 +1,8 @@
 #include "singular/sized.h"
 
+#include "algebra/compact.h"
 #include "singular/closed.h"
 #include "singular/constant.h"
-#include "algebra/compact.h"
 #include "singular/expansion.h"
 #include "singular/remainder.h"
 
@@ -17,6 +17,7 @@ enum {
   /* An expansion is held against so many sizes in a row, from that many periods on. */
   CHECKED_COUNT = 12,
   FIRST_CHECK = 96,
+  LATE_SIZE = 400,
   SERIES_TERMS = 10,
   TRAINED_DIGITS = 4,
   ROUNDED_DIGITS = 10,
@@ -88,8 +89,9 @@ static bool agrees_at(const Sized *sized, const Formula shown[2], int64_t n) {
     mpfr_sub(gap, gap, k ? variance : mean, MPFR_RNDN);
     double allowed = tolerance * fabs(mpfr_get_d(k ? variance : mean, MPFR_RNDN));
     const Term *last = shown[k].term_count ? &shown[k].terms[shown[k].term_count - 1] : NULL;
-    allowed = last ? fmin(allowed, 1e-3 * fabs(last->coefficient * expr_value(last->basis, (double)n)))
-                   : INFINITY;
+    allowed =
+        last ? fmin(allowed, 1e-3 * fabs(last->coefficient * expr_value(last->basis, (double)n)))
+             : INFINITY;
     if (!(fabs(mpfr_get_d(gap, MPFR_RNDN)) <= allowed))
       return false;
   }
@@ -117,6 +119,15 @@ static const char *sizes_text(const Sized *sized, int64_t from) {
                                     from, from + period, from + 2 * period);
 }
 
+/* Another singularity just outside the radius makes a true expansion a poor one at small sizes. */
+static const char *with_lateness(Arena *arena, const char *note, int64_t confirmed) {
+  if (confirmed <= LATE_SIZE)
+    return note;
+  return arena_format(
+      arena, "%s%sthe values settle on it slowly, and confirm it from n = %" G_GINT64_FORMAT,
+      note ? note : "", note ? "; " : "", confirmed);
+}
+
 static void expand(Sized *sized) {
   if (sized->was_expanded)
     return;
@@ -142,8 +153,9 @@ static void expand(Sized *sized) {
   for (size_t k = 0; sized->confirmed && k < 2; k++)
     if (sized->formulas[k].status == FORMULA_UNRESOLVED) {
       sized->formulas[k] = shown[k];
-      if (sized->system->period > 1)
-        sized->formulas[k].reason = sizes_text(sized, sized->system->least[0]);
+      const char *sizes =
+          sized->system->period > 1 ? sizes_text(sized, sized->system->least[0]) : NULL;
+      sized->formulas[k].reason = with_lateness(sized->arena, sizes, sized->confirmed);
     }
 }
 
@@ -171,7 +183,8 @@ static void check_consistency(Sized *sized, const Weighted *system) {
 
 static Sized *sized_start(Arena *arena, const SizedQuestion *question, int64_t work) {
   Sized *sized = ARENA_NEW(arena, Sized);
-  *sized = (Sized){.arena = arena, .question = *question, .work = work, .exact_reach = -1, .real_reach = -1};
+  *sized = (Sized){
+      .arena = arena, .question = *question, .work = work, .exact_reach = -1, .real_reach = -1};
   sized->question.terms = question->terms ? question->terms : SIZED_DEFAULT_TERMS;
   sized->exact_ring = stage(sized, EXACT_BITS);
   sized->real_ring = stage(sized, COEFFICIENT_BITS);
@@ -183,24 +196,26 @@ static Sized *sized_start(Arena *arena, const SizedQuestion *question, int64_t w
 static bool derive_exactly(Sized *sized, const Weighted *system) {
   sized->real = coefficients_new(&sized->real_ring, system);
   if (!sized->real) {
-    sized->reason = "rules that add nothing to the size can repeat so often that the mean is infinite";
+    sized->reason =
+        "rules that add nothing to the size can repeat so often that the mean is infinite";
     return false;
   }
   sized->system = system;
   find_closed_forms(sized);
   if (system->greatest < INT64_MAX)
-    sized->reason = arena_format(sized->arena, "no word has a size above %" G_GINT64_FORMAT,
-                                 system->greatest);
+    sized->reason =
+        arena_format(sized->arena, "no word has a size above %" G_GINT64_FORMAT, system->greatest);
   return !sized->reason && sized->formulas[1].status != FORMULA_EXACT;
 }
 
 static void join_parts(Sized *sized, size_t statistic) {
   const Formula *formulas[MODULUS_LIMIT] = {0};
-  int64_t from = sized->last_stray + 1;
+  int64_t from = sized->last_stray + 1, confirmed = 0;
   for (int64_t r = 0; r < sized->modulus; r++) {
     const Sized *part = sized->parts[r];
     if (!part)
       continue;
+    confirmed = MAX(confirmed, part->confirmed);
     formulas[r] = &part->formulas[statistic];
     if (formulas[r]->status == FORMULA_UNRESOLVED)
       sized->reason = part->reason;
@@ -212,10 +227,11 @@ static void join_parts(Sized *sized, size_t statistic) {
     return;
   *joined = remainder_join(sized->arena, formulas, sized->modulus);
   if (joined->status == FORMULA_EXACT)
-    joined->reason = arena_format(sized->arena, "for each n >= %" G_GINT64_FORMAT " that has a word",
-                                  MAX(from, sized->system->least[0]));
+    joined->reason =
+        arena_format(sized->arena, "for each n >= %" G_GINT64_FORMAT " that has a word",
+                     MAX(from, sized->system->least[0]));
   else if (joined->status == FORMULA_ASYMPTOTIC)
-    joined->reason = "for the sizes that have a word";
+    joined->reason = with_lateness(sized->arena, "for the sizes that have a word", confirmed);
 }
 
 /* False if the remainders are too many or their systems too large. */
@@ -232,7 +248,8 @@ static bool derive_by_remainder(Sized *sized, int64_t modulus) {
     if (systems[r] && systems[r]->greatest < INT64_MAX) {
       sized->last_stray = MAX(sized->last_stray, systems[r]->greatest);
     } else if (systems[r]) {
-      Sized *part = sized->parts[r] = sized_start(sized->arena, &sized->question, sized->work / modulus);
+      Sized *part = sized->parts[r] =
+          sized_start(sized->arena, &sized->question, sized->work / modulus);
       if (derive_exactly(part, systems[r]))
         expand(part);
       part->system = systems[r];
@@ -259,18 +276,21 @@ static void derive_formulas(Sized *sized) {
   if (modulus == system->period)
     expand(sized);
   else if (!derive_by_remainder(sized, modulus))
-    sized->reason = "it may depend on the remainder of n, and taking each alone needs a modulus above 12 "
-                    "or more than 100 equations";
+    sized->reason =
+        "it may depend on the remainder of n, and taking each alone needs a modulus above 12 "
+        "or more than 100 equations";
 }
 
 Sized *sized_new(Arena *arena, const SizedQuestion *question) {
-  Sized *sized = sized_start(arena, question, STAGE_WORK / (question->is_trained ? TRAINED_SHARE : 1));
+  Sized *sized =
+      sized_start(arena, question, STAGE_WORK / (question->is_trained ? TRAINED_SHARE : 1));
   derive_formulas(sized);
   for (size_t k = 0; k < 2; k++)
     if (sized->formulas[k].status == FORMULA_UNRESOLVED)
       sized->formulas[k].reason =
           sized->system && !question->is_trained
-              ? arena_format(arena, "%s. Values at single sizes are still given, with 'at'", sized->reason)
+              ? arena_format(arena, "%s. Values at single sizes are still given, with 'at'",
+                             sized->reason)
               : sized->reason;
   return sized;
 }
@@ -283,10 +303,9 @@ Formula sized_formula(const Sized *sized, size_t statistic) {
   formula.terms = ARENA_ARRAY(sized->arena, Term, formula.term_count);
   for (size_t k = 0; k < formula.term_count; k++) {
     const Term *term = &sized->formulas[statistic].terms[k];
-    formula.terms[k] =
-        (Term){.basis = term->basis,
-               .coefficient = term->coefficient,
-               .decimals = digits - 1 - (int)floor(log10(fabs(term->coefficient)))};
+    formula.terms[k] = (Term){.basis = term->basis,
+                              .coefficient = term->coefficient,
+                              .decimals = digits - 1 - (int)floor(log10(fabs(term->coefficient)))};
   }
   return formula;
 }
@@ -308,7 +327,8 @@ static double derived_value(const Sized *sized, size_t statistic, int64_t n) {
 /* False if the size has no word. */
 static bool find_value(Sized *sized, SizedValue *value, bool insist) {
   int64_t n = value->n;
-  if (!weighted_admits(sized->system, n) || (sized->modulus && n > sized->last_stray && !sized->parts[n % sized->modulus]))
+  if (!weighted_admits(sized->system, n) ||
+      (sized->modulus && n > sized->last_stray && !sized->parts[n % sized->modulus]))
     return false;
   if (n <= sized->exact_reach) {
     const Number *terms = coefficients_at(sized->exact, 0, n);
@@ -316,8 +336,14 @@ static bool find_value(Sized *sized, SizedValue *value, bool insist) {
       return false;
     mpq_ptr statistics = arena_rationals(sized->arena, 2);
     closed_values(statistics, terms);
-    *value = (SizedValue){n,     rational_value(statistics), rational_value(statistics + 1), NULL,
-                          false, terms->exact,               statistics,                     statistics + 1};
+    *value = (SizedValue){n,
+                          rational_value(statistics),
+                          rational_value(statistics + 1),
+                          NULL,
+                          false,
+                          terms->exact,
+                          statistics,
+                          statistics + 1};
     return true;
   }
   double mean = derived_value(sized, 0, n), variance = derived_value(sized, 1, n);
@@ -346,9 +372,11 @@ SizedValue sized_at(Sized *sized, int64_t n, bool insist) {
   if (value.impossible)
     value.note = "this size has probability 0";
   else if (isnan(value.mean + value.variance))
-    value.note = n > SIZED_DIRECT_LIMIT ? "without a formula, sizes go up to 100000"
-                 : arena_format(sized->arena, "the budget of work ends at n = %" G_GINT64_FORMAT,
-                                sized->real_reach);
+    value.note =
+        n > SIZED_DIRECT_LIMIT
+            ? "without a formula, sizes go up to 100000"
+            : arena_format(sized->arena, "the budget of work ends at n = %" G_GINT64_FORMAT,
+                           sized->real_reach);
   return value;
 }
 
@@ -360,7 +388,8 @@ int64_t sized_round_up(const Sized *sized, int64_t n) {
 }
 
 const char *sized_expansions(Sized *sized) {
-  if (!sized->system || sized->system->greatest < INT64_MAX || remainder_modulus(sized->system) != sized->system->period)
+  if (!sized->system || sized->system->greatest < INT64_MAX ||
+      remainder_modulus(sized->system) != sized->system->period)
     return NULL;
   expand(sized);
   return sized->confirmed
@@ -385,8 +414,10 @@ const char *series_text(Arena *arena, mpq_srcptr weights, const Cost *marker) {
        n += system->period) {
     mpq_srcptr weight = coefficients_at(exact, 0, n)->exact;
     if (mpq_sgn(weight))
-      *ARENA_PUSH(scratch, series.terms, series.term_count) = (Term){
-          .basis = compact_power(scratch, z, expr_integer(scratch, n)), .coefficient = 1, .exact = weight};
+      *ARENA_PUSH(scratch, series.terms, series.term_count) =
+          (Term){.basis = compact_power(scratch, z, expr_integer(scratch, n)),
+                 .coefficient = 1,
+                 .exact = weight};
   }
   const char *text = formula_text(scratch, &series);
   return n > system->greatest ? arena_text(arena, text)

@@ -4,7 +4,6 @@
 
 static const double size_limit = 1e12;
 
-
 typedef struct {
   Arena *arena;
   const Grammar *grammar;
@@ -12,7 +11,7 @@ typedef struct {
   const Cost *cost, *marker;
   RuleIndex rules;
   bool *finishes, *reached; /* by symbol */
-  Summand *meanings; /* by symbol: its unknown, or its only rule written out */
+  Summand *meanings;        /* by symbol: its unknown, or its only rule written out */
   Weighted *system;
   bool oversized;
 } Builder;

@@ -8,6 +8,7 @@ static const struct {
                 {"mix", bench_mix},
                 {"c", bench_c},
                 {"words", bench_words},
+                {"singular", bench_singular},
                 {"commands", bench_commands}};
 
 Outcome bench_best(const Workspace *workspace, int runs, const char *format, ...) {

@@ -14,6 +14,7 @@ void bench_paper(const Workspace *workspace);
 void bench_mix(const Workspace *workspace);
 void bench_c(const Workspace *workspace);
 void bench_words(const Workspace *workspace);
+void bench_singular(const Workspace *workspace);
 void bench_commands(const Workspace *workspace);
 
 #endif

@@ -1,6 +1,8 @@
 EXTRA_PROGRAMS += tests/bench/bench
 tests_bench_bench_SOURCES = tests/bench/bench.c tests/bench/bench.h tests/bench/commands.c \
   tests/bench/c.c tests/bench/mix.c
+tests_bench_bench_SOURCES += tests/bench/singular.c
+EXTRA_DIST += tests/bench/trie.py
 CLEANFILES += tests/bench/bench$(EXEEXT)
 EXTRA_DIST += tests/bench/paper.mla tests/bench/plain_driver.c tests/bench/plain_sorts.c \
   tests/bench/programs.c tests/bench/programs.cc

@@ -4,9 +4,11 @@
 #include <math.h>
 
 static json_t *run(const Workspace *workspace, const char *spec, const char *options) {
-  workspace_write(workspace, "spec.mla",
-                  arena_format(workspace->arena, "import \"tests/singular/grammars.mla\"\n%s\n", spec));
-  return workspace_json(workspace, arena_format(workspace->arena, "mla run spec.mla --json %s", options));
+  workspace_write(
+      workspace, "spec.mla",
+      arena_format(workspace->arena, "import \"tests/singular/grammars.mla\"\n%s\n", spec));
+  return workspace_json(workspace,
+                        arena_format(workspace->arena, "mla run spec.mla --json %s", options));
 }
 
 static json_t *result_of(const Workspace *workspace, const char *spec) {
@@ -29,18 +31,22 @@ static void test_exact(void) {
   } cases[] = {
       {"trie", "10/7*n - 10/7", "30/49*n - 30/49", 10, "90/7", "270/49"},
       {"peaks", "(n + 2)/4", "(n^2 - 4)/(16*(n - 1))", 40, "21/2", "133/52"},
-      {"cherries", "(n^2 - 1)/(8*(n - 2))", "(n^2 - 1)*(n - 3)*(n - 5)/(32*(n - 2)^2*(n - 4))", 41, "70/13", "7980/6253"},
+      {"cherries", "(n^2 - 1)/(8*(n - 2))", "(n^2 - 1)*(n - 3)*(n - 5)/(32*(n - 2)^2*(n - 4))", 41,
+       "70/13", "7980/6253"},
       {"triple_pole", "n/3", "n*(n + 3)/18", 20, "20/3", "230/9"},
-      {"forest", "3*n/(n + 2)", "2*n*(n - 1)*(2*n + 1)/((n + 2)^2*(n + 3))", 20, "30/11", "7790/2783"},
+      {"forest", "3*n/(n + 2)", "2*n*(n - 1)*(2*n + 1)/((n + 2)^2*(n + 3))", 20, "30/11",
+       "7790/2783"},
       {"ternary", "(n - 4)/9", "2*(n - 4)*(2*n + 1)/(81*(n - 2))", 61, "19/3", "1558/531"}};
   g_autoptr(Workspace) workspace = workspace_new();
   for (size_t k = 0; k < G_N_ELEMENTS(cases); k++) {
     /* Bounds from both sides hold the formulas against the closed forms up to n = 10^12. */
-    json_t *result = result_of(
-        workspace, arena_format(workspace->arena,
-                                "analyze %s { at = %d; expect mean(c) >= %s; expect mean(c) <= %s\n"
-                                "expect variance(c) >= %s - 1e-9; expect variance(c) <= %s + 1e-9 }",
-                                cases[k].name, cases[k].n, cases[k].mean, cases[k].mean, cases[k].variance, cases[k].variance));
+    json_t *result =
+        result_of(workspace,
+                  arena_format(workspace->arena,
+                               "analyze %s { at = %d; expect mean(c) >= %s; expect mean(c) <= %s\n"
+                               "expect variance(c) >= %s - 1e-9; expect variance(c) <= %s + 1e-9 }",
+                               cases[k].name, cases[k].n, cases[k].mean, cases[k].mean,
+                               cases[k].variance, cases[k].variance));
     assert_text(result, "mean/status", "exact");
     assert_text(result, "variance/status", "exact");
     assert_text(result, "predicted/0/exact_mean", cases[k].mean_there);
@@ -52,14 +58,29 @@ static void test_asymptotic(void) {
   static const struct {
     const char *name, *error;
     double mean[2], variance, mean_at_100, variance_at_100;
-  } cases[] = {
-      {"coupled", "O(1/n)", {0.6, -1.395}, 0.264, 58.6227572287, 24.55724773414},
-      {"unary_binary", "O(1/n)", {0.261203874963741, 0.13060193748}, 0.192976410667668, 26.24966558364, 19.39280073825},
-      {"nested", "O(1/sqrt(n))", {0.6759782400673, 0.5}, 0.5430534189555, 7.242872409089, 47.54079926565},
-      {"rna", "O(1/n)", {0.323441838634588, -0.4525649}, 0.0739296060949088, 31.88054578404, 7.46064936033}};
+  } cases[] = {{"coupled", "O(1/n)", {0.6, -1.395}, 0.264, 58.6227572287, 24.55724773414},
+               {"unary_binary",
+                "O(1/n)",
+                {0.261203874963741, 0.13060193748},
+                0.192976410667668,
+                26.24966558364,
+                19.39280073825},
+               {"nested",
+                "O(1/sqrt(n))",
+                {0.6759782400673, 0.5},
+                0.5430534189555,
+                7.242872409089,
+                47.54079926565},
+               {"rna",
+                "O(1/n)",
+                {0.323441838634588, -0.4525649},
+                0.0739296060949088,
+                31.88054578404,
+                7.46064936033}};
   g_autoptr(Workspace) workspace = workspace_new();
   for (size_t k = 0; k < G_N_ELEMENTS(cases); k++) {
-    json_t *result = result_of(workspace, arena_format(workspace->arena, "analyze %s { at = 100 }", cases[k].name));
+    json_t *result = result_of(
+        workspace, arena_format(workspace->arena, "analyze %s { at = 100 }", cases[k].name));
     assert_text(result, "mean/status", "asymptotic");
     assert_text(result, "mean/error", cases[k].error);
     assert_near(result, "mean/terms/0/coefficient", cases[k].mean[0], 1e-12);
@@ -78,31 +99,39 @@ static void test_paper(void) {
   json_t *trie = result_of(workspace, "analyze trie");
   assert_text(trie, "mean/formula", "10/7*n - 10/7");
   assert_text(trie, "variance/formula", "30/49*n - 30/49");
-  g_assert_nonnull(strstr(text_at(trie, "grammar/singular_expansions"),
-                          "F_y = 1/7*sqrt(70)/u - 2 + 11/140*sqrt(70)*u + 3/224*sqrt(70)*u^3 + O(u^5)"));
-  json_t *dyck = result_of(workspace, "encoding d { T -> 1/3: \"(\" T \")\" T | \"\" }; analyze d { at = 7 }");
-  g_assert_true(g_str_has_prefix(text_at(dyck, "series/probabilities"), "2/3 + 4/27*z^2 + 16/243*z^4 + 80/2187*z^6 + "));
-  g_assert_true(g_str_has_prefix(text_at(dyck, "series/words"), "1 + z^2 + 2*z^4 + 5*z^6 + 14*z^8 + 42*z^10 + "));
+  g_assert_nonnull(
+      strstr(text_at(trie, "grammar/singular_expansions"),
+             "F_y = 1/7*sqrt(70)/u - 2 + 11/140*sqrt(70)*u + 3/224*sqrt(70)*u^3 + O(u^5)"));
+  json_t *dyck =
+      result_of(workspace, "encoding d { T -> 1/3: \"(\" T \")\" T | \"\" }; analyze d { at = 7 }");
+  g_assert_true(g_str_has_prefix(text_at(dyck, "series/probabilities"),
+                                 "2/3 + 4/27*z^2 + 16/243*z^4 + 80/2187*z^6 + "));
+  g_assert_true(g_str_has_prefix(text_at(dyck, "series/words"),
+                                 "1 + z^2 + 2*z^4 + 5*z^6 + 14*z^8 + 42*z^10 + "));
   assert_text(dyck, "predicted/0/note", "this size has probability 0");
   g_assert_true(json_is_null(value_at(dyck, "predicted/0/mean")));
   assert_text(dyck, "grammar/total_probability", "1");
-  assert_text(result_of(workspace, "encoding e { S -> 2/3: S S | \"a\" }; analyze e"), "grammar/total_probability", "1/2");
-  assert_text(result_of(workspace, "encoding e { S -> 1/2: S S S | \"a\" }; analyze e"), "grammar/total_probability", "1/2*sqrt(5) - 1/2");
+  assert_text(result_of(workspace, "encoding e { S -> 2/3: S S | \"a\" }; analyze e"),
+              "grammar/total_probability", "1/2");
+  assert_text(result_of(workspace, "encoding e { S -> 1/2: S S S | \"a\" }; analyze e"),
+              "grammar/total_probability", "1/2*sqrt(5) - 1/2");
 }
 
 /* Words of even size are all a's, and those of odd size have none. */
 static void test_remainders(void) {
   g_autoptr(Workspace) workspace = workspace_new();
-  json_t *result = result_of(workspace, "encoding e { S -> 1/2: A | \"b\" B; A -> 1/2: \"aa\" A | \"\"\n"
-                                        "B -> 1/3: \"bb\" B | \"\"; cost c = \"a\" }\nanalyze e { at = 10^6, 10^6 + 1 }");
-  assert_text(result, "mean/formula", "n*(n % 2 == 0)");
+  json_t *result = result_of(
+      workspace, "encoding e { S -> 1/2: A | \"b\" B; A -> 1/2: \"aa\" A | \"\"\n"
+                 "B -> 1/3: \"bb\" B | \"\"; cost c = \"a\" }\nanalyze e { at = 10^6, 10^6 + 1 }");
+  assert_text(result, "mean/formula", "(n*(n % 2 == 0))");
   g_assert_cmpfloat(number_at(result, "predicted/0/mean"), ==, 1e6);
   g_assert_cmpfloat(number_at(result, "predicted/1/mean"), ==, 0);
 }
 
 static void test_refusals(void) {
   g_autoptr(Workspace) workspace = workspace_new();
-  json_t *result = result_of(workspace, "encoding e { S -> 1/2: \"a\" | \"bb\" }; analyze e { at = 2, 3 }");
+  json_t *result =
+      result_of(workspace, "encoding e { S -> 1/2: \"a\" | \"bb\" }; analyze e { at = 2, 3 }");
   assert_text(result, "mean/status", "unresolved");
   assert_text(result, "predicted/0/exact_mean", "2");
   assert_text(result, "predicted/1/note", "this size has probability 0");
@@ -115,7 +144,9 @@ static void test_ranking(void) {
   g_autoptr(Workspace) workspace = workspace_new();
   json_t *json = run(workspace, "analyze coupled, rna { at = 1000 }", "");
   assert_text(json, "comparisons/0/rankings/0/subjects/0/subject", "rna");
-  workspace_write(workspace, "spec.mla", "import \"tests/singular/grammars.mla\"\nanalyze rna { expect variance(c) <= n/14 }");
+  workspace_write(
+      workspace, "spec.mla",
+      "import \"tests/singular/grammars.mla\"\nanalyze rna { expect variance(c) <= n/14 }");
   Outcome outcome = workspace_shell(workspace, "mla run spec.mla --json");
   g_assert_nonnull(strstr(outcome.out, "\"verdict\": \"fail\""));
 }
