@@ -24,7 +24,7 @@ enum {
   CANCELLED_BITS = COEFFICIENT_BITS - 40,
 };
 
-static const double tolerance = 1e-13;
+static const double tolerance = 1e-13, rough_tolerance = 1e-4;
 
 struct Sized {
   Arena *arena;
@@ -42,6 +42,7 @@ struct Sized {
   int64_t from[2];                 /* of an exact formula */
   Expansion expansion;
   bool was_expanded;
+  bool is_late;      /* it is not even roughly right at LATE_SIZE */
   int64_t confirmed; /* the size from which the expansion gives values, or 0 */
 };
 
@@ -77,8 +78,9 @@ static bool real_values(const Sized *sized, int64_t n, mpfr_ptr mean, mpfr_ptr v
   return true;
 }
 
-/* What all the terms leave open must be tiny, and far below the last term that is shown. */
-static bool agrees_at(const Sized *sized, const Formula shown[2], int64_t n) {
+/* What all the terms leave open must be tiny, and unless `rough`, far below the last term that
+ * is shown. */
+static bool agrees_at(const Sized *sized, const Formula shown[2], int64_t n, bool rough) {
   MPFR_DECL_INIT(mean, COEFFICIENT_BITS);
   MPFR_DECL_INIT(variance, COEFFICIENT_BITS);
   MPFR_DECL_INIT(gap, COEFFICIENT_BITS);
@@ -87,12 +89,12 @@ static bool agrees_at(const Sized *sized, const Formula shown[2], int64_t n) {
   for (size_t k = 0; k < 2; k++) {
     expansion_value(gap, &sized->expansion, k, (double)n);
     mpfr_sub(gap, gap, k ? variance : mean, MPFR_RNDN);
-    double allowed = tolerance * fabs(mpfr_get_d(k ? variance : mean, MPFR_RNDN));
+    double allowed =
+        (rough ? rough_tolerance : tolerance) * fabs(mpfr_get_d(k ? variance : mean, MPFR_RNDN));
     const Term *last = shown[k].term_count ? &shown[k].terms[shown[k].term_count - 1] : NULL;
-    allowed =
-        last ? fmin(allowed, 1e-3 * fabs(last->coefficient * expr_value(last->basis, (double)n)))
-             : INFINITY;
-    if (!(fabs(mpfr_get_d(gap, MPFR_RNDN)) <= allowed))
+    if (last && !rough)
+      allowed = fmin(allowed, 1e-3 * fabs(last->coefficient * expr_value(last->basis, (double)n)));
+    if (last && !(fabs(mpfr_get_d(gap, MPFR_RNDN)) <= allowed))
       return false;
   }
   return true;
@@ -104,10 +106,13 @@ static void confirm(Sized *sized, const Formula shown[2]) {
     int64_t n = system->least[0] + count * system->period, k = 0;
     if (!reach(sized, n + CHECKED_COUNT * system->period))
       return;
-    while (k < CHECKED_COUNT && agrees_at(sized, shown, n + k * system->period))
+    while (k < CHECKED_COUNT && agrees_at(sized, shown, n + k * system->period, false))
       k++;
     sized->confirmed = k == CHECKED_COUNT ? n : 0;
   }
+  int64_t first = sized_round_up(sized, LATE_SIZE);
+  for (int64_t k = 0; first < sized->confirmed && k < CHECKED_COUNT; k++)
+    sized->is_late |= !agrees_at(sized, shown, first + k * system->period, true);
 }
 
 static const char *sizes_text(const Sized *sized, int64_t from) {
@@ -121,7 +126,7 @@ static const char *sizes_text(const Sized *sized, int64_t from) {
 
 /* Another singularity just outside the radius makes a true expansion a poor one at small sizes. */
 static const char *with_lateness(Arena *arena, const char *note, int64_t confirmed) {
-  if (confirmed <= LATE_SIZE)
+  if (confirmed == 0)
     return note;
   return arena_format(
       arena, "%s%sthe values settle on it slowly, and confirm it from n = %" G_GINT64_FORMAT,
@@ -155,7 +160,8 @@ static void expand(Sized *sized) {
       sized->formulas[k] = shown[k];
       const char *sizes =
           sized->system->period > 1 ? sizes_text(sized, sized->system->least[0]) : NULL;
-      sized->formulas[k].reason = with_lateness(sized->arena, sizes, sized->confirmed);
+      sized->formulas[k].reason =
+          with_lateness(sized->arena, sizes, sized->is_late ? sized->confirmed : 0);
     }
 }
 
@@ -215,7 +221,7 @@ static void join_parts(Sized *sized, size_t statistic) {
     const Sized *part = sized->parts[r];
     if (!part)
       continue;
-    confirmed = MAX(confirmed, part->confirmed);
+    confirmed = MAX(confirmed, part->is_late ? part->confirmed : 0);
     formulas[r] = &part->formulas[statistic];
     if (formulas[r]->status == FORMULA_UNRESOLVED)
       sized->reason = part->reason;

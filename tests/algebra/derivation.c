@@ -162,7 +162,9 @@ static void test_binary_trees(void) {
   assert_contains(found.reason, "mean length is finite");
   assert_same(found.mean, "1 + p/(1 - 2*p)", NULL);
   assert_same(found.variance, "p*(1 - p)/(1 - 2*p)^3", NULL);
-  assert_refused(derive_text(arena, kirchhoff, "time", "time"), "one nonterminal at most");
+  Derivation sized = derive_text(arena, kirchhoff, "2*time + 1", "time");
+  assert_same(sized.mean, "2*n + 1", NULL);
+  assert_same(sized.variance, "0", NULL);
   grammar->open = true;
   assert_refused(derive_text(arena, kirchhoff, "time", NULL), "may rewrite its code");
 }

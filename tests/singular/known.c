@@ -102,6 +102,7 @@ static void test_paper(void) {
   g_assert_nonnull(
       strstr(text_at(trie, "grammar/singular_expansions"),
              "F_y = 1/7*sqrt(70)/u - 2 + 11/140*sqrt(70)*u + 3/224*sqrt(70)*u^3 + O(u^5)"));
+  assert_text(trie, "grammar/mean", "(n - 1)/(p6 + p5 + p3 + p1)");
   json_t *dyck =
       result_of(workspace, "encoding d { T -> 1/3: \"(\" T \")\" T | \"\" }; analyze d { at = 7 }");
   g_assert_true(g_str_has_prefix(text_at(dyck, "series/probabilities"),
@@ -140,6 +141,19 @@ static void test_refusals(void) {
   workspace_refuses(workspace, "encoding e { S -> \"a\" }; analyze e { terms = 9 }", 2, "'terms'");
 }
 
+/* Real tries have the variance 0.846 n. Their grammar's is q/(1 - q)^2 n, with 1 - q near ln 2. */
+static void test_trained(void) {
+  g_autoptr(Workspace) workspace = workspace_new();
+  workspace_write(
+      workspace, "spec.mla",
+      "import \"stdlib/tries.mla\"\n"
+      "analyze trie { inputs = each(uniform(0, 1)); sizes = 1000; samples = 500; costs = nodes }");
+  json_t *trained =
+      value_at(workspace_json(workspace, "mla run spec.mla --json"), "results/0/grammar/trained");
+  assert_near(trained, "variance/terms/0/coefficient", 0.6387, 0.02);
+  assert_near(trained, "values/0/mean", 1442.7, 0.01);
+}
+
 static void test_ranking(void) {
   g_autoptr(Workspace) workspace = workspace_new();
   json_t *json = run(workspace, "analyze coupled, rna { at = 1000 }", "");
@@ -158,6 +172,7 @@ int main(int count, char **arguments) {
   g_test_add_func("/singular/paper", test_paper);
   g_test_add_func("/singular/remainders", test_remainders);
   g_test_add_func("/singular/refusals", test_refusals);
+  g_test_add_func("/singular/trained", test_trained);
   g_test_add_func("/singular/ranking", test_ranking);
   return g_test_run();
 }

@@ -74,8 +74,8 @@ static void extend(Tables *tables, const Sample *sample, int s, int r, int n) {
   add_product(&tables->words[s][n], prefixes[rule->length][n], (Moments){{1, 0, 0}});
 }
 
-/* True if a formula is said to hold by this size. Its error term has no constant, so this one is
- * generous. */
+/* True if there is a formula. It is compared unless it warns that it holds only later. Its error
+ * term has no constant, so this one is generous. */
 static bool check_statistic(Arena *arena, json_t *result, const char *name, json_t *row,
                             double truth) {
   double n = number_at(row, "n");
@@ -83,8 +83,10 @@ static bool check_statistic(Arena *arena, json_t *result, const char *name, json
   json_t *formula = value_at(result, name);
   const char *status = text_at(formula, "status");
   const char *note = json_string_value(json_object_get(formula, "reason"));
-  if (g_str_equal(status, "unresolved") || (note && strstr(note, "slowly")))
+  if (g_str_equal(status, "unresolved"))
     return false;
+  if (note && strstr(note, "slowly"))
+    return true;
   g_assert_cmpfloat_with_epsilon(expr_value(expr_parse(arena, text_at(formula, "formula")), n),
                                  truth, (g_str_equal(status, "exact") ? 1e-9 : 1e-3) * (truth + 1));
   return true;
@@ -118,7 +120,7 @@ static void test_random(void) {
     }
   }
   g_test_message("%d of %d values have a formula", resolved, possible);
-  g_assert_cmpint(resolved, >, possible / 2);
+  g_assert_cmpint(resolved, >, possible * 9 / 10);
 }
 
 int main(int count, char **arguments) {
