@@ -12,6 +12,13 @@ static mpq_srcptr given_probabilities(Arena *arena, const Grammar *grammar) {
   return probabilities;
 }
 
+static bool has_irrational(const Grammar *grammar) {
+  for (size_t r = 0; r < grammar->rule_count; r++)
+    if (grammar->rules[r].given->op != OP_NUMBER)
+      return true;
+  return false;
+}
+
 static Numeric *numeric_new(Arena *arena, SizedQuestion question) {
   Numeric *numeric = ARENA_NEW(arena, Numeric);
   numeric->sized = sized_new(arena, &question);
@@ -23,11 +30,8 @@ static Numeric *numeric_new(Arena *arena, SizedQuestion question) {
 
 Numeric *numeric_given(Arena *arena, const Cost *cost, const Cost *marker, size_t terms) {
   const Grammar *grammar = cost->kirchhoff->grammar;
-  bool is_rounded = false;
-  for (size_t r = 0; r < grammar->rule_count; r++)
-    is_rounded |= grammar->rules[r].given->op != OP_NUMBER;
   return numeric_new(arena, (SizedQuestion){given_probabilities(arena, grammar), cost, marker,
-                                            terms, .is_rounded = is_rounded});
+                                            terms, .is_rounded = has_irrational(grammar)});
 }
 
 static bool has_nonlinear_rule(const Kirchhoff *kirchhoff) {
@@ -117,7 +121,8 @@ void numeric_add_series(Arena *arena, Numeric *numeric, const Cost *marker) {
   mpq_ptr ones = arena_rationals(arena, grammar->rule_count);
   for (size_t r = 0; r < grammar->rule_count; r++)
     mpq_set_ui(ones + r, 1, 1);
-  numeric->series = series_text(arena, given_probabilities(arena, grammar), marker);
+  if (!has_irrational(grammar))
+    numeric->series = series_text(arena, given_probabilities(arena, grammar), marker);
   numeric->counting_series = series_text(arena, ones, marker);
   int64_t n = -1;
   for (size_t k = 0; k < NUMERIC_SMALL_SIZES; k++) {

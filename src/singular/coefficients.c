@@ -9,6 +9,7 @@ enum { ORIGIN_WORK = 50000000 };
 struct Coefficients {
   Ring *ring;
   const Weighted *system;
+  int64_t deduction; /* by which unknown 0 is ahead in `system` and in the rows */
   Point origin;
   Number **rows; /* by size, then by unknown and order */
   size_t count;
@@ -18,7 +19,7 @@ struct Coefficients {
 };
 
 const Number *coefficients_at(const Coefficients *coefficients, size_t unknown, int64_t n) {
-  return coefficients->rows[n] + unknown * ORDER_COUNT;
+  return coefficients->rows[unknown ? n : n + coefficients->deduction] + unknown * ORDER_COUNT;
 }
 
 static bool find_origin(const Point *origin) {
@@ -44,10 +45,25 @@ static bool find_origin(const Point *origin) {
   return point_verify(origin);
 }
 
+/* Only the least size of unknown 0 is left wrong, and no product holds that unknown. */
+static const Weighted *without_deduction(Arena *arena, const Weighted *given, int64_t deduction) {
+  Weighted *system = ARENA_NEW(arena, Weighted);
+  *system = *given;
+  system->summands = ARENA_ARRAY(arena, Summand, given->summand_count);
+  for (size_t k = 0; k < given->summand_count; k++) {
+    system->summands[k] = given->summands[k];
+    system->summands[k].size += given->summands[k].unknown ? 0 : deduction;
+  }
+  return system;
+}
+
 Coefficients *coefficients_new(Ring *ring, const Weighted *system) {
+  int64_t deduction = weighted_deduction(system);
+  system = without_deduction(ring->arena, system, deduction);
   Coefficients *coefficients = ARENA_NEW(ring->arena, Coefficients);
   *coefficients = (Coefficients){.ring = ring,
                                  .system = system,
+                                 .deduction = deduction,
                                  .origin = point_new(ring, system),
                                  .marks = numbers_new(ring, system->summand_count * ORDER_COUNT),
                                  .products = numbers_new(ring, system->summand_count * ORDER_COUNT),
@@ -120,6 +136,7 @@ static void find_order(const Coefficients *all, int64_t n, size_t order) {
 
 bool coefficients_reach(Coefficients *coefficients, int64_t n) {
   Ring *ring = coefficients->ring;
+  n += coefficients->deduction;
   while ((int64_t)coefficients->count <= n && !ring_is_spent(ring)) {
     Number *row = numbers_new(ring, coefficients->system->count * ORDER_COUNT);
     *ARENA_PUSH(ring->arena, coefficients->rows, coefficients->count) = row;

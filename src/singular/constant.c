@@ -4,9 +4,19 @@
 
 #include <flint/fmpz_lll.h>
 #include <flint/fmpz_mat.h>
+#include <flint/fmpz_poly_factor.h>
 #include <math.h>
 
 enum { SPARE_BITS = 80, DEGREE_LIMIT = 8, SHOWN_DIGITS = 12, TRIAL_PRIMES = 1000 };
+
+static bool is_irreducible(const fmpz_poly_t polynomial) {
+  fmpz_poly_factor_t factors;
+  fmpz_poly_factor_init(factors);
+  fmpz_poly_factor(factors, polynomial);
+  bool irreducible = factors->num == 1 && factors->exp[0] == 1;
+  fmpz_poly_factor_clear(factors);
+  return irreducible;
+}
 
 /* The least integer relation among the powers of `value` up to that degree, by lattice reduction.
  * False if it is as long as chance would make it. */
@@ -34,7 +44,7 @@ static bool find_relation(fmpz_poly_t relation, mpfr_srcptr value, long bits, sl
   slong height = MAX(FLINT_ABS(fmpz_poly_max_bits(relation)),
                      (slong)fmpz_bits(fmpz_mat_entry(lattice, 0, degree + 1)));
   bool found = fmpz_poly_degree(relation) == degree && !fmpz_is_zero(relation->coeffs) &&
-               (degree + 1) * height + SPARE_BITS < scale;
+               (degree + 1) * height + SPARE_BITS < scale && is_irreducible(relation);
   fmpz_poly_primitive_part(relation, relation);
   mpz_clear(whole);
   mpfr_clear(power);
@@ -95,14 +105,16 @@ static const char *surd_text(Arena *arena, const fmpz_poly_t quadratic, mpfr_src
 Term constant_term(Arena *arena, mpfr_srcptr value, long bits, const Expr *basis) {
   Term term = {.basis = basis, .coefficient = mpfr_get_d(value, MPFR_RNDN)};
   mpq_ptr rational = arena_rationals(arena, 1);
-  if (constant_as_rational(rational, value, bits)) {
+  /* A second singularity nearby costs some of the accuracy. */
+  if (bits && (constant_as_rational(rational, value, bits) ||
+               constant_as_rational(rational, value, bits / 2))) {
     term.exact = rational;
     return term;
   }
   term.decimals = SHOWN_DIGITS - 1 - (int)floor(log10(fabs(term.coefficient)));
   fmpz_poly_t relation;
   fmpz_poly_init(relation);
-  for (slong degree = 2; degree <= DEGREE_LIMIT && !term.root_of; degree++)
+  for (slong degree = 2; bits && degree <= DEGREE_LIMIT && !term.root_of; degree++)
     if (find_relation(relation, value, bits, degree)) {
       term.root_of = expr_text(arena, polynomial_expr(arena, relation, compact_name(arena, "x")));
       term.surd = degree == 2 ? surd_text(arena, relation, value) : NULL;

@@ -143,7 +143,7 @@ static Poly resultant(Curve *curve, Poly a, Poly b, size_t variable) {
     dense *= v == variable ? 1 : in_a * degree(curve, b, v) + in_b * degree(curve, a, v) + 1;
   double terms = fmin(dense, pow(length(curve, a), in_b) * pow(length(curve, b), in_a));
   Poly result = constant(curve, 0);
-  bool found = in_a + in_b <= DEGREE_LIMIT && terms <= TERM_LIMIT &&
+  bool found = in_a + in_b <= (double)DEGREE_LIMIT && terms <= (double)TERM_LIMIT &&
                afford(curve, terms * terms * (in_b * words(a) + in_a * words(b))) &&
                fmpq_mpoly_resultant(result, a, b, (slong)variable, curve->context);
   return found ? relevant_part(curve, result) : NULL;
@@ -169,7 +169,7 @@ static Poly mark(Curve *curve, const Summand *summand) {
   Poly step = monomial(curve, summand->cost, T, 1), sum = times(curve, step, step);
   fmpq_mpoly_scalar_div_si(sum, sum, 2, curve->context);
   sum = plus(curve, plus(curve, sum, 1, step), 1, constant(curve, 1));
-  return times(curve, sum, monomial(curve, summand->weight, Z, summand->size));
+  return times(curve, sum, monomial(curve, summand->weight, Z, MAX(summand->size, 0)));
 }
 
 /* Moves to the solution at an unremarkable z. */
@@ -235,8 +235,9 @@ Curve *curve_new(Ring *ring, const Weighted *system) {
   Poly equations[UNKNOWN_LIMIT] = {0};
   for (size_t k = 0; k < system->count; k++)
     equations[k] = monomial(curve, NULL, F + k, 1);
+  equations[0] = times(curve, equations[0], monomial(curve, NULL, Z, weighted_deduction(system)));
   for (const Summand *s = system->summands; s < system->summands + system->summand_count; s++) {
-    if (s->size > SIZE_LIMIT)
+    if (labs(s->size) > SIZE_LIMIT)
       return NULL;
     Poly product = mark(curve, s);
     for (size_t at = 0; at < s->degree; at++)

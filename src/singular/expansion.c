@@ -61,7 +61,7 @@ static bool find_exponents(Work *work) {
     const Number *slopes = point_slopes(&work->point, true);
     for (size_t k = 0; k < total; k++) {
       mpfr_srcptr value = k < count ? slopes[k].real : moments + (k - count);
-      exponents[k] = binary_logarithm(value) / PROBE_BITS - exponents[k];
+      exponents[k] = binary_logarithm(value) / (double)PROBE_BITS - exponents[k];
     }
   }
   long q = 1;
@@ -108,7 +108,8 @@ static bool find_singular_terms(Work *work) {
   mpfr_ptr values = nodes + count, power = values + ORDER_COUNT * count;
   work->point = point_new(work->ring, work->point.system);
   for (long k = 0; k < count; k++) {
-    mpfr_set_d(nodes + k, exp2(-SAMPLE_BITS / (double)q) * (double)(count - k) / (double)count,
+    mpfr_set_d(nodes + k,
+               exp2(-(double)SAMPLE_BITS / (double)q) * (double)(count - k) / (double)count,
                MPFR_RNDN);
     mpfr_pow_si(power, nodes + k, q, MPFR_RNDN);
     if (!solve_at(work, power))
@@ -263,7 +264,9 @@ void expansion_value(mpfr_ptr value, const Expansion *expansion, size_t statisti
 
 /* Of the term that has `left` more behind it: the samples explain the earlier ones better. */
 static long accuracy(const Expansion *expansion, long left) {
-  return (SAMPLED_DEPTH - KEPT_DEPTH - 2 + left / expansion->ramification) * SAMPLE_BITS;
+  return expansion->is_rounded
+             ? 0
+             : (SAMPLED_DEPTH - KEPT_DEPTH - 2 + left / expansion->ramification) * SAMPLE_BITS;
 }
 
 /* The next term that is not zero, or the end. */
@@ -308,7 +311,8 @@ static void print_singular(GString *out, Arena *arena, const Expansion *expansio
 
 const char *expansion_text(Arena *arena, const Expansion *expansion, size_t terms) {
   static const char *const names[] = {"F", "F_y", "F_yy"};
-  const char *radius = constant_text(arena, expansion->radius, RADIUS_BITS / 2);
+  const char *radius =
+      constant_text(arena, expansion->radius, expansion->is_rounded ? 0 : RADIUS_BITS / 2);
   GString *out = g_string_new(NULL);
   g_string_printf(out, "r = %s\n", radius);
   if (expansion->ramification == 1)

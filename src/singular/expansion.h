@@ -18,6 +18,7 @@ typedef struct {
 typedef struct {
   mpfr_srcptr radius;
   long ramification;
+  bool is_rounded; /* set by the caller if the weights are: no constant then gets an exact form */
   Laurent singular[ORDER_COUNT]; /* F, F_y and F_yy at y = 1, in (1 - z/radius)^(1/ramification) */
   Laurent statistics[2];         /* the mean and the variance, in n^(-1/ramification) */
 } Expansion;

@@ -40,7 +40,7 @@ static Number *linearize(const Point *point) {
     const Number *factors[2];
     for (size_t at = 0; at < 2; at++)
       factors[at] = at < s->degree ? &point->values[s->factors[at]] : one;
-    for (size_t at = 0; at < s->degree; at++)
+    for (size_t at = 0; at < 2 && at < s->degree; at++)
       number_add_product(ring, &point->jacobian[s->unknown * count + s->factors[at]],
                          &point->weights[k], factors[1 - at]);
     number_set_integer(ring, slope, 0);

@@ -137,6 +137,7 @@ static void expand(Sized *sized) {
   if (sized->was_expanded)
     return;
   sized->was_expanded = true;
+  sized->expansion.is_rounded = sized->question.is_rounded;
   Ring ring = stage(sized, POINT_BITS);
   if (!expansion_find(&sized->expansion, &ring, sized->system)) {
     sized->reason = ring_is_spent(&ring) ? "finding the singularity passes the budget of work"
@@ -165,8 +166,7 @@ static void expand(Sized *sized) {
     }
 }
 
-static void find_closed_forms(Sized *sized) {
-  const Weighted *system = sized->system;
+static void find_closed_forms(Sized *sized, const Weighted *system) {
   int64_t last = closed_last_size(system);
   sized->exact = coefficients_new(&sized->exact_ring, system);
   while (sized->exact && sized->exact_reach < MIN(last, EXACT_SIZE_LIMIT) &&
@@ -184,7 +184,13 @@ static void find_closed_forms(Sized *sized) {
 static void check_consistency(Sized *sized, const Weighted *system) {
   Ring ring = stage(sized, POINT_BITS);
   mpfr_srcptr total = total_probability(&ring, system);
-  sized->total = total ? constant_text(sized->arena, total, RADIUS_BITS / 4) : "less than 1";
+  /* Rounding may tip a critical grammar over, by about the square root of a double's error. */
+  bool rounded = sized->question.is_rounded;
+  if (rounded && (!total || mpfr_cmp_d(total, 1 - 1e-6) > 0))
+    sized->total = "1";
+  else
+    sized->total =
+        total ? constant_text(sized->arena, total, rounded ? 0 : RADIUS_BITS / 4) : "less than 1";
 }
 
 static Sized *sized_start(Arena *arena, const SizedQuestion *question, int64_t work) {
@@ -207,7 +213,7 @@ static bool derive_exactly(Sized *sized, const Weighted *system) {
     return false;
   }
   sized->system = system;
-  find_closed_forms(sized);
+  find_closed_forms(sized, system);
   if (system->greatest < INT64_MAX)
     sized->reason =
         arena_format(sized->arena, "no word has a size above %" G_GINT64_FORMAT, system->greatest);
@@ -272,7 +278,7 @@ static void derive_formulas(Sized *sized) {
                                         question->marker, &sized->reason);
   if (system && question->is_trained && system->count > TRAINED_UNKNOWN_LIMIT)
     sized->reason = "the trained grammar needs more than 16 equations of degree 2";
-  if (sized->reason)
+  if (!system || sized->reason)
     return;
   if (!question->is_trained)
     check_consistency(sized, system);

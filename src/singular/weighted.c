@@ -77,8 +77,7 @@ static mpq_ptr symbol_value(Arena *arena, const Cost *cost, size_t symbol) {
 }
 
 static int64_t size_of(Builder *builder, mpq_srcptr value) {
-  bool fits = mpz_cmp_ui(mpq_denref(value), 1) == 0 && mpq_sgn(value) >= 0 &&
-              mpq_get_d(value) <= size_limit;
+  bool fits = mpz_cmp_ui(mpq_denref(value), 1) == 0 && fabs(mpq_get_d(value)) <= size_limit;
   builder->oversized |= !fits;
   return fits ? mpz_get_si(mpq_numref(value)) : 0;
 }
@@ -190,6 +189,8 @@ static const char *build(Builder *builder) {
     return "the grammar makes no word: its total probability is 0";
   reach(builder);
   size_t choosers = system->count;
+  for (size_t k = 0; k < builder->marker->part_count; k++)
+    builder->oversized |= mpq_sgn(builder->marker->parts[k].coefficient->number) < 0;
   for (size_t s = 0; s < grammar->symbol_count; s++)
     builder->meanings[s] =
         (Summand){.cost = symbol_value(arena, builder->cost, s),
@@ -208,8 +209,8 @@ static const char *build(Builder *builder) {
   add_summand(builder, 0, multiply_out(builder, word, (size_t[]){0}, 1));
   if (system->count > WEIGHTED_UNKNOWN_LIMIT)
     return "the grammar needs more than 100 equations of degree 2";
-  if (builder->oversized || !weighted_find_support(arena, system))
-    return "the size marker must count in whole numbers from 0 to 10^12";
+  if (builder->oversized || !weighted_find_support(arena, system) || system->least[0] < 0)
+    return "the size marker must subtract no count, and give whole sizes from 0 to 10^12";
   return NULL;
 }
 
@@ -236,6 +237,13 @@ const Weighted *weighted_new(Arena *arena, mpq_srcptr weights, const Cost *cost,
                              .meanings = ARENA_ARRAY(arena, Summand, symbols),
                              .system = system});
   return *reason ? NULL : system;
+}
+
+int64_t weighted_deduction(const Weighted *system) {
+  int64_t deduction = 0;
+  for (size_t k = 0; k < system->summand_count; k++)
+    deduction = MAX(deduction, -system->summands[k].size);
+  return deduction;
 }
 
 bool weighted_admits(const Weighted *system, int64_t n) {

@@ -32,6 +32,8 @@ const Weighted *weighted_new(Arena *arena, mpq_srcptr weights, const Cost *cost,
 
 /* Sets the sizes of a system that has only its summands. False if they pass 10^12. */
 bool weighted_find_support(Arena *arena, Weighted *system);
+/* What the marker subtracts. Only the summands of unknown 0 can have a negative size. */
+int64_t weighted_deduction(const Weighted *system);
 /* False if no word can have that size. True does not promise one. */
 bool weighted_admits(const Weighted *system, int64_t n);
 

@@ -129,6 +129,27 @@ static void test_remainders(void) {
   g_assert_cmpfloat(number_at(result, "predicted/1/mean"), ==, 0);
 }
 
+/* The poles are 2% apart, and the nearer one belongs to words of a's alone. */
+static void test_close_poles(void) {
+  g_autoptr(Workspace) workspace = workspace_new();
+  json_t *result =
+      result_of(workspace, "encoding e { S -> 1/2: A | B; A -> 1/2: \"a\" A | \"\"\n"
+                           "B -> 49/100: \"b\" B | \"\"; cost c = \"a\" }\nanalyze e { at = 500 }");
+  assert_text(result, "mean/formula", "n");
+  assert_text(result, "mean/status", "asymptotic");
+  assert_near(result, "predicted/0/mean", 500 / (1 + 1.02 * pow(0.98, 500)), 1e-12);
+}
+
+/* A binary tree with n + 1 leaves has (n^2 + n)/(4n - 2) cherries on average. */
+static void test_deduction(void) {
+  g_autoptr(Workspace) workspace = workspace_new();
+  json_t *result = result_of(workspace, "encoding e { N -> 1/4: \"caa\" | 1/2: \"a\" N | N N\n"
+                                        "z = \"a\" - 1; cost c = \"c\" }\nanalyze e { at = 10 }");
+  assert_text(result, "mean/formula", "1/4*n + 3/8 + 3/8/(2*n - 1)");
+  assert_text(result, "predicted/0/exact_mean", "55/19");
+  g_assert_nonnull(text_at(result, "grammar/singular_expansions"));
+}
+
 static void test_refusals(void) {
   g_autoptr(Workspace) workspace = workspace_new();
   json_t *result =
@@ -171,6 +192,8 @@ int main(int count, char **arguments) {
   g_test_add_func("/singular/asymptotic", test_asymptotic);
   g_test_add_func("/singular/paper", test_paper);
   g_test_add_func("/singular/remainders", test_remainders);
+  g_test_add_func("/singular/close-poles", test_close_poles);
+  g_test_add_func("/singular/deduction", test_deduction);
   g_test_add_func("/singular/refusals", test_refusals);
   g_test_add_func("/singular/trained", test_trained);
   g_test_add_func("/singular/ranking", test_ranking);
