@@ -25,6 +25,7 @@ include src/algebra/local.mk
 include src/analyze/local.mk
 include src/base/local.mk
 include src/cli/local.mk
+include src/entropy/local.mk
 include src/expr/local.mk
 include src/fit/local.mk
 include src/grammar/local.mk

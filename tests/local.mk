@@ -18,5 +18,6 @@ include tests/fit/local.mk
 include tests/input/local.mk
 include tests/ir/local.mk
 include tests/mix/local.mk
+include tests/sorter/local.mk
 include tests/words/local.mk
 include tests/singular/local.mk

@@ -340,7 +340,10 @@ static bool add_analysis(Results *results, Arena *arena, const ModelAnalysis *an
 const Results *results_compute(Arena *arena, const Model *model, unsigned details,
                                Diagnostics *diagnostics) {
   Results *results = ARENA_NEW(arena, Results);
-  *results = (Results){.seed = model->seed, .details = details};
+  *results = (Results){.seed = model->seed,
+                       .details = details,
+                       .entropies = model->entropies,
+                       .entropy_count = model->entropy_count};
   bool sound = true;
   for (size_t a = 0; a < model->analysis_count; a++)
     sound &= add_analysis(results, arena, &model->analyses[a], diagnostics);

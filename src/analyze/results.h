@@ -70,7 +70,8 @@ typedef struct {
   unsigned details;
   Study *studies;
   Comparison *comparisons;
-  size_t study_count, comparison_count;
+  const Entropy *entropies;
+  size_t study_count, comparison_count, entropy_count;
 } Results;
 
 /* `details` is a set of Detail. Returns NULL after reporting what the model cannot answer. */

@@ -79,9 +79,15 @@ static void ask(const Call *call, Model *model, const Query *query) {
     for (size_t s = 0; s < model->analyses[a].subject_count; s++)
       g_ptr_array_add(subjects, &model->analyses[a].subjects[s]);
   }
+  size_t entropies = 0;
+  for (size_t k = 0; k < model->entropy_count; k++)
+    if (filter_picks(&query->inputs, model->entropies[k].input))
+      model->entropies[entropies++] = model->entropies[k];
+  model->entropy_count = entropies;
   filter_check(call, &query->subjects);
   filter_check(call, &query->inputs);
-  if (subjects->len == 0 && !call->diagnostics->error_count)
+  if (subjects->len == 0 && (model->analysis_count || query->costs) &&
+      !call->diagnostics->error_count)
     diagnose_error(call->diagnostics, NO_SPAN, "the model has no such subject on such an input");
   for (size_t k = 0; query->costs && k < subjects->len; k++) {
     ModelSubject *subject = subjects->pdata[k];

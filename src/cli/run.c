@@ -45,7 +45,7 @@ void command_run(Call *call) {
   if (options->save)
     model_check_target(options->save, call->diagnostics);
   Plan *plan = spec_load(call, spec, path);
-  if (plan && plan->model.analysis_count == 0)
+  if (plan && plan->model.analysis_count + plan->entropy_count == 0)
     diagnose_error(call->diagnostics, NO_SPAN,
                    "'%s' has no 'analyze' statement, so there is nothing to run", path);
   if (!plan || call->diagnostics->error_count ||
@@ -73,7 +73,7 @@ void command_compile(Call *call) {
     return;
   int stage = *emit ? call_choose(call, "--emit", *emit, stages) : STAGE_PLAN;
   const Plan *plan = spec_load(call, spec, path);
-  if (plan && plan->model.analysis_count == 0)
+  if (plan && plan->model.analysis_count + plan->entropy_count == 0)
     diagnose_warning(call->diagnostics, NO_SPAN,
                      "'%s' has no 'analyze' statement, so only its declarations were checked",
                      path);

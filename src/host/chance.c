@@ -62,6 +62,8 @@ static int read_timeval(struct timeval *time) {
 /* mla.h describes the array's type by what it makes of a half and of minus one. */
 static size_t draw_keys(void *array, size_t size, int keeps_half, int keeps_sign) {
   Host *host = host_running;
+  if (!array)
+    return host->run->arguments[host->program.argument_count].length;
   Element element = element_of(keeps_half   ? (size == 1 ? ELEMENT_BOOL : ELEMENT_REAL)
                                : size == 1  ? ELEMENT_CHAR
                                : keeps_sign ? ELEMENT_SIGNED

@@ -17,9 +17,15 @@ static const double instructions_per_second = 1e9;
 /* No signal has this number. */
 static const int stack_overflow = NSIG;
 
+/* Preparation serves many runs, and may take as long as several. */
+static double seconds_allowed(const Host *host) {
+  return (double)host->run->step_limit / instructions_per_second *
+         (host->phase == PHASE_PREPARE ? 20 : 1);
+}
+
 static void on_tick(int signal) {
   Host *host = host_running;
-  if (host && ++host->ticks > host->tick_limit)
+  if (host && ++host->ticks > ceil(seconds_allowed(host) * (double)TICKS_PER_SECOND))
     siglongjmp(host->escape, signal);
 }
 
@@ -69,7 +75,7 @@ static void describe(const Host *host, int cause) {
     fault_set(fault, STATUS_FAULT, NO_SPAN,
               "the program did not end within %g s of processor time; if it needs longer, raise "
               "'limit' in the analysis",
-              (double)host->tick_limit / (double)TICKS_PER_SECOND);
+              (host->ticks - 1) / (double)TICKS_PER_SECOND);
   else if (cause == stack_overflow)
     fault_set(fault, STATUS_FAULT, NO_SPAN, "the program overflowed its stack of %d MB",
               RUN_STACK_BYTES >> 20);
@@ -91,8 +97,6 @@ static void describe(const Host *host, int cause) {
 
 bool guard_call(Host *host, void (*body)(Host *host)) {
   take_over_process();
-  double seconds = (double)host->run->step_limit / instructions_per_second;
-  host->tick_limit = (int)fmin(ceil(seconds * (double)TICKS_PER_SECOND), INT_MAX - 1);
   host->ticks = 0;
   host->phase = PHASE_RUN;
   host->stack_start = __builtin_frame_address(0);

@@ -47,6 +47,11 @@ static void stop_asserting(const char *condition, const char *file, unsigned lin
   guard_stop("the assertion '%s' failed at %s:%u", condition, file, line);
 }
 
+static void refuse(const char *reason) {
+  fault_set(host_running->fault, STATUS_MISTAKE, NO_SPAN, "%s", reason);
+  guard_escape();
+}
+
 static void throw_noted(void *exception, void *type, void (*destroy)(void *exception)) {
   host_running->threw = true;
   abi_throw(exception, type, destroy);
@@ -86,6 +91,7 @@ const Hook process_hooks[] = {
     HOOK("_exit", stop_exiting, 0),
     HOOK("_Exit", stop_exiting, 0),
     HOOK("quick_exit", stop_exiting, 0),
+    HOOK("mla_refuse", refuse, 0),
     HOOK("abort", stop_aborting, 0),
     HOOK("__assert_fail", stop_asserting, 0),
     HOOK("__cxa_throw", throw_noted, HOOK_THROWS),

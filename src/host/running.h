@@ -23,7 +23,7 @@ struct Host {
 
   const Run *run;
   Fault *fault;
-  Phase phase;
+  volatile Phase phase;
   uint64_t seed; /* of this phase */
   Random random;
   uint64_t draws, clock;
@@ -33,7 +33,6 @@ struct Host {
 
   sigjmp_buf escape;
   volatile sig_atomic_t ticks; /* of processor time */
-  int tick_limit;
   const char *stack_start;
 };
 

@@ -262,11 +262,27 @@ static ModelAnalysis read_analysis(Reader *reader, json_t *json) {
   return analysis;
 }
 
+static Entropy read_entropy(Reader *reader, json_t *json) {
+  Entropy entropy = {text_at(reader, json, "input"),
+                     (int64_t)index_at(reader, json, "n", INT64_MAX),
+                     index_at(reader, json, "positions", UINT32_MAX),
+                     index_at(reader, json, "buckets", UINT32_MAX),
+                     index_at(reader, json, "samples", INT64_MAX),
+                     flag_at(json, "independent"),
+                     json_number_value(json_object_get(json, "estimate")),
+                     json_number_value(json_object_get(json, "accuracy"))};
+  require(reader, entropy.buckets && entropy.samples && entropy.accuracy >= ENTROPY_BEST_ACCURACY);
+  return entropy;
+}
+
 Model *model_from_json(Arena *arena, json_t *json) {
   Reader reader = {arena, false};
   Model *model = ARENA_NEW(arena, Model);
   model->seed = index_at(&reader, json, "seed", SIZE_MAX);
   FOR_EACH (item, &reader, json, "analyses")
     *ARENA_PUSH(arena, model->analyses, model->analysis_count) = read_analysis(&reader, item);
+  if (json_object_get(json, "entropies"))
+    FOR_EACH (item, &reader, json, "entropies")
+      *ARENA_PUSH(arena, model->entropies, model->entropy_count) = read_entropy(&reader, item);
   return reader.unsound ? NULL : model;
 }

@@ -5,6 +5,7 @@
 #ifndef MLA_MODEL_MODEL_H
 #define MLA_MODEL_MODEL_H
 
+#include "model/entropy.h"
 #include "model/expectation.h"
 #include "model/training.h"
 
@@ -62,7 +63,8 @@ typedef struct {
 typedef struct {
   uint64_t seed;
   ModelAnalysis *analyses;
-  size_t analysis_count;
+  Entropy *entropies;
+  size_t analysis_count, entropy_count;
 } Model;
 
 #endif

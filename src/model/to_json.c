@@ -145,6 +145,14 @@ json_t *model_to_json(const Model *model) {
   json_t *analyses = json_array();
   for (size_t k = 0; k < model->analysis_count; k++)
     json_array_append_new(analyses, analysis_json(&model->analyses[k]));
-  return json_pack("{ss sI so}", "written_by", PACKAGE_STRING, "seed", (json_int_t)model->seed,
-                   "analyses", analyses);
+  json_t *entropies = json_array();
+  for (const Entropy *e = model->entropies; e < model->entropies + model->entropy_count; e++)
+    json_array_append_new(entropies,
+                          json_pack("{ss sI sI sI sI sb sf sf}", "input", e->input, "n",
+                                    (json_int_t)e->n, "positions", (json_int_t)e->positions,
+                                    "buckets", (json_int_t)e->buckets, "samples",
+                                    (json_int_t)e->samples, "independent", e->independent,
+                                    "estimate", e->estimate, "accuracy", e->accuracy));
+  return json_pack("{ss sI so so}", "written_by", PACKAGE_STRING, "seed", (json_int_t)model->seed,
+                   "analyses", analyses, "entropies", entropies);
 }

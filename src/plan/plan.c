@@ -1,6 +1,7 @@
 /* A spec's top level: its declarations, its imports, and the constants that the caller overrides.
  */
 #include "plan/analysis.h"
+#include "plan/entropy.h"
 #include "plan/program.h"
 #include "plan/sizes.h"
 
@@ -32,6 +33,7 @@ static const Shape shapes[] = {
      "NAME { RULES }, or encoding NAME of PROGRAM { RULES }"},
     {"import", COUNT_MANY, COUNT_NONE, false, "MODULE, or import \"FILE\""},
     {"analyze", COUNT_MANY, COUNT_NONE, true, "PROGRAM, ... { SETTINGS }"},
+    {"entropy", COUNT_MANY, COUNT_NONE, true, "INPUT, ... { SETTINGS }"},
     {0},
 };
 
@@ -210,7 +212,8 @@ static void load_statement(Loader *loader, Context *context, const Statement *st
     for (size_t k = 0; k < statement->targets.count; k++)
       import(loader, context, statement->targets.items[k], depth);
   } else if (depth == 0) {
-    analysis_add(loader->plan, context, statement);
+    (statement_is(statement, "entropy") ? entropy_add : analysis_add)(loader->plan, context,
+                                                                      statement);
   }
 }
 

@@ -3,7 +3,7 @@
 #ifndef MLA_PLAN_PLAN_H
 #define MLA_PLAN_PLAN_H
 
-#include "input/input.h"
+#include "entropy/entropy.h"
 #include "model/model.h"
 #include "subject/subject.h"
 
@@ -35,6 +35,8 @@ typedef struct {
 typedef struct {
   Model model; /* as yet without counts */
   PlanAnalysis *analyses;
+  EntropyTask *entropies;
+  size_t entropy_count;
 } Plan;
 
 typedef struct {

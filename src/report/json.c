@@ -4,7 +4,8 @@
 
 #include "model/json.h"
 
-#include <jansson.h>
+#include "report/entropy.h"
+
 #include <math.h>
 
 enum { FORMAT = 1 };
@@ -217,10 +218,10 @@ void report_json(FILE *out, const Results *results) {
   }
   for (size_t k = 0; k < results->comparison_count; k++)
     json_array_append_new(comparisons, comparison_json(&results->comparisons[k]));
-  json_auto_t *root =
-      json_pack("{si sI so so* so* so so s[]}", "format", FORMAT, "seed", (json_int_t)results->seed,
-                "results", costs, "probabilities", probabilities, "listing", lines, "comparisons",
-                comparisons, "expectations", expectations, "entropy");
+  json_auto_t *root = json_pack(
+      "{si sI so so* so* so so so}", "format", FORMAT, "seed", (json_int_t)results->seed, "results",
+      costs, "probabilities", probabilities, "listing", lines, "comparisons", comparisons,
+      "expectations", expectations, "entropy", entropies_json(scratch, results));
   json_dumpf(root, out, JSON_INDENT(2));
   fputc('\n', out);
 }

@@ -130,4 +130,9 @@ void report_stage(FILE *out, const Plan *plan, Stage stage, Diagnostics *diagnos
                     diagnostics);
     }
   }
+  for (size_t k = 0; stage == STAGE_PLAN && k < plan->entropy_count; k++) {
+    g_autoptr(Arena) scratch = arena_new();
+    fprintf(out, "entropy of %s at n = %" G_GINT64_FORMAT "\n",
+            printable(scratch, plan->entropies[k].name), plan->entropies[k].n);
+  }
 }

@@ -1,5 +1,5 @@
 /* The report for a terminal: each formula first, then the evidence, then what was asked for. */
-#include "report/page.h"
+#include "report/entropy.h"
 #include "report/report.h"
 
 enum { SHORT_TABLE_ROWS = 5 };
@@ -222,5 +222,6 @@ void report_text(FILE *out, const Results *results) {
   Page page = {out, scratch, results->details};
   for (size_t k = 0; k < results->comparison_count; k++)
     print_comparison(&page, &results->comparisons[k]);
+  print_entropies(&page, results);
   print_judgements(&page, results);
 }

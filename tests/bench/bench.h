@@ -15,6 +15,7 @@ void bench_mix(const Workspace *workspace);
 void bench_c(const Workspace *workspace);
 void bench_words(const Workspace *workspace);
 void bench_singular(const Workspace *workspace);
+void bench_sorter(const Workspace *workspace);
 void bench_commands(const Workspace *workspace);
 
 #endif

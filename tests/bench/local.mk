@@ -3,6 +3,8 @@ tests_bench_bench_SOURCES = tests/bench/bench.c tests/bench/bench.h tests/bench/
   tests/bench/c.c tests/bench/mix.c
 tests_bench_bench_SOURCES += tests/bench/singular.c
 EXTRA_DIST += tests/bench/trie.py
+tests_bench_bench_SOURCES += tests/bench/sorter.c
+EXTRA_DIST += tests/bench/sorters.cc
 CLEANFILES += tests/bench/bench$(EXEEXT)
 EXTRA_DIST += tests/bench/paper.mla tests/bench/plain_driver.c tests/bench/plain_sorts.c \
   tests/bench/programs.c tests/bench/programs.cc

@@ -1,0 +1,12 @@
+/* Entropies, and the costs that were observed on the same inputs at the same sizes. */
+#ifndef MLA_REPORT_ENTROPY_H
+#define MLA_REPORT_ENTROPY_H
+
+#include "report/page.h"
+
+#include <jansson.h>
+
+void print_entropies(const Page *page, const Results *results);
+json_t *entropies_json(Arena *arena, const Results *results);
+
+#endif
