@@ -3,6 +3,7 @@
 #include <gsl/gsl_cdf.h>
 #include <math.h>
 
+enum { FEW_SIZES = 3 };
 static const double sizes_per_octave = 8, rounding = 1e-12;
 
 void compare_sizes(double sizes[COMPARE_SIZE_COUNT]) {
@@ -74,19 +75,22 @@ static void add_ranking(Comparison *comparison, Arena *arena, Standing *standing
 static void rank(Comparison *comparison, Arena *arena, const Contender *contenders) {
   size_t count = comparison->subject_count;
   const Estimate *first = contenders->estimate;
-  Standing *standings = ARENA_ARRAY(arena, Standing, count);
-  bool shared = false;
-  for (size_t size = first->observed_count; !shared && size-- > 0;) {
-    shared = true;
+  /* So few sizes give no formula, so each is ranked. */
+  bool ranks_all = first->observed_count <= FEW_SIZES;
+  for (size_t step = 0; step < first->observed_count && (ranks_all || !comparison->ranking_count);
+       step++) {
+    int64_t n = first->observed[ranks_all ? step : first->observed_count - 1 - step].n;
+    Standing *standings = ARENA_ARRAY(arena, Standing, count);
+    bool shared = true;
     for (size_t k = 0; k < count; k++) {
       standings[k].subject = contenders[k].subject;
-      shared = shared && observed_at(&contenders[k], first->observed[size].n, &standings[k].at);
+      shared = shared && observed_at(&contenders[k], n, &standings[k].at);
     }
+    if (shared)
+      add_ranking(comparison, arena, standings, true);
   }
-  if (shared)
-    add_ranking(comparison, arena, standings, true);
   for (size_t size = 0; size < first->predicted_count; size++) {
-    standings = ARENA_ARRAY(arena, Standing, count);
+    Standing *standings = ARENA_ARRAY(arena, Standing, count);
     for (size_t k = 0; k < count; k++)
       standings[k] = (Standing){.subject = contenders[k].subject,
                                 .at = contenders[k].estimate->predicted[size]};

@@ -98,17 +98,15 @@ static double standard_exponential(Random *random) { return 0 - log(1 - random_u
 
 /* Normal, exponential or chi-square. */
 static bool draw_unbounded(Step *step, Recipe *recipe) {
-  gsl_rng generator = random_as_gsl(&recipe->random);
   Op op = step->expr->op;
   double pair[2] = {0, 0};
   for (size_t k = 0; k < step->length; k++) {
     double a = real_at(step->a, k);
     if (op == OP_NORMAL && k % 2 == 0)
       random_normal_pair(&recipe->random, pair);
-    /* gsl_ran_chisq is built on the ziggurat, with its 24 bits. */
     step->reals[k] = op == OP_NORMAL        ? a + real_at(step->b, k) * pair[k % 2]
                      : op == OP_EXPONENTIAL ? a * standard_exponential(&recipe->random)
-                                            : gsl_ran_gamma_knuth(&generator, a / 2, 2);
+                                            : 2 * random_gamma(&recipe->random, a / 2);
     if (!isfinite(step->reals[k]))
       return step_fail(step, recipe, k, "this distribution gave a value that is too large");
   }

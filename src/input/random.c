@@ -26,6 +26,24 @@ void random_normal_pair(Random *random, double pair[2]) {
   pair[1] = y * scale;
 }
 
+/* Marsaglia and Tsang's method. GSL's is built on its ziggurat, and its other one is slow. */
+double random_gamma(Random *random, double shape) {
+  if (shape < 1) {
+    double boosted = random_gamma(random, shape + 1);
+    return boosted * pow(1 - random_unit(random), 1 / shape);
+  }
+  double d = shape - 1.0 / 3, c = 1 / sqrt(9 * d), pair[2];
+  for (int k = 0;; k ^= 1) {
+    if (k == 0)
+      random_normal_pair(random, pair);
+    double square = pair[k] * pair[k], root = 1 + c * pair[k], cube = root * root * root;
+    double unit = 1 - random_unit(random);
+    if (root > 0 && (unit < 1 - 0.0331 * square * square ||
+                     log(unit) < square / 2 + d * (1 - cube + log(cube))))
+      return d * cube;
+  }
+}
+
 /* The integral of t^-exponent from 1 to x, in a form that is accurate near exponent 1. */
 static double area_to(double x, double exponent) {
   return exponent == 1 ? log(x) : expm1((1 - exponent) * log(x)) / (1 - exponent);

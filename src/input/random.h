@@ -38,6 +38,9 @@ gsl_rng random_as_gsl(Random *random);
 /* Two independent standard normal variates. */
 void random_normal_pair(Random *random, double pair[2]);
 
+/* With a scale of 1. */
+double random_gamma(Random *random, double shape);
+
 /* Zipf's law: k in 1..highest, with probability proportional to k^-exponent. */
 typedef struct {
   double highest, exponent;
