@@ -272,7 +272,7 @@ static SelfsortStatus settle_options(Training *training, size_t n) {
   double bytes_per_key = 40;
   if (options->method != SELFSORT_FAST)
     bytes_per_key +=
-        12 * (POOLED_INPUTS + (double)selfsort_tree_room((uint32_t)n, training->depth)) +
+        12 * ((double)POOLED_INPUTS + (double)selfsort_tree_room((uint32_t)n, training->depth)) +
         4 * (double)row_length(training, n) + (options->method == SELFSORT_OPTIMAL ? 12 * keys : 0);
   bool fits =
       keys * bytes_per_key <= (options->memory_limit ? (double)options->memory_limit : 0x1p30);
@@ -305,7 +305,8 @@ SelfsortStatus selfsort_train(Selfsort **sorter, size_t n, SelfsortOptions optio
   Training training = {.options = options, .source = source, .context = context};
   SelfsortStatus status = settle_options(&training, n);
   *sorter = NULL;
-  if (status || !(training.sorter = calloc(1, sizeof *training.sorter)))
+  training.sorter = status ? NULL : calloc(1, sizeof *training.sorter);
+  if (!training.sorter)
     return status ? status : SELFSORT_TOO_LARGE;
   training.sorter->n = n;
   status = allocate(training.sorter, &training) ? train_buckets(&training) : SELFSORT_TOO_LARGE;

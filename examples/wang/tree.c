@@ -1,5 +1,7 @@
-/* Draws the top of one position's tree, as in Wang's Diagrams 1 to 3, with the sorter's library alone:
- *   cc -Istdlib examples/wang/tree.c stdlib/selfsort.c stdlib/selfsort_trees.c -lm && ./a.out */
+/* Draws the top of one position's tree, as in Wang's Diagrams 1 to 3, with the library alone:
+ *
+ *   cc -Istdlib examples/wang/tree.c stdlib/selfsort*.c -lm && ./a.out
+ */
 #include "selfsort.h"
 
 #include <math.h>
@@ -26,7 +28,9 @@ typedef struct {
 static bool draw(double *keys, size_t n, void *context) {
   Input *input = context;
   for (size_t k = 0; k < n; k++) {
-    keys[k] = *input->name == 'f' ? uniform(&input->state) : *input->name == 'g' ? 3 * (double)(k % 40) + normal(&input->state) : 0;
+    keys[k] = *input->name == 'f'   ? uniform(&input->state)
+              : *input->name == 'g' ? 3 * (double)(k % 40) + normal(&input->state)
+                                    : 0;
     for (size_t term = 0; *input->name == 'c' && term < 5 * (1 + k % 40); term++)
       keys[k] += pow(normal(&input->state), 2);
   }

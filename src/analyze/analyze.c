@@ -244,9 +244,10 @@ bool analyze_train(Arena *arena, Plan *plan, const TrainOptions *options,
     while (outcome == ROUND_WIDENED);
   }
   /* Last, as no worker may be forked once there have been threads. */
-  for (size_t k = 0; outcome == ROUND_DONE && k < plan->entropy_count; k++)
-    if (!entropy_estimate(ARENA_PUSH(arena, plan->model.entropies, plan->model.entropy_count),
-                          &plan->entropies[k], options->seed, options->workers, diagnostics))
+  for (size_t k = 0; outcome == ROUND_DONE && k < plan->entropy_count; k++) {
+    Entropy *entropy = ARENA_PUSH(arena, plan->model.entropies, plan->model.entropy_count);
+    if (!entropy_estimate(entropy, &plan->entropies[k], options->seed, options->workers, diagnostics))
       return false;
+  }
   return outcome == ROUND_DONE;
 }

@@ -154,7 +154,7 @@ bool entropy_estimate(Entropy *entropy, const EntropyTask *given, uint64_t seed,
     diagnose_fault(diagnostics, &whole.fault);
     return false;
   }
-  size_t cells = whole.positions * task.buckets;
+  size_t cells = MAX(whole.positions * task.buckets, 1);
   threads = MIN(threads, (size_t)(bytes_for_threads / sizeof(uint32_t)) / cells);
   Share *shares = ARENA_ARRAY(scratch, Share, threads);
   GThread **running = ARENA_ARRAY(scratch, GThread *, threads);

@@ -95,8 +95,10 @@ static void race(Distribution distribution, size_t n) {
   double training = seconds_of([&] { selfsort_train(&sorter, n, {}, replay, &next); });
   double own = time_sort(inputs, n, [&](double *keys) { selfsort_sort(sorter, keys, n); });
   double standard = time_sort(inputs, n, [&](double *keys) { std::sort(keys, keys + n); });
-  printf("  %-7s n = %-7zu %5.1f ns a key, %.1f times std::sort's speed; pays off after %.0f sorts\n", distribution.name, n, own,
-         standard / own, std::ceil(training * 1e9 / double(n) / (standard - own)));
+  printf(
+      "  %-7s n = %-7zu %5.1f ns a key, %.1f times std::sort's speed; pays off after %.0f sorts\n",
+      distribution.name, n, own, standard / own,
+      std::ceil(training * 1e9 / double(n) / (standard - own)));
   printf("%24s std::sort %.1f, qsort %.1f, pdqsort %.1f, untrained buckets %.1f\n", "", standard,
          time_sort(inputs, n, [&](double *keys) { qsort(keys, n, sizeof *keys, compare); }),
          time_sort(inputs, n, [&](double *keys) { pdqsort(keys, keys + n); }),
