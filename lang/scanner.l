@@ -55,6 +55,7 @@ CHARACTER [\x00-\x7f]|[\xc0-\xff][\x80-\xbf]*|[\x80-\xbf]
                       return '('; }
 ")"                 { yyextra->open_brackets -= yyextra->open_brackets > 0; return ')'; }
 [-+*/%^=,;{}|:\[\]] { return yytext[0]; }
+"::="|":="          { REFUSE("a rule is written with '->'"); }
 "**"                { REFUSE("a power is written with '^'"); }
 "//"[^\n]*          { REFUSE("a comment starts with '#'"); }
 ('|\xe2\x80[\x98\x9c])[^\n]* { REFUSE("a string is written in straight double quotes: \"...\""); }

@@ -151,6 +151,9 @@ static CostResult cost_result(const Oracle *oracle, const Training *training, co
   if (result.derivation && oracle->marker && training->cell_count)
     numeric = numeric_trained(oracle->arena, training, cost, oracle->marker, oracle->terms);
   result.numeric = numeric;
+  if (result.floor.is_all && result.estimate.variance.status != FORMULA_UNRESOLVED &&
+      !result.estimate.variance.term_count)
+    result.estimate.variance.reason = NULL;
   result.is_steady = is_steady(training, &result.estimate);
   result.curve = oracle->curve_count ? result.estimate.predicted + oracle->at_count : NULL;
   result.estimate.predicted_count = oracle->at_count;
@@ -262,7 +265,7 @@ static bool add_subject(Results *results, Oracle oracle, const ModelAnalysis *an
       return false;
     Study *study = ARENA_PUSH(oracle.arena, results->studies, results->study_count);
     *study = (Study){.subject = subject->name,
-                     .input = analysis->inputs[k],
+                     .input = subject->untrained ? "given probabilities" : analysis->inputs[k],
                      .training = training,
                      .assumed = oracle.question->profile != NULL,
                      .given = subject->untrained};

@@ -63,6 +63,9 @@ static const char *hint_for(const Binding *binding, const Expr *argument) {
     else if (!by_line && mark->text)
       spelling_offer(&spelling, mark->text);
   }
+  if (binding->selector->op == OP_TERMINAL && !*spelling.hint &&
+      g_utf8_strlen(argument->text, -1) > 1)
+    return "; a terminal is one character, and rule(...) counts a named alternative";
   if (!nearest)
     return arena_text(binding->arena, spelling.hint);
   return arena_format(binding->arena, "; the nearest line with %s is %" G_GINT64_FORMAT,

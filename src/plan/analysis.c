@@ -110,20 +110,23 @@ static void add_training_settings(const Builder *builder) {
                    "'precision' chooses the samples; leave out one of the two settings");
 }
 
-static void check_assumed(const Builder *builder) {
+static void warn_of_unused(const Builder *builder, const char *reason) {
   static const char *const unused[] = {"inputs", "sizes", "samples", "precision",
                                        "basis",  "fit",   "limit"};
-  Diagnostics *diagnostics = builder->context->diagnostics;
-  Nodes inputs = values_of(builder, "inputs");
-  if (inputs.count > 1)
-    diagnose_error(diagnostics, inputs.items[1]->span,
-                   "assumptions describe one input; give this one an analysis of its own");
   for (size_t k = 0; k < G_N_ELEMENTS(unused); k++) {
     const Statement *setting = settings_find(builder->settings, unused[k]);
     if (setting)
-      diagnose_warning(diagnostics, setting->head->span,
-                       "'%s' has no effect: under 'assume', nothing is run", unused[k]);
+      diagnose_warning(builder->context->diagnostics, setting->head->span, "'%s' has no effect: %s",
+                       unused[k], reason);
   }
+}
+
+static void check_assumed(const Builder *builder) {
+  Nodes inputs = values_of(builder, "inputs");
+  if (inputs.count > 1)
+    diagnose_error(builder->context->diagnostics, inputs.items[1]->span,
+                   "assumptions describe one input; give this one an analysis of its own");
+  warn_of_unused(builder, "under 'assume', nothing is run");
 }
 
 static CountSettings lower_count_settings(const Builder *builder, const Context *context,
@@ -257,6 +260,12 @@ static void add_subject(const Builder *builder, const Node *use) {
   bool untrained = grammar_is_given(subject->grammar) && !program.declaration->statement->origin &&
                    !settings_find(builder->settings, "inputs") &&
                    !settings_find(builder->settings, "assume");
+  if (untrained)
+    warn_of_unused(builder, "its probabilities are given, so nothing is run");
+  else if (grammar_is_given(subject->grammar) && !settings_find(builder->settings, "assume"))
+    diagnose_warning(
+        builder->context->diagnostics, use->span,
+        "this encoding has words to train on, so its given probabilities are not used");
   ModelSubject added = {.name = node_label(arena, use),
                         .untrained = untrained,
                         .kirchhoff = kirchhoff_new(arena, subject->grammar),

@@ -49,7 +49,7 @@ Expectations expectations_lower(const Context *context, Statements settings) {
         split(setting, &expectation, &cost, &bound)
             ? mismatch(&expectation)
             : "expected mean, variance, max or min of a cost, and then '= O(...)' "
-              "or a comparison, as in: expect mean(time) = O(n*ln(n))";
+              "or one of <=, <, >= and >, as in: expect mean(time) = O(n*ln(n))";
     if (problem) {
       diagnose_error(context->diagnostics, whole.span, "%s", problem);
       continue;
