@@ -61,8 +61,9 @@ const char *selfsort_message(SelfsortStatus status) {
   case SELFSORT_TOO_FEW_SAMPLES:
     return "the samples ran out: trees need 64 inputs and then those of the option 'samples'";
   case SELFSORT_TOO_LARGE:
-    return "the sorter's tables for this n would not fit its memory limit; sparse training, with a "
-           "small epsilon, needs far less";
+    return "the sorter's tables for this n would not fit its memory limit; of the methods with "
+           "trees, "
+           "the sparse one needs least";
   }
   return "done";
 }

@@ -23,7 +23,7 @@ typedef enum {
   SELFSORT_SPARSE,         /* P, from so few samples that training takes O(n^(1 + epsilon)) space */
 } SelfsortMethod;
 
-/* All zeros are the defaults. */
+/* Zeros stand for the defaults; epsilon has none. */
 typedef struct {
   SelfsortMethod method;
   double epsilon; /* in (0, 1], for the last two methods */

@@ -67,7 +67,10 @@ static void add_size(Schedule *schedule, int64_t n, uint64_t available) {
 
 static bool count_runs(const Trainee *trainee, int64_t n, uint64_t *available, Fault *fault) {
   *available = UINT64_MAX;
-  return trainee->origin == ORIGIN_RANDOM || input_runs(trainee->input, n, available, fault);
+  bool counted =
+      trainee->origin == ORIGIN_RANDOM || input_runs(trainee->input, n, available, fault);
+  *available /= trainee->origin == ORIGIN_DATA && trainee->subject->draws ? 2 : 1;
+  return counted;
 }
 
 static bool add_given_sizes(Schedule *schedule, const int64_t *sizes, size_t count, Span span,

@@ -88,7 +88,9 @@ static void ask(const Call *call, Model *model, const Query *query) {
   filter_check(call, &query->inputs);
   if (subjects->len == 0 && (model->analysis_count || query->costs) &&
       !call->diagnostics->error_count)
-    diagnose_error(call->diagnostics, NO_SPAN, "the model has no such subject on such an input");
+    diagnose_error(call->diagnostics, NO_SPAN,
+                   model->analysis_count ? "the model has no such subject on such an input"
+                                         : "the model holds only entropies, so no cost applies");
   for (size_t k = 0; query->costs && k < subjects->len; k++) {
     ModelSubject *subject = subjects->pdata[k];
     subject->costs = (NamedCosts){0};

@@ -33,10 +33,10 @@ static bool settle_runs(EntropyTask *task, Fault *fault) {
       !input_runs(task->input, task->n, &available, fault))
     return false;
   if (available < 4)
-    return fault_set(
-        fault, STATUS_MISTAKE, task->span,
-        "an entropy takes four inputs or more, but %s has %d of size %" G_GINT64_FORMAT, task->name,
-        (int)available, task->n);
+    return fault_set(fault, STATUS_MISTAKE, task->span,
+                     "an entropy takes four inputs or more, but %s has %d of size %" G_GINT64_FORMAT
+                     "; choose others with 'sizes'",
+                     task->name, (int)available, task->n);
   task->pooled = MIN(task->pooled, available / 2);
   task->samples = MIN(task->samples, available - task->pooled);
   return true;
@@ -87,8 +87,12 @@ static bool draw(Share *share, Sampler *sampler, uint64_t run, double *values) {
                          : "%s has no keys",
                      share->task->name);
   share->positions = keys->length;
-  for (size_t k = 0; values && k < keys->length; k++)
+  for (size_t k = 0; values && k < keys->length; k++) {
     values[k] = keys->type == KEYS_REAL ? keys->reals[k] : (double)keys->integers[k];
+    if (keys->type == KEYS_INTEGER && fabs(values[k]) >= 0x1p53)
+      return fault_set(&share->fault, STATUS_MISTAKE, share->task->span,
+                       "whole keys must be below 2^53 to be told apart; subtract their offset");
+  }
   return true;
 }
 

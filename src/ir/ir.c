@@ -223,6 +223,7 @@ static void ask_for_drawn_keys(IrSubject *subject) {
   subject->argument_count = subject->entries.value_count;
   if (!LLVMGetNamedFunction(subject->module, "mla_draw_keys"))
     return;
+  subject->base.draws = true;
   Node *keys = ARENA_NEW(subject->arena, Node);
   *keys = (Node){.kind = NODE_NAME, .span = subject->options->declaration, .text = "keys"};
   *ARENA_PUSH(subject->arena, subject->entries.values, subject->entries.value_count) =

@@ -62,8 +62,9 @@ struct Subject {
   const Grammar *grammar; /* has marks for `instructions`, the measure of a run's work */
   const char *summary;    /* for the plan: "MIX, 12 instructions, byte size 64" */
   bool has_chance;        /* runs on one input may differ */
-  bool has_words;         /* an encoding: `length` measures its work instead, with */
-  uint64_t writer_work;   /* the instructions that it took to write the latest word */
+  bool draws;     /* from its supply; of data, the later half is then kept from its runs for that */
+  bool has_words; /* an encoding: `length` measures its work instead, with */
+  uint64_t writer_work; /* the instructions that it took to write the latest word */
 
   /* How a program can write words: by mla_emit, or by a letter for each line that it runs. */
   bool emits, traces;

@@ -126,9 +126,11 @@ static const Keys *draw_further(Supply *base, uint64_t number, Fault *fault) {
   const Batch *batch = supply->batch;
   if (!supply->sampler && input_runs(batch->trainee->input, batch->n, &supply->available, fault))
     supply->sampler = sampler_for(supply->arena, batch, base->seed, fault);
+  uint64_t measured = batch->trainee->origin == ORIGIN_DATA ? supply->available / 2 : 0;
   Instance instance;
   return supply->sampler &&
-                 sampler_draw(supply->sampler, number % supply->available, &instance, fault)
+                 sampler_draw(supply->sampler, measured + number % (supply->available - measured),
+                              &instance, fault)
              ? instance.arguments
              : NULL;
 }

@@ -71,9 +71,26 @@ static void test_data(void) {
   g_assert_true(json_is_false(value_at(row, "independent")));
 }
 
+/* No sorter can beat lg 500! on keys in random order, unless it has seen them before. */
+static void test_training_data_are_not_measured(void) {
+  g_autoptr(Workspace) workspace = workspace_new();
+  g_autoptr(GRand) random = g_rand_new_with_seed(1);
+  g_autoptr(GString) column = g_string_new("key\n");
+  for (int k = 0; k < 2000; k++)
+    g_string_append_printf(column, "%u\n", g_rand_int(random));
+  workspace_write(workspace, "keys.csv", column->str);
+  json_t *observed =
+      value_at(report_of(workspace, "import self_improving\nanalyze sparse(1) { inputs = "
+                                    "column(\"keys.csv\", 1); sizes = 500 }"),
+               "results/0/observed/0");
+  g_assert_cmpfloat(number_at(observed, "runs"), ==, 2);
+  g_assert_cmpfloat(number_at(observed, "mean"), >, lgamma(501) / log(2));
+}
+
 static void test_mistakes(void) {
   static const char *const cases[][2] = {
       {"entropy flat { sizes = 10^6 }", "passes a limit"},
+      {"entropy each(2^60 + integer(1, 9))", "below 2^53"},
       {"entropy flat { samples = 1 }", "'samples' must be at least 2"},
       {"entropy all(permutation) { sizes = 4 }", "leave out all"},
       {"entropy column(\"examples/requests.csv\", 2) { sizes = 2000 }", "four inputs or more"},
@@ -94,6 +111,7 @@ int main(int count, char **arguments) {
   g_test_add_func("/wang/papers-normal-input", test_papers_normal_input);
   g_test_add_func("/wang/bound-on-known-entropy", test_bound_on_known_entropy);
   g_test_add_func("/wang/data", test_data);
+  g_test_add_func("/wang/training-data-are-not-measured", test_training_data_are_not_measured);
   g_test_add_func("/wang/mistakes", test_mistakes);
   return g_test_run();
 }
