@@ -45,7 +45,7 @@ static CellShape weighed_shape(Arena *arena, const Kirchhoff *kirchhoff, const Q
 
 static CellShape choose_shape(Arena *arena, const ModelSubject *subject, const Question *question) {
   size_t free_count = subject->kirchhoff->free_count, count = 0;
-  if (free_count <= CELL_PRODUCTS_LIMIT)
+  if (free_count <= CELL_PRODUCTS_LIMIT || subject->kirchhoff->grammar->scheme)
     return (CellShape){free_count, free_count, NULL, 0};
   Form *tracked = ARENA_NEW(arena, Form);
   size_t reported = subject->costs.count;
@@ -194,6 +194,8 @@ static void keep_cell(const Course *course, const Batch *batch) {
   size_t index = index_of(course, batch), inputs = course->model->input_count;
   Training *training = &course->model->subjects[index / inputs].trainings[index % inputs];
   training_add_cell(training, course->arena, batch->cell, batch->extremes);
+  if (batch->levels.count)
+    training_add_levels(training, course->arena, batch->levels);
 }
 
 /* Pilot rounds for as long as a schedule wants them, then one that makes the model. */
@@ -246,7 +248,8 @@ bool analyze_train(Arena *arena, Plan *plan, const TrainOptions *options,
   /* Last, as no worker may be forked once there have been threads. */
   for (size_t k = 0; outcome == ROUND_DONE && k < plan->entropy_count; k++) {
     Entropy *entropy = ARENA_PUSH(arena, plan->model.entropies, plan->model.entropy_count);
-    if (!entropy_estimate(entropy, &plan->entropies[k], options->seed, options->workers, diagnostics))
+    if (!entropy_estimate(entropy, &plan->entropies[k], options->seed, options->workers,
+                          diagnostics))
       return false;
   }
   return outcome == ROUND_DONE;

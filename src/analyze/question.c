@@ -1,5 +1,7 @@
 #include "analyze/question.h"
 
+#include <math.h>
+
 /* Keeps a marker's value in a run well within 128 bits. */
 enum { MARKER_WEIGHT_LIMIT = 1000000 };
 
@@ -9,7 +11,9 @@ static bool is_marker_weight(const Expr *expr, int64_t least) {
 }
 
 static void check_marker(const Cost *marker, Diagnostics *diagnostics) {
-  bool sound = marker->part_count > 0 && is_marker_weight(marker->constant, -MARKER_WEIGHT_LIMIT);
+  bool sound = marker->part_count > 0 && !expr_find(marker->expr, OP_DEPTH) &&
+               !expr_find(marker->expr, OP_HEIGHT) &&
+               is_marker_weight(marker->constant, -MARKER_WEIGHT_LIMIT);
   for (size_t k = 0; k < marker->part_count; k++)
     sound = sound && is_marker_weight(marker->parts[k].coefficient, 0);
   if (!sound)
@@ -41,6 +45,20 @@ static FitOptions bind_bases(Arena *arena, const ModelAnalysis *analysis,
                       .count_basis_count = subject->fits.count};
 }
 
+static const Cost *bind_profile(Arena *arena, const ModelSubject *subject, const Expr *expr,
+                                Diagnostics *diagnostics) {
+  if (!subject->kirchhoff->grammar->scheme || subject->assumptions.count) {
+    diagnose_error(diagnostics, expr->span, "a profile needs a trained scheme, and '%s' is none",
+                   subject->name);
+    return NULL;
+  }
+  const Cost *cost = bind(arena, subject, expr, diagnostics);
+  if (cost && (expr_find(expr, OP_HEIGHT) || expr_value(cost->constant, M_PI) != 0))
+    diagnose_error(diagnostics, expr->span,
+                   "a profile is of counts alone: 'height' and constants have no depth");
+  return cost;
+}
+
 const Question *question_bind(Arena *arena, const ModelAnalysis *analysis,
                               const ModelSubject *subject, Diagnostics *diagnostics) {
   size_t errors = diagnostics->error_count;
@@ -51,6 +69,10 @@ const Question *question_bind(Arena *arena, const ModelAnalysis *analysis,
   question->expected = ARENA_ARRAY(arena, const Cost *, subject->expectations.count);
   for (size_t k = 0; k < subject->expectations.count; k++)
     question->expected[k] = bind(arena, subject, subject->expectations.items[k].cost, diagnostics);
+  question->profiles = ARENA_ARRAY(arena, const Cost *, subject->profiles.count);
+  for (size_t k = 0; k < subject->profiles.count; k++)
+    question->profiles[k] =
+        bind_profile(arena, subject, subject->profiles.items[k].expr, diagnostics);
   question->marker = subject->marker ? bind(arena, subject, subject->marker, diagnostics) : NULL;
   if (question->marker)
     check_marker(question->marker, diagnostics);

@@ -9,6 +9,7 @@
 typedef struct {
   const Cost **costs;    /* one for each of the subject's */
   const Cost **expected; /* and one for each of its expectations */
+  const Cost **profiles; /* and for each of its profiles */
   const Cost *marker;    /* or NULL */
   FitOptions fit;
   const Profile *profile; /* if there are assumptions */

@@ -259,6 +259,9 @@ static bool add_subject(Results *results, Oracle oracle, const ModelAnalysis *an
     return false;
   g_autoptr(GHashTable) derivations = g_hash_table_new(g_str_hash, g_str_equal);
   oracle.derivations = derivations;
+  /* These take one probability for each rule, where a scheme has one at each depth. */
+  if (subject->kirchhoff->grammar->scheme)
+    oracle.details &= ~(unsigned)(DETAIL_DERIVATION | DETAIL_PROBABILITIES | DETAIL_SENSITIVITY);
   for (size_t k = 0; k < analysis->input_count; k++) {
     const Training *training = &subject->trainings[k];
     if (!check_training(&oracle, training, diagnostics))
@@ -277,8 +280,11 @@ static bool add_subject(Results *results, Oracle oracle, const ModelAnalysis *an
         oracle.marker ? MARKER_DECLARED : marker_search(oracle.arena, training, &oracle.marker);
     study->marker = oracle.marker ? oracle.marker->expr : NULL;
     add_costs(study, &oracle);
+    study->outlines = outlines_of(oracle.arena, &(OutlineRequest){subject, training, oracle.marker,
+                                                                  oracle.question->profiles,
+                                                                  oracle.at, oracle.at_count});
     add_judgements(study, &oracle);
-    if (results->details & DETAIL_PROBABILITIES)
+    if (oracle.details & DETAIL_PROBABILITIES)
       add_probabilities(study, &oracle);
     if (results->details & DETAIL_LISTING && !study->given)
       add_lines(study, &oracle);

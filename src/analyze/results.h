@@ -10,6 +10,7 @@
 #include "analyze/sensitivity.h"
 #include "analyze/verdict.h"
 #include "model/model.h"
+#include "scheme/outline.h"
 
 /* What is computed only on request. */
 typedef enum {
@@ -62,6 +63,7 @@ typedef struct {
   ProbabilityResult *probabilities;
   LineResult *lines;
   Judgement *judgements;
+  Outlines outlines;
   size_t cost_count, probability_count, line_count, judgement_count;
 } Study;
 

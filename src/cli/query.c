@@ -93,7 +93,7 @@ static void ask(const Call *call, Model *model, const Query *query) {
                                          : "the model holds only entropies, so no cost applies");
   for (size_t k = 0; query->costs && k < subjects->len; k++) {
     ModelSubject *subject = subjects->pdata[k];
-    subject->costs = (NamedCosts){0};
+    subject->costs = subject->profiles = (NamedCosts){0};
     subject->expectations = (Expectations){0};
   }
   for (char **cost = query->costs; cost && *cost; cost++)

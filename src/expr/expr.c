@@ -9,6 +9,7 @@ static const OpInfo ops[OP_COUNT] = {
     [OP_N] = BUILT_IN(LEAF, "n", "", ""),
     [OP_I] = BUILT_IN(LEAF, "i", "", ""),
     [OP_PI] = BUILT_IN(LEAF, "pi", "", ""),
+    [OP_DEPTH] = BUILT_IN(LEAF, "depth", "", ""),
     [OP_EQUAL] = OPERATOR("==", "xx", 1),
     [OP_UNEQUAL] = OPERATOR("!=", "xx", 1),
     [OP_LESS] = OPERATOR("<", "xx", 1),
@@ -69,6 +70,7 @@ static const OpInfo ops[OP_COUNT] = {
     [OP_RULE] = BUILT_IN(SELECTOR, "rule", "m+", "(S) or rule(ALTERNATIVE)"),
     [OP_LENGTH] = BUILT_IN(SELECTOR, "length", "", ""),
     [OP_Z] = BUILT_IN(SELECTOR, "z", "", ""),
+    [OP_HEIGHT] = BUILT_IN(SELECTOR, "height", "", ""),
 };
 
 const OpInfo *op_info(Op op) { return &ops[op]; }
@@ -117,10 +119,10 @@ static Kind result_kind(Op op, const Expr *const *args, size_t count) {
   Kind kind = KIND_NUMBER;
   switch (ops[op].family) {
   case FAMILY_LEAF:
-    return op == OP_N       ? KIND_FUNCTION
-           : op == OP_I     ? KIND_RANDOM
-           : op == OP_RANGE ? KIND_RANGE
-                            : KIND_NUMBER;
+    return op == OP_N || op == OP_DEPTH ? KIND_FUNCTION
+           : op == OP_I                 ? KIND_RANDOM
+           : op == OP_RANGE             ? KIND_RANGE
+                                        : KIND_NUMBER;
   case FAMILY_ARITHMETIC:
     for (size_t k = 0; k < count; k++)
       kind = MAX(kind, args[k]->kind);

@@ -199,6 +199,11 @@ const Expr *expr_lower_as(const Lowering *lowering, const Node *node, Kind wante
   const Expr *expr = expr_lower(lowering, node);
   if (wanted == KIND_FORM)
     expr = as_count(lowering->arena, expr);
+  const Expr *depth = expr && wanted != KIND_FORM ? expr_find(expr, OP_DEPTH) : NULL;
+  if (depth) {
+    diagnose_error(lowering->diagnostics, depth->span, "'depth' can only stand in a cost");
+    return NULL;
+  }
   Kind widest_scalar = wanted == KIND_FORM ? KIND_FUNCTION : wanted;
   if (!expr || expr->kind == wanted || expr->op == OP_UNKNOWN ||
       (kind_is_scalar(widest_scalar) && expr->kind <= widest_scalar))

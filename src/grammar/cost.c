@@ -1,5 +1,6 @@
 #include "grammar/cost.h"
 
+#include "grammar/depth.h"
 #include "grammar/selector.h"
 
 static bool is_number(const Expr *expr, int64_t wanted) {
@@ -44,6 +45,44 @@ static void collect(Arena *arena, Cost *cost, const Expr *expr, const Expr *fact
   }
 }
 
+static const char *add_depth_parts(Arena *arena, Cost *cost, CostPart part) {
+  const Grammar *grammar = cost->kirchhoff->grammar;
+  DepthPolynomial polynomial;
+  if (!depth_expand(arena, part.coefficient, &polynomial))
+    return "a count may be multiplied by a polynomial in 'depth' of degree 2 at most; 'profile' "
+           "shows a count at each depth";
+  const Expr *selector = part.selector;
+  if (selector->op == OP_HEIGHT && expr_find(part.coefficient, OP_DEPTH))
+    return "'height' belongs to a whole word, so it has no depth";
+  for (size_t power = 0; power <= DEPTH_DEGREE; power++) {
+    if (polynomial.factors[power]) {
+      const int64_t *weights =
+          power ? depth_weights(arena, grammar, part.symbol_weights, power) : part.symbol_weights;
+      *ARENA_PUSH(arena, cost->parts, cost->part_count) =
+          (CostPart){polynomial.factors[power], selector, weights,
+                     kirchhoff_terminals_form(arena, cost->kirchhoff, weights)};
+    }
+    selector =
+        expr_combine(arena, OP_MULTIPLY, expr_apply(arena, OP_DEPTH, NO_SPAN, NULL, 0), selector);
+  }
+  return NULL;
+}
+
+/* Gives each power of `depth` a part of its own. Returns what is wrong, or NULL. */
+static const char *split_by_depth(Arena *arena, Cost *cost) {
+  if (!cost->kirchhoff->grammar->scheme)
+    return "'depth' needs a scheme, whose rules read as in: S[i] -> \"(\" S[i+1] \")\"";
+  if (expr_find(cost->constant, OP_DEPTH))
+    return "'depth' must multiply a count, as in: depth*rule(S)";
+  Cost whole = *cost;
+  cost->parts = NULL;
+  cost->part_count = 0;
+  const char *problem = NULL;
+  for (size_t k = 0; !problem && k < whole.part_count; k++)
+    problem = add_depth_parts(arena, cost, whole.parts[k]);
+  return problem;
+}
+
 const Cost *cost_bind(Arena *arena, const Kirchhoff *kirchhoff, const char *subject,
                       const Expr *expr, Diagnostics *diagnostics) {
   Cost *cost = ARENA_NEW(arena, Cost);
@@ -58,7 +97,10 @@ const Cost *cost_bind(Arena *arena, const Kirchhoff *kirchhoff, const char *subj
       part->form = kirchhoff_terminals_form(arena, kirchhoff, part->symbol_weights);
     sound = sound && part->symbol_weights;
   }
-  return sound ? cost : NULL;
+  const char *problem = sound && expr_find(expr, OP_DEPTH) ? split_by_depth(arena, cost) : NULL;
+  if (problem)
+    diagnose_error(diagnostics, expr->span, "%s", problem);
+  return sound && !problem ? cost : NULL;
 }
 
 bool cost_is_fixed(const Cost *cost) {

@@ -21,7 +21,8 @@ typedef struct {
   /* The name of its probability. Exactly one rule of each nonterminal has none: its probability is
    * one minus those of the others. */
   const char *probability;
-  const Expr *given; /* its value, a number, in all of a grammar's rules or in none */
+  const Expr *given;   /* its value, a number, in all of a grammar's rules or in none */
+  const size_t *steps; /* in a scheme: 1 for each symbol on the right that is a level deeper */
 } Rule;
 
 /* One occurrence of `terminal` adds `weight` to the selector, if its arguments match. */
@@ -41,7 +42,8 @@ typedef struct {
   const char *text;
 } Listing;
 
-typedef struct {
+typedef struct Grammar Grammar;
+struct Grammar {
   Arena *arena;
   Symbol *symbols;
   Rule *rules;
@@ -51,8 +53,9 @@ typedef struct {
   /* A run may need rules that are not here yet, as when a program rewrites its own code. Nothing
    * can then be derived without running it. */
   bool open;
-  const char *compiler; /* whose version the counts of instructions depend on, or NULL */
-} Grammar;
+  const char *compiler;  /* whose version the counts of instructions depend on, or NULL */
+  const Grammar *scheme; /* that this one adds tallies to, or NULL: see depth.h */
+};
 
 /* The functions that add copy their arguments into the grammar's arena, and return the index. */
 Grammar *grammar_new(Arena *arena);

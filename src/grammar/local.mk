@@ -3,3 +3,4 @@ libmla_a_SOURCES += src/grammar/cost.c src/grammar/cost.h src/grammar/deduce.c \
   src/grammar/kirchhoff.h src/grammar/phrase.c src/grammar/phrase.h src/grammar/print.c \
   src/grammar/print.h src/grammar/reduce.c src/grammar/reduce.h src/grammar/selector.c \
   src/grammar/selector.h
+libmla_a_SOURCES += src/grammar/depth.c src/grammar/depth.h

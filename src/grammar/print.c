@@ -9,14 +9,20 @@ static const char *right_side(Arena *arena, const Grammar *grammar, const Rule *
     Symbol symbol = grammar->symbols[rule->right[k]];
     if (symbol.name && (symbol.terminal || !only_terminals))
       g_string_append_printf(out, "%s%s", out->len ? " " : "", symbol.name);
+    if (rule->steps && !symbol.terminal && !only_terminals)
+      g_string_append(out, rule->steps[k] ? "[i+1]" : "[i]");
   }
   if (!out->len && !only_terminals)
     g_string_append(out, "\"\"");
   return arena_take_string(arena, out);
 }
 
+static const char *left_side(Arena *arena, const Grammar *grammar, const Rule *rule) {
+  return arena_format(arena, "%s%s", grammar->symbols[rule->left].name, rule->steps ? "[i]" : "");
+}
+
 char *grammar_rule_text(Arena *arena, const Grammar *grammar, const Rule *rule) {
-  return arena_format(arena, "%s -> %s", grammar->symbols[rule->left].name,
+  return arena_format(arena, "%s -> %s", left_side(arena, grammar, rule),
                       right_side(arena, grammar, rule, false));
 }
 
@@ -41,7 +47,7 @@ void grammar_print(FILE *out, const Grammar *grammar) {
   for (size_t s = 0; s < grammar->symbol_count; s++)
     for (size_t k = index.first[s]; k < index.first[s + 1]; k++) {
       const Rule *rule = &grammar->rules[index.rules[k]];
-      const char *left = grammar->symbols[s].name;
+      const char *left = left_side(scratch, grammar, rule);
       if (k == index.first[s])
         fprintf(out, "%s -> ", left);
       else

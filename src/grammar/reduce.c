@@ -36,6 +36,8 @@ static void unname_last_rules(Arena *scratch, Grammar *grammar) {
 
 const Grammar *grammar_reduce(Arena *arena, const Kirchhoff *kirchhoff) {
   const Grammar *grammar = kirchhoff->grammar;
+  if (grammar->scheme)
+    return grammar->scheme;
   g_autoptr(Arena) scratch = arena_new();
   Reduction reduction = {scratch, ARENA_ARRAY(scratch, Rule, grammar->symbol_count)};
   bool *branches = ARENA_ARRAY(scratch, bool, grammar->symbol_count);

@@ -6,7 +6,7 @@
 
 /* Returns a grammar with the same symbols, marks and words. Useless rules are gone, and a
  * nonterminal with a single rule is written out where it is used, as long as the rule stays short
- * enough to read. */
+ * enough to read. A scheme is given as it was declared. */
 const Grammar *grammar_reduce(Arena *arena, const Kirchhoff *kirchhoff);
 
 #endif

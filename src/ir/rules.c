@@ -63,9 +63,10 @@ static void add_symbols(Writer *writer) {
 }
 
 static size_t add_besides(const Writer *writer, size_t symbol, const char *probability) {
-  return grammar_add_rule(
-      writer->grammar,
-      (Rule){writer->besides, (size_t[]){symbol, writer->besides}, 2, probability, NULL});
+  return grammar_add_rule(writer->grammar, (Rule){.left = writer->besides,
+                                                  .right = (size_t[]){symbol, writer->besides},
+                                                  .length = 2,
+                                                  .probability = probability});
 }
 
 static size_t add_node_rule(const Writer *writer, const FlowEdge *edge) {
@@ -83,8 +84,11 @@ static size_t add_node_rule(const Writer *writer, const FlowEdge *edge) {
   bool is_last = edge + 1 == end || edge[1].from != edge->from;
   return grammar_add_rule(
       writer->grammar,
-      (Rule){writer->nodes[edge->from], right, length,
-             is_last ? NULL : numbered(writer, "p", writer->choice_lines[edge->from]), NULL});
+      (Rule){.left = writer->nodes[edge->from],
+             .right = right,
+             .length = length,
+             .probability =
+                 is_last ? NULL : numbered(writer, "p", writer->choice_lines[edge->from])});
 }
 
 static size_t add_edge_rule(const Writer *writer, const FlowEdge *edge) {
@@ -96,7 +100,8 @@ static size_t add_edge_rule(const Writer *writer, const FlowEdge *edge) {
   if (writer->flow->calls.routines[routine].called_from_outside)
     add_besides(writer, writer->routines[routine], routine_name(writer, "p", routine));
   size_t right[] = {writer->routine_terminals[routine], writer->nodes[edge->to]};
-  return grammar_add_rule(writer->grammar, (Rule){writer->routines[routine], right, 2, NULL, NULL});
+  return grammar_add_rule(writer->grammar,
+                          (Rule){.left = writer->routines[routine], .right = right, .length = 2});
 }
 
 /* Over the whole module, since a function of `setup` may hand its address to one of `run`. */
@@ -147,8 +152,9 @@ Rules rules_of_flow(Arena *arena, const Flow *flow, const IrOptions *options) {
                    .choice_lines = ARENA_ARRAY(scratch, size_t, flow->node_count)};
   add_symbols(&writer);
   Rules rules = {.grammar = grammar, .edge_rules = ARENA_ARRAY(arena, size_t, flow->edge_count)};
-  grammar_add_rule(
-      grammar, (Rule){writer.start, (size_t[]){writer.routines[0], writer.besides}, 2, NULL, NULL});
+  grammar_add_rule(grammar, (Rule){.left = writer.start,
+                                   .right = (size_t[]){writer.routines[0], writer.besides},
+                                   .length = 2});
   for (size_t k = 0; k < flow->edge_count; k++)
     rules.edge_rules[k] = add_edge_rule(&writer, &flow->edges[k]);
   add_meters(&writer, &rules);

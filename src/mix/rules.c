@@ -121,8 +121,10 @@ static void add_line(Builder *builder, size_t s) {
       right[length++] = builder->movers[s];
     right[length++] = builder->nonterminals[edge->to];
     grammar_add_rule(builder->grammar,
-                     (Rule){builder->nonterminals[s], right, length,
-                            e + 1 < end ? probability_name(builder, edge) : NULL, NULL});
+                     (Rule){.left = builder->nonterminals[s],
+                            .right = right,
+                            .length = length,
+                            .probability = e + 1 < end ? probability_name(builder, edge) : NULL});
   }
   if (taken == MIX_NONE && mix_is_jump(line->effect))
     add_taken(builder, s);
@@ -132,7 +134,9 @@ static void add_mover(Builder *builder, size_t s) {
   size_t word = add_symbol(builder, 'm', s, ""), mover = builder->movers[s];
   add_mark(builder, s, (Mark){OP_TIME, word, .weight = MIX_TIME_PER_MOVED_WORD});
   const char *name = arena_format(builder->scratch, "p%zu_word", line_of(builder, s));
-  grammar_add_rule(builder->grammar, (Rule){mover, (size_t[]){word, mover}, 2, name, NULL});
+  grammar_add_rule(
+      builder->grammar,
+      (Rule){.left = mover, .right = (size_t[]){word, mover}, .length = 2, .probability = name});
   grammar_add_rule(builder->grammar, (Rule){.left = mover});
 }
 

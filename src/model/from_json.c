@@ -1,6 +1,7 @@
 /* Each reader takes whatever it is given, notes if that is unsound, and returns something harmless.
  */
 #include "expr/lower.h"
+#include "grammar/depth.h"
 #include "model/json.h"
 #include "model/packing.h"
 
@@ -68,6 +69,13 @@ static void read_rule(Reader *reader, Grammar *grammar, json_t *json) {
     *ARENA_PUSH(reader->arena, right, rule.length) =
         index_of(reader, symbol, grammar->symbol_count);
   rule.right = right;
+  json_t *saved = json_object_get(json, "steps");
+  size_t *steps = saved ? ARENA_ARRAY(reader->arena, size_t, rule.length + 1) : NULL;
+  for (size_t k = 0; steps && k < rule.length; k++)
+    steps[k] = index_of(reader, json_array_get(saved, k), 2);
+  rule.steps = steps;
+  require(reader, grammar->rule_count == 0 || grammar_is_scheme(grammar) == (steps != NULL));
+  require(reader, !steps || (!given && grammar->rule_count < SCHEME_RULE_LIMIT));
   if (!reader->unsound && require(reader, !grammar->symbols[rule.left].terminal))
     grammar_add_rule(grammar, rule);
 }
@@ -105,7 +113,7 @@ static const Grammar *read_grammar(Reader *reader, json_t *json) {
     read_rule(reader, grammar, rule);
   FOR_EACH (mark, reader, json, "marks")
     read_mark(reader, grammar, mark);
-  return grammar;
+  return reader->unsound ? grammar : grammar_with_tallies(reader->arena, grammar);
 }
 
 static Exprs read_exprs(Reader *reader, json_t *object, const char *key, Kind widest) {
@@ -188,6 +196,19 @@ static Skips read_skips(Reader *reader, json_t *json) {
   return skips;
 }
 
+static Levels read_levels(Reader *reader, json_t *cell, const Grammar *scheme) {
+  Levels levels = {.width = scheme->rule_count + 1};
+  FOR_EACH (item, reader, cell, "levels") {
+    size_t depth =
+        index_of(reader, json_array_get(item, 0), MIN(levels.count + 1, SCHEME_DEPTH_LIMIT));
+    size_t column = index_of(reader, json_array_get(item, 1), levels.width);
+    levels_extend(reader->arena, &levels, depth + 1);
+    levels_row(&levels, depth)[column] = index_of(reader, json_array_get(item, 2), SIZE_MAX);
+  }
+  require(reader, levels.count > 0);
+  return levels;
+}
+
 static Training read_training(Reader *reader, json_t *json, const ModelSubject *subject) {
   const Kirchhoff *kirchhoff = subject->kirchhoff;
   Training training = {.kirchhoff = kirchhoff,
@@ -203,6 +224,9 @@ static Training read_training(Reader *reader, json_t *json, const ModelSubject *
     require(reader, cell && n > last);
     training_add_cell(&training, reader->arena, cell,
                       read_extremes(reader, item, subject->expectations.count));
+    const Grammar *scheme = kirchhoff->grammar->scheme;
+    if (scheme && require(reader, !training.shape.tracked && subject->marker))
+      training_add_levels(&training, reader->arena, read_levels(reader, item, scheme));
     last = n;
   }
   return training;
@@ -227,6 +251,8 @@ static ModelSubject read_subject(Reader *reader, json_t *json, size_t input_coun
                           .fits = read_settings(reader, json, "fits"),
                           .assumptions = read_settings(reader, json, "assumptions"),
                           .expectations = read_expectations(reader, json)};
+  if (json_object_get(json, "profiles"))
+    subject.profiles = read_costs(reader, json, "profiles");
   const Grammar *grammar = read_grammar(reader, json_object_get(json, "grammar"));
   if (reader->unsound)
     return subject;

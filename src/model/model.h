@@ -45,6 +45,7 @@ typedef struct {
   const Expr *marker;  /* or NULL */
   NamedCosts costs;    /* to report */
   NamedCosts declared; /* the spec's names for costs, which a query may use */
+  NamedCosts profiles; /* of a scheme: the costs to report by depth */
   CountSettings fits, assumptions;
   Expectations expectations;
   Training *trainings; /* one for each input; without cells if untrained or under assumptions */

@@ -1,3 +1,4 @@
+#include "grammar/depth.h"
 #include "model/json.h"
 #include "model/packing.h"
 
@@ -25,10 +26,11 @@ static json_t *grammar_json(const Grammar *grammar) {
   for (const Symbol *s = grammar->symbols; s < grammar->symbols + grammar->symbol_count; s++)
     json_array_append_new(symbols, json_pack("{ss* sb}", "name", s->name, "terminal", s->terminal));
   for (const Rule *r = grammar->rules; r < grammar->rules + grammar->rule_count; r++)
-    json_array_append_new(rules, json_pack("{sI so ss* ss*}", "left", (json_int_t)r->left, "right",
-                                           indices_json(r->right, r->length), "probability",
-                                           r->probability, "given",
-                                           r->given ? expr_text(scratch, r->given) : NULL));
+    json_array_append_new(rules, json_pack("{sI so ss* ss* so*}", "left", (json_int_t)r->left,
+                                           "right", indices_json(r->right, r->length),
+                                           "probability", r->probability, "given",
+                                           r->given ? expr_text(scratch, r->given) : NULL, "steps",
+                                           r->steps ? indices_json(r->steps, r->length) : NULL));
   for (size_t k = 0; k < grammar->mark_count; k++)
     json_array_append_new(marks, mark_json(&grammar->marks[k]));
   for (size_t k = 0; k < grammar->listing_count; k++)
@@ -92,6 +94,16 @@ json_t *skips_to_json(Skips skips) {
   return rows;
 }
 
+/* Each sum that is not zero, as [depth, column, sum]. */
+static json_t *levels_json(const Levels *levels) {
+  json_t *sums = json_array();
+  for (size_t k = 0; k < levels->count * levels->width; k++)
+    if (levels->sums[k])
+      json_array_append_new(
+          sums, indices_json((size_t[]){k / levels->width, k % levels->width, levels->sums[k]}, 3));
+  return sums;
+}
+
 static json_t *training_json(const Training *training, size_t expectation_count) {
   json_t *cells = json_array();
   for (size_t k = 0; k < training->cell_count; k++) {
@@ -100,9 +112,10 @@ static json_t *training_json(const Training *training, size_t expectation_count)
     json_t *extremes = expectation_count ? json_array() : NULL;
     for (size_t e = 0; e < expectation_count; e++)
       json_array_append_new(extremes, json_real(training->extremes[k][e]));
-    json_array_append_new(cells, json_pack("{sI ss so*}", "n", (json_int_t)cell->n, "sums",
-                                           cell_pack(scratch, cell, &training->shape), "extremes",
-                                           extremes));
+    json_array_append_new(
+        cells, json_pack("{sI ss so* so*}", "n", (json_int_t)cell->n, "sums",
+                         cell_pack(scratch, cell, &training->shape), "extremes", extremes, "levels",
+                         training->levels ? levels_json(&training->levels[k]) : NULL));
   }
   return json_pack("{sb sb so* so so* so*}", "exhaustive", training->exhaustive, "from_data",
                    training->from_data, "tracked", tracked_json(&training->shape), "cells", cells,
@@ -116,15 +129,16 @@ static json_t *subject_json(Arena *arena, const ModelSubject *subject, size_t in
   for (size_t k = 0; k < input_count; k++)
     json_array_append_new(trainings,
                           training_json(&subject->trainings[k], subject->expectations.count));
-  return json_pack("{ss sb so so ss* so so so so so so}", "name", subject->name, "untrained",
-                   subject->untrained, "grammar", grammar_json(kirchhoff->grammar), "free_rules",
-                   indices_json(kirchhoff->free_rules, kirchhoff->free_count), "marker",
-                   subject->marker ? expr_text(arena, subject->marker) : NULL, "costs",
-                   costs_json(arena, subject->costs), "declared",
-                   costs_json(arena, subject->declared), "fits",
-                   settings_json(arena, subject->fits), "assumptions",
-                   settings_json(arena, subject->assumptions), "expectations",
-                   expectations_json(arena, subject->expectations), "trainings", trainings);
+  return json_pack(
+      "{ss sb so so ss* so so so so so so so*}", "name", subject->name, "untrained",
+      subject->untrained, "grammar", grammar_json(grammar_declared(kirchhoff->grammar)),
+      "free_rules", indices_json(kirchhoff->free_rules, kirchhoff->free_count), "marker",
+      subject->marker ? expr_text(arena, subject->marker) : NULL, "costs",
+      costs_json(arena, subject->costs), "declared", costs_json(arena, subject->declared), "fits",
+      settings_json(arena, subject->fits), "assumptions",
+      settings_json(arena, subject->assumptions), "expectations",
+      expectations_json(arena, subject->expectations), "trainings", trainings, "profiles",
+      subject->profiles.count ? costs_json(arena, subject->profiles) : NULL);
 }
 
 static json_t *analysis_json(const ModelAnalysis *analysis) {

@@ -3,6 +3,7 @@
 #define MLA_MODEL_TRAINING_H
 
 #include "model/cell.h"
+#include "model/levels.h"
 
 /* The words outside the language that `invalid = skip` left out, by ascending size. */
 typedef struct {
@@ -23,6 +24,7 @@ typedef struct {
   size_t cell_count;
   /* By cell, then by the subject's expectation: the max or min that it is about, else 0. */
   double **extremes;
+  Levels *levels; /* by cell, for a scheme; else NULL */
 } Training;
 
 static inline void training_add_cell(Training *training, Arena *arena, Cell *cell,
@@ -30,6 +32,12 @@ static inline void training_add_cell(Training *training, Arena *arena, Cell *cel
   size_t count = training->cell_count;
   *ARENA_PUSH(arena, training->extremes, count) = extremes;
   *ARENA_PUSH(arena, training->cells, training->cell_count) = cell;
+}
+
+/* Follows training_add_cell, for a scheme. */
+static inline void training_add_levels(Training *training, Arena *arena, Levels levels) {
+  size_t count = training->cell_count - 1;
+  *ARENA_PUSH(arena, training->levels, count) = levels;
 }
 
 #endif

@@ -11,6 +11,7 @@ static const Shape shapes[] = {
     {"samples", COUNT_NONE, COUNT_ONE, false, "= 1000"},
     {"precision", COUNT_NONE, COUNT_ONE, false, "= 0.001"},
     {"costs", COUNT_NONE, COUNT_MANY, false, "= COST, ..."},
+    {"profile", COUNT_NONE, COUNT_MANY, false, "= COST, ..."},
     {"basis", COUNT_NONE, COUNT_MANY, false, "= n^2, n, 1"},
     {"fit", COUNT_ONE, COUNT_MANY, false, "line(6) = n^2, n, 1"},
     {"assume", COUNT_ONE, COUNT_ONE, false, "line(6) = (n^2 - n)/4"},
@@ -197,6 +198,7 @@ static void add_questions(ModelSubject *subject, const Builder *builder, const P
   subject->assumptions = lower_count_settings(builder, &context, "assume");
   subject->expectations = expectations_lower(&context, builder->settings);
   add_named_costs(&subject->declared, &program->context, context.own_costs);
+  subject->profiles = context_costs(&context, values_of(builder, "profile"));
   Nodes costs = values_of(builder, "costs");
   subject->costs = costs.count ? context_costs(&context, costs) : subject->declared;
   if (!costs.count && !subject->costs.count)

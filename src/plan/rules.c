@@ -1,5 +1,6 @@
 #include "plan/rules.h"
 
+#include "grammar/depth.h"
 #include "grammar/kirchhoff.h"
 
 #include <string.h>
@@ -19,6 +20,7 @@ typedef struct {
   size_t symbol_total; /* on all right sides */
   size_t next_letter;  /* for what is not ASCII */
   size_t size_terminal;
+  bool is_scheme;
 } Builder;
 
 #define NO_SYMBOL SIZE_MAX
@@ -102,6 +104,35 @@ static void push_characters(Builder *builder, const Node *node, size_t **right, 
   }
 }
 
+static void check_indexed(const Builder *builder, const Node *name, bool has_index) {
+  if (has_index != builder->is_scheme)
+    diagnose_error(builder->diagnostics, name->span,
+                   has_index ? "the first rule's left side has no index, so %s takes none"
+                             : "in a scheme, every symbol has an index, as in %s[i]",
+                   name->text);
+}
+
+static bool is_word(const Node *node, NodeKind kind, const char *text) {
+  return node->kind == kind && g_str_equal(node->text, text);
+}
+
+/* By how much a symbol on the right is deeper than the left side. */
+static size_t step_of(const Builder *builder, const Statement *rule, const Node *symbol) {
+  if (symbol->kind != NODE_CALL || rule->targets.count != 1 ||
+      rule->targets.items[0]->kind != NODE_NAME)
+    return 0;
+  const char *name = rule->targets.items[0]->text;
+  const Node *index = symbol->children.items[0];
+  if (is_word(index, NODE_OPERATOR, "+") && index->children.count == 2 &&
+      is_word(index->children.items[0], NODE_NAME, name) &&
+      is_word(index->children.items[1], NODE_NUMBER, "1"))
+    return 1;
+  if (!is_word(index, NODE_NAME, name))
+    diagnose_error(builder->diagnostics, index->span, "an index on the right is %s or %s+1", name,
+                   name);
+  return 0;
+}
+
 static size_t named_symbol(Builder *builder, const Node *node) {
   if (g_str_equal(node->text, "z") && builder->size_terminal == NO_SYMBOL) {
     builder->size_terminal = add_symbol(builder, "z", true, node->span);
@@ -111,8 +142,11 @@ static size_t named_symbol(Builder *builder, const Node *node) {
                      "'z' is set, so it cannot also stand in a rule");
   }
   size_t symbol = find_symbol(builder, node->text);
-  if (node->kind == NODE_CALL)
-    diagnose_error(builder->diagnostics, node->span, "a symbol takes no index");
+  bool is_terminal = symbol != NO_SYMBOL && builder->grammar->symbols[symbol].terminal;
+  if (node->kind == NODE_CALL && is_terminal)
+    diagnose_error(builder->diagnostics, node->span, "only a symbol with rules takes an index");
+  else if (symbol != NO_SYMBOL && !is_terminal)
+    check_indexed(builder, node, node->kind == NODE_CALL);
   if (symbol != NO_SYMBOL)
     return symbol;
   Spelling spelling = spelling_start(node->text);
@@ -137,6 +171,8 @@ static void add_rule(Builder *builder, const Statement *statement, const Alterna
                      "'%s' already names something in this encoding", name->text);
     add_mark(builder, OP_RULE, own, name->text);
   }
+  size_t *steps = NULL, step_count = 0;
+  ARENA_PUSH(builder->arena, steps, step_count);
   for (size_t k = 0; k < alternative->symbols.count; k++) {
     const Node *node = alternative->symbols.items[k];
     size_t symbol = node->kind == NODE_TEXT ? NO_SYMBOL : named_symbol(builder, node);
@@ -144,14 +180,22 @@ static void add_rule(Builder *builder, const Statement *statement, const Alterna
       push_characters(builder, node, &right, &length);
     else
       *ARENA_PUSH(builder->arena, right, length) = symbol;
+    while (step_count < length)
+      *ARENA_PUSH(builder->arena, steps, step_count) = step_of(builder, statement, node);
     builder->symbol_total++;
   }
   const Node *given = alternative->probability;
+  if (given && builder->is_scheme) {
+    diagnose_error(builder->diagnostics, given->span,
+                   "a scheme's probabilities are trained for each depth, and cannot be given");
+    given = NULL;
+  }
   size_t rule = grammar_add_rule(
       builder->grammar,
       (Rule){.left = find_symbol(builder, statement->head->text),
              .right = right,
              .length = length,
+             .steps = builder->is_scheme ? steps : NULL,
              .given =
                  given ? context_lower(&builder->program->context, given, KIND_NUMBER) : NULL});
   size_t count = rule;
@@ -227,7 +271,7 @@ static void settle_probabilities(const Builder *builder) {
     size_t count = index.first[s + 1] - index.first[s];
     if (count)
       name_probabilities(builder, index.rules + index.first[s], count);
-    if (count && (any_given || !has_choice))
+    if (count && !builder->is_scheme && (any_given || !has_choice))
       complete_probabilities(builder, index.rules + index.first[s], count);
   }
 }
@@ -257,11 +301,22 @@ static void check_useful(const Builder *builder) {
                        grammar->symbols[s].name, grammar->symbols[0].name);
 }
 
+/* The first rule decides whether this is a scheme. */
+static void check_left_side(Builder *builder, const Statement *rule) {
+  Nodes index = rule->targets;
+  if (builder->grammar->symbol_count == 0)
+    builder->is_scheme = index.count > 0;
+  check_indexed(builder, rule->head, index.count > 0);
+  if (index.count > 1 || (index.count && index.items[0]->kind != NODE_NAME))
+    diagnose_error(builder->diagnostics, nodes_span(index),
+                   "the index on the left is one name, as in %s[i]", rule->head->text);
+}
+
 static void add_rules(Builder *builder, Statements block) {
   for (size_t k = 0; k < block.count; k++) {
     const Statement *rule = block.items[k];
-    if (rule->alternatives.count && rule->targets.count)
-      diagnose_error(builder->diagnostics, nodes_span(rule->targets), "a symbol takes no index");
+    if (rule->alternatives.count)
+      check_left_side(builder, rule);
     if (rule->alternatives.count && check_name(builder, rule->head) &&
         find_symbol(builder, rule->head->text) == NO_SYMBOL)
       add_symbol(builder, rule->head->text, false, rule->head->span);
@@ -306,6 +361,9 @@ Encoding *rules_lower(const Program *program) {
                      .next_letter = ASCII_END,
                      .size_terminal = NO_SYMBOL};
   add_rules(&builder, program->declaration->statement->block);
+  if (builder.is_scheme && encoding->grammar->rule_count > SCHEME_RULE_LIMIT)
+    diagnose_error(diagnostics, encoding->span, "a scheme may have %d rules at most",
+                   SCHEME_RULE_LIMIT);
   if (diagnostics->error_count > errors)
     return NULL;
   settle_probabilities(&builder);

@@ -5,12 +5,11 @@
 #include "model/json.h"
 
 #include "report/entropy.h"
+#include "report/outline.h"
 
 #include <math.h>
 
 enum { FORMAT = 1 };
-
-static json_t *number(double value) { return isfinite(value) ? json_real(value) : json_null(); }
 
 static json_t *formula_json(Arena *arena, const Formula *formula) {
   bool resolved = formula->status != FORMULA_UNRESOLVED;
@@ -222,6 +221,7 @@ void report_json(FILE *out, const Results *results) {
       "{si sI so so* so* so so so}", "format", FORMAT, "seed", (json_int_t)results->seed, "results",
       costs, "probabilities", probabilities, "listing", lines, "comparisons", comparisons,
       "expectations", expectations, "entropy", entropies_json(scratch, results));
+  json_object_update_new(root, json_pack("{so*}", "schemes", outlines_json(results)));
   json_dumpf(root, out, JSON_INDENT(2));
   fputc('\n', out);
 }

@@ -1,3 +1,4 @@
 libmla_a_SOURCES += src/report/entropy.c src/report/entropy.h src/report/findings.c \
   src/report/json.c src/report/numeric.c src/report/page.c src/report/page.h src/report/report.h \
   src/report/skips.c src/report/stages.c src/report/table.c src/report/table.h src/report/text.c
+libmla_a_SOURCES += src/report/outline.c src/report/outline.h

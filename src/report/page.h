@@ -5,6 +5,9 @@
 #include "analyze/results.h"
 #include "report/table.h"
 
+#include <jansson.h>
+#include <math.h>
+
 enum { LINE_WIDTH = 100, LABEL_INDENT = 12, MEAN_DIGITS = 6, SPREAD_DIGITS = 4 };
 
 typedef struct {
@@ -12,6 +15,11 @@ typedef struct {
   Arena *arena;
   unsigned details;
 } Page;
+
+/* For the JSON report, which has null for what is not finite. */
+static inline json_t *number(double value) {
+  return isfinite(value) ? json_real(value) : json_null();
+}
 
 void print_wrapped(const Page *page, int indent, const char *text);
 /* "-" if it is empty or unknown. */

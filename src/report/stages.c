@@ -1,5 +1,6 @@
 /* What `mla compile` shows: the plan, or one stage of each subject. */
 #include "analyze/question.h"
+#include "grammar/depth.h"
 #include "grammar/print.h"
 #include "grammar/reduce.h"
 #include "report/report.h"
@@ -43,7 +44,7 @@ static void add_subject(Table *table, const ModelSubject *subject, const Subject
   Arena *arena = table->arena;
   add_setting(table, "program",
               arena_format(arena, "%s: %s; %zu rules, %zu independent counts", subject->name,
-                           compiled->summary, compiled->grammar->rule_count,
+                           compiled->summary, grammar_declared(compiled->grammar)->rule_count,
                            subject->kirchhoff->free_count));
   if (subject->marker)
     add_setting(table, "  z", expr_text(arena, subject->marker));
@@ -54,6 +55,8 @@ static void add_subject(Table *table, const ModelSubject *subject, const Subject
                 g_str_equal(text, cost.name) ? text
                                              : arena_format(arena, "%s = %s", cost.name, text));
   }
+  for (size_t k = 0; k < subject->profiles.count; k++)
+    add_setting(table, "  profile", subject->profiles.items[k].name);
   add_count_settings(table, "  fit", subject->fits);
   add_count_settings(table, "  assume", subject->assumptions);
 }
@@ -86,7 +89,9 @@ static void print_equations(FILE *out, Arena *arena, const ModelAnalysis *model,
                             const ModelSubject *subject, Diagnostics *diagnostics) {
   const Question *question = question_bind(arena, model, subject, diagnostics);
   for (size_t k = 0; question && k < subject->costs.count; k++) {
-    const char *equations = derive_equations(arena, question->costs[k], question->marker);
+    const char *equations = subject->kirchhoff->grammar->scheme
+                                ? NULL
+                                : derive_equations(arena, question->costs[k], question->marker);
     fprintf(out, "# %s of %s\n%s\n", printable(arena, subject->costs.items[k].name),
             printable(arena, subject->name),
             equations ? g_strchomp(arena_text(arena, equations)) : "# there are none to show");

@@ -1,5 +1,6 @@
 /* The report for a terminal: each formula first, then the evidence, then what was asked for. */
 #include "report/entropy.h"
+#include "report/outline.h"
 #include "report/report.h"
 
 enum { SHORT_TABLE_ROWS = 5 };
@@ -211,9 +212,10 @@ void report_text(FILE *out, const Results *results) {
         fputc('\n', out);
       print_cost(&page, study, &study->costs[k]);
     }
+    print_outlines(&page, study);
     print_marker(&page, study);
     print_skips(&page, study);
-    if (results->details & DETAIL_PROBABILITIES)
+    if (results->details & DETAIL_PROBABILITIES && !study->outlines.count)
       print_probabilities(&page, study);
     if (results->details & DETAIL_LISTING && !study->given)
       print_listing(&page, study);

@@ -7,6 +7,7 @@
 
 #include "base/diagnostics.h"
 #include "grammar/grammar.h"
+#include "model/levels.h"
 #include "subject/keys.h"
 #include "subject/word.h"
 
@@ -65,6 +66,7 @@ struct Subject {
   bool draws;     /* from its supply; of data, the later half is then kept from its runs for that */
   bool has_words; /* an encoding: `length` measures its work instead, with */
   uint64_t writer_work; /* the instructions that it took to write the latest word */
+  const Levels *levels; /* for a scheme: the latest word's counts by depth */
 
   /* How a program can write words: by mla_emit, or by a letter for each line that it runs. */
   bool emits, traces;

@@ -187,6 +187,8 @@ ChunkSums chunk_count(Arena *arena, const Batch *batches, Chunk chunk, uint64_t 
     CountedRun counted = {number, instance.weight, instance.group, tally.free_counts,
                           tally.tracked_counts};
     bool is_too_heavy = (double)instance.weight * (double)batch->runs * shape->unit > 0x1p62;
+    is_too_heavy |=
+        subject->levels && !levels_add(arena, &sums.levels, instance.weight, subject->levels);
     if ((is_too_heavy || !cell_add_run(sums.cell, shape, &counted)) &&
         !chunk_overflowed(batch, failure))
       return (ChunkSums){0};

@@ -19,6 +19,7 @@ typedef struct {
   uint64_t keys;
   double *extremes;
   uint64_t writer_work;
+  Levels levels;
 } ChunkSums;
 
 /* Sums the chunk's runs. The number of the run at hand is kept in `*current_run`, where it outlives

@@ -37,6 +37,7 @@ typedef struct {
   double *extremes;      /* by watch */
   uint64_t writer_work;  /* summed over its runs */
   double *probabilities; /* by rule, to weigh parses with; or NULL */
+  Levels levels;         /* of a scheme */
 } Batch;
 
 typedef struct {

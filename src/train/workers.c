@@ -28,11 +28,12 @@ typedef struct {
   Slot slots[];
 } Shared;
 
-/* A cell and its extremes follow it, or else a Failure. */
+/* A cell, its extremes and its levels follow it, or else a Failure. */
 typedef struct {
   size_t chunk;
   size_t counted;
   uint64_t keys, writer_work;
+  size_t level_width, level_count;
 } Header;
 
 typedef struct {
@@ -41,6 +42,7 @@ typedef struct {
 } Worker;
 
 typedef struct {
+  Arena *arena;
   Batch *batches;
   const TrainOptions *options;
   const Chunk *chunks;
@@ -64,11 +66,15 @@ static bool work_on_next_chunk(const Round *round, Slot *slot, FILE *pipe) {
   Failure failure;
   ChunkSums sums = chunk_count(scratch, round->batches, round->chunks[index], round->options->seed,
                                &slot->run, &failure);
-  fwrite(&(Header){index, sums.cell != NULL, sums.keys, sums.writer_work}, sizeof(Header), 1, pipe);
+  fwrite(&(Header){index, sums.cell != NULL, sums.keys, sums.writer_work, sums.levels.width,
+                   sums.levels.count},
+         sizeof(Header), 1, pipe);
   const Trainee *trainee = round->batches[round->chunks[index].batch].trainee;
   if (sums.cell) {
     fwrite(sums.cell, cell_bytes(&trainee->shape), 1, pipe);
     fwrite(sums.extremes, sizeof(double), trainee->watches.count, pipe);
+    if (sums.levels.count)
+      fwrite(sums.levels.sums, sums.levels.width * sizeof(uint64_t), sums.levels.count, pipe);
   } else {
     fwrite(&failure, sizeof failure, 1, pipe);
   }
@@ -178,8 +184,15 @@ static bool receive_cell(Round *round, Header header, FILE *pipe) {
   if (fread(cell, cell_bytes(shape), 1, pipe) != 1 ||
       fread(extremes, sizeof(double), watches.count, pipe) != watches.count)
     return false;
+  size_t sum_count = header.level_width * header.level_count;
+  g_autofree uint64_t *sums = g_new(uint64_t, sum_count + 1);
+  if (fread(sums, sizeof *sums, sum_count, pipe) != sum_count)
+    return false;
+  Levels levels = {.sums = sums, .width = header.level_width, .count = header.level_count};
   extremes_merge(batch->extremes, watches, extremes);
-  if (!cell_merge(batch->cell, shape, cell) && !chunk_overflowed(batch, &failure))
+  if (!(cell_merge(batch->cell, shape, cell) &&
+        levels_add(round->arena, &batch->levels, 1, &levels)) &&
+      !chunk_overflowed(batch, &failure))
     record_failure(round, chunk, &failure);
   batch->keys += header.keys;
   batch->writer_work += header.writer_work;
@@ -233,7 +246,7 @@ static void collect(Round *round) {
 bool train_round(Arena *arena, Batch *batches, size_t count, const TrainOptions *options,
                  Failure *failure) {
   g_autoptr(Arena) scratch = arena_new();
-  Round round = {.batches = batches, .options = options, .failure = failure};
+  Round round = {.arena = arena, .batches = batches, .options = options, .failure = failure};
   round.chunks = chunks_cut(scratch, batches, count, options->workers, &round.chunk_count);
   round.failed_chunk = round.chunk_count;
   round.finished = ARENA_ARRAY(scratch, bool, round.chunk_count);
@@ -251,6 +264,7 @@ bool train_round(Arena *arena, Batch *batches, size_t count, const TrainOptions 
     continue;
   for (size_t b = 0; b < count; b++) {
     batches[b].cell = cell_new(arena, &batches[b].trainee->shape, batches[b].n);
+    batches[b].levels = (Levels){0};
     batches[b].extremes = extremes_new(arena, batches[b].trainee->watches);
   }
   collect(&round);

@@ -1,5 +1,6 @@
 #include "words/corpus.h"
 
+#include "grammar/depth.h"
 #include "subject/word.h"
 #include "words/alphabet.h"
 
@@ -64,7 +65,8 @@ static void weigh_rules(Reader *reader) {
             whole(part->coefficient) * part->symbol_weights[grammar->rules[r].right[k]];
 }
 
-/* An ambiguous word keeps its letters instead of its counts, after the number of no rule. */
+/* An ambiguous word, or a scheme's, keeps its letters instead of its counts, after the number of no
+ * rule. */
 static void keep_word(Reader *reader, bool is_ambiguous) {
   size_t rule_count = reader->encoding->grammar->rule_count;
   SortItem record = {0, (int64_t)reader->packed->len};
@@ -76,11 +78,12 @@ static void keep_word(Reader *reader, bool is_ambiguous) {
     return;
   }
   g_array_append_val(reader->records, record);
-  if (is_ambiguous) {
+  bool keeps_letters = is_ambiguous || grammar_is_scheme(reader->encoding->grammar);
+  if (keeps_letters) {
     pack(reader->packed, rule_count + 1);
     g_string_append(reader->packed, (const char *)reader->letters->data);
   }
-  for (size_t r = 0; !is_ambiguous && r < rule_count; r++)
+  for (size_t r = 0; !keeps_letters && r < rule_count; r++)
     if (reader->counts[r]) {
       pack(reader->packed, r + 1);
       pack(reader->packed, reader->counts[r]);

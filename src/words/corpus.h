@@ -23,7 +23,7 @@ typedef struct {
 const Corpus *corpus_new(Arena *arena, const Encoding *encoding, WordCounter *counter,
                          const CorpusOptions *options, Diagnostics *diagnostics);
 /* Sets the count of every rule in the word at that place, and returns NULL; or if the word is
- * ambiguous, returns its letters, which end with 0. */
+ * ambiguous or a scheme's, returns its letters, which end with 0. */
 const uint8_t *corpus_counts(const Corpus *corpus, int64_t place, uint64_t *counts);
 
 #endif

@@ -1,5 +1,6 @@
 #include "words/counter.h"
 
+#include "grammar/depth.h"
 #include "words/ambiguity.h"
 #include "words/direct.h"
 #include "words/earley.h"
@@ -18,6 +19,8 @@ struct WordCounter {
 static void free_string(void *string) { g_string_free(string, TRUE); }
 
 static WordCounter *try_parser(Arena *arena, const Dotted *dotted, ParserKind kind) {
+  if (kind == PARSER_REGULAR && grammar_is_scheme(dotted->encoding->grammar))
+    return NULL;
   const LrAutomaton *automaton = kind == PARSER_DETERMINISTIC ? lr_build(arena, dotted) : NULL;
   WordCounter *counter = ARENA_NEW(arena, WordCounter);
   *counter = (WordCounter){.dotted = dotted,
@@ -81,6 +84,14 @@ WordOutcome word_counter_count(WordCounter *counter, const uint8_t *letters, siz
     fault_set(fault, STATUS_MISTAKE, counter->dotted->encoding->span,
               "a word has more than one parse");
   return outcome;
+}
+
+WordParse word_counter_parse(WordCounter *counter, const uint64_t *counts) {
+  size_t count = 0;
+  for (size_t r = 0; r < counter->dotted->rule_count; r++)
+    count += counts[r];
+  return (WordParse){
+      counter->direct ? direct_log(counter->direct) : earley_log(counter->earley, count), count};
 }
 
 bool word_counter_expect(WordCounter *counter, const uint8_t *letters, size_t length,

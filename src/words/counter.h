@@ -35,6 +35,15 @@ typedef enum {
 WordOutcome word_counter_count(WordCounter *counter, const uint8_t *letters, size_t length,
                                uint64_t *counts, size_t *stuck, Fault *fault);
 
+/* The rules of a parse in the order in which they end. */
+typedef struct {
+  const uint16_t *rules;
+  size_t count;
+} WordParse;
+
+/* Of the word that was just counted, with those `counts`. Only for a scheme. */
+WordParse word_counter_parse(WordCounter *counter, const uint64_t *counts);
+
 /* The expected counts of a word that was found ambiguous, times WEIGHED_UNIT, when a parse is as
  * likely as the product of its rules' probabilities. Without any, all rules are alike. Returns
  * false with a fault. */

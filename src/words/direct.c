@@ -2,6 +2,7 @@
  * under way, so a rule's letters mostly cost no push. */
 #include "words/direct.h"
 
+#include "grammar/depth.h"
 #include "jit/jit.h"
 
 #include <string.h>
@@ -10,13 +11,13 @@ enum { FIRST_DEPTH = 1 << 16, DEPTH_LIMIT = 1 << 29 };
 
 typedef enum { STOP_ACCEPTED, STOP_STUCK, STOP_FULL } Stop;
 typedef Stop (*Parse)(const uint8_t **at, uint16_t *stack, const uint16_t *stack_end,
-                      uint64_t *counts);
+                      uint64_t *counts, const uint16_t *log_end);
 
 struct Direct {
   Arena *arena;
   const LrAutomaton *automaton;
   Parse parse;
-  uint16_t *stack;
+  uint16_t *stack; /* for a scheme, a log of the same size follows it */
   size_t depth;
 };
 
@@ -24,7 +25,7 @@ typedef struct {
   const LrAutomaton *automaton;
   const Dot *dots;
   GString *code;
-  bool always_pushes;
+  bool always_pushes, logs;
   uint32_t **heights; /* by state and kernel item: the pushes since its rule began */
   unsigned values;    /* that have a name */
 } Writer;
@@ -94,6 +95,12 @@ static void write_count(Writer *writer, uint32_t rule) {
   WRITE(writer, "  %%old%u = load i64, ptr %%counter%u\n", v, v);
   WRITE(writer, "  %%new%u = add i64 %%old%u, 1\n", v, v);
   WRITE(writer, "  store i64 %%new%u, ptr %%counter%u\n", v, v);
+  if (!writer->logs)
+    return;
+  v = write_move(writer, "log", "i16", 1);
+  WRITE(writer, "  store i16 %u, ptr %%old%u\n", rule, v);
+  WRITE(writer, "  %%full%u = icmp eq ptr %%new%u, %%log.end\n", v, v);
+  WRITE(writer, "  br i1 %%full%u, label %%full, label %%logged%u\nlogged%u:\n", v, v, v);
 }
 
 /* If the edge only begins the last S of a rule of S, and nothing else in this state could use that
@@ -121,7 +128,7 @@ static void write_edge(Writer *writer, size_t state, LrEdge edge) {
   WRITE(writer, "%s%zu.%u:\n", edge_name(edge.kind), state, edge.symbol);
   if (edge.kind == BEFORE_LETTER)
     write_move(writer, "at", "i8", 1);
-  uint32_t call = tail_call_of(writer, state, edge);
+  uint32_t call = writer->logs ? 0 : tail_call_of(writer, state, edge);
   if (call) {
     write_count(writer, writer->dots[call].rule);
     write_move(writer, "top", "i16", 1 - (int64_t)height_of(writer, state, call));
@@ -201,9 +208,10 @@ static void write_stop(Writer *writer, const char *name, Stop stop) {
 }
 
 static void write_parser(Writer *writer) {
-  WRITE(writer, "define i32 @parse(ptr noalias %%place, ptr noalias %%stack, ptr %%end, "
-                "ptr noalias %%counts) nounwind \"no-jump-tables\"=\"true\" {\n"
+  WRITE(writer, "define i32 @parse(ptr noalias %%place, ptr %%stack, ptr %%end, "
+                "ptr noalias %%counts, ptr %%log.end) nounwind \"no-jump-tables\"=\"true\" {\n"
                 "entry:\n  %%at = alloca ptr\n  %%top = alloca ptr\n"
+                "  %%log = alloca ptr\n  store ptr %%end, ptr %%log\n"
                 "  %%first = load ptr, ptr %%place\n  store ptr %%first, ptr %%at\n"
                 "  store ptr %%stack, ptr %%top\n  br label %%state0\n");
   for (size_t k = 0; k < writer->automaton->state_count; k++)
@@ -215,11 +223,21 @@ static void write_parser(Writer *writer) {
   WRITE(writer, "full:\n  ret i32 %d\nnever:\n  unreachable\n}\n", STOP_FULL);
 }
 
+static bool keeps_log(const Direct *direct) {
+  return grammar_is_scheme(direct->automaton->dotted->encoding->grammar);
+}
+
+static size_t room_of(const Direct *direct) { return direct->depth * (keeps_log(direct) ? 2 : 1); }
+
+const uint16_t *direct_log(const Direct *direct) { return direct->stack + direct->depth; }
+
 static LLVMModuleRef build_module(const Direct *direct, Jit *jit) {
   g_autoptr(Arena) scratch = arena_new();
   g_autoptr(GString) code = g_string_new(NULL);
-  Writer writer = {
-      .automaton = direct->automaton, .dots = direct->automaton->dotted->dots, .code = code};
+  Writer writer = {.automaton = direct->automaton,
+                   .dots = direct->automaton->dotted->dots,
+                   .code = code,
+                   .logs = keeps_log(direct)};
   while (!measure_heights(scratch, &writer))
     writer.always_pushes = true;
   write_parser(&writer);
@@ -254,7 +272,7 @@ bool direct_emit_llvm(Direct *direct, FILE *out, Diagnostics *diagnostics) {
 static void deepen(Direct *direct, size_t depth) {
   g_free(direct->stack);
   direct->depth = MIN(depth, DEPTH_LIMIT);
-  direct->stack = g_new(uint16_t, direct->depth);
+  direct->stack = g_new(uint16_t, room_of(direct));
 }
 
 WordOutcome direct_count(Direct *direct, const uint8_t *letters, size_t length, uint64_t *counts,
@@ -265,7 +283,8 @@ WordOutcome direct_count(Direct *direct, const uint8_t *letters, size_t length, 
   for (;; deepen(direct, 4 * direct->depth)) {
     const uint8_t *at = letters;
     memset(counts, 0, dotted->rule_count * sizeof *counts);
-    Stop stop = direct->parse(&at, direct->stack, direct->stack + direct->depth, counts);
+    Stop stop = direct->parse(&at, direct->stack, direct->stack + direct->depth, counts,
+                              direct->stack + room_of(direct));
     *stuck = (size_t)(at - letters);
     if (stop != STOP_FULL)
       return stop == STOP_ACCEPTED && *stuck == length ? WORD_COUNTED : WORD_REJECTED;

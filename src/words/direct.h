@@ -13,5 +13,7 @@ bool direct_compile(Direct *direct, Diagnostics *diagnostics);
 bool direct_emit_llvm(Direct *direct, FILE *out, Diagnostics *diagnostics);
 WordOutcome direct_count(Direct *direct, const uint8_t *letters, size_t length, uint64_t *counts,
                          size_t *stuck, Fault *fault);
+/* For a scheme: the rules of the latest word, in the order in which they ended. */
+const uint16_t *direct_log(const Direct *direct);
 
 #endif

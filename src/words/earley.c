@@ -8,6 +8,7 @@
 #include "words/earley.h"
 
 #include "base/hash.h"
+#include "grammar/depth.h"
 
 #include <string.h>
 
@@ -47,6 +48,8 @@ struct Earley {
   uint32_t *latest_goals; /* by nonterminal */
   uint64_t *empties;      /* likewise: how often a parse has it derive the empty word */
   Forest *forest;         /* or NULL */
+  uint32_t root;          /* the item that accepted the latest word */
+  uint16_t *log;
 };
 
 static void release(void *object) {
@@ -54,6 +57,7 @@ static void release(void *object) {
   g_free(earley->items);
   g_free(earley->goals);
   g_free(earley->slots);
+  g_free(earley->log);
 }
 
 Earley *earley_new(Arena *arena, const Dotted *dotted) {
@@ -351,9 +355,70 @@ WordOutcome earley_count(Earley *earley, const uint8_t *letters, size_t length, 
   WordOutcome outcome = recognize(earley, letters, length, &root, stuck, fault);
   if (outcome != WORD_COUNTED)
     return outcome;
+  earley->root = root;
   memset(counts, 0, earley->dotted->rule_count * sizeof *counts);
   memset(earley->empties, 0, earley->dotted->nonterminal_count * sizeof *earley->empties);
-  return count_items(earley, root, counts) ? count_empties(earley, counts, fault) : WORD_AMBIGUOUS;
+  outcome =
+      count_items(earley, root, counts) ? count_empties(earley, counts, fault) : WORD_AMBIGUOUS;
+  uint64_t total = 0;
+  for (size_t r = 0; r < earley->dotted->rule_count; r++)
+    total += counts[r];
+  bool is_too_long = grammar_is_scheme(earley->dotted->encoding->grammar) && total > ITEM_LIMIT;
+  return outcome == WORD_COUNTED && is_too_long ? refuse(earley, length, fault) : outcome;
+}
+
+/* A part of the parse that is yet to be logged. */
+typedef struct {
+  enum { PIECE_ITEM, PIECE_EMPTY, PIECE_RULE } kind;
+  uint32_t number; /* of the item, the nonterminal or the rule */
+} Piece;
+
+static void add_piece(GArray *pieces, Piece piece) { g_array_append_val(pieces, piece); }
+
+static void add_ending(GArray *pieces, const Dot *rest) {
+  for (; rest->kind != AT_END; rest++)
+    add_piece(pieces, (Piece){PIECE_EMPTY, rest->next});
+  add_piece(pieces, (Piece){PIECE_RULE, rest->rule});
+}
+
+/* Adds, from left to right, what an item has passed. `chain` is scratch. */
+static void open_item(const Earley *earley, Item item, GArray *pieces, GArray *chain) {
+  const Dot *dots = earley->dotted->dots;
+  add_piece(pieces, (Piece){PIECE_ITEM, item.earlier});
+  if (!item.child) {
+    add_piece(pieces, (Piece){PIECE_EMPTY, dots[earley->items[item.earlier].dot].next});
+    return;
+  }
+  g_array_set_size(chain, 0);
+  for (const Goal *goal = &earley->goals[earley->items[item.child].goal];
+       goal->top && goal->waiter != goal->top;
+       goal = &earley->goals[earley->items[goal->waiter].goal])
+    g_array_append_val(chain, goal->waiter);
+  for (guint k = chain->len; k-- > 0;)
+    add_piece(pieces, (Piece){PIECE_ITEM, g_array_index(chain, uint32_t, k)});
+  add_piece(pieces, (Piece){PIECE_ITEM, item.child});
+  add_ending(pieces, &dots[earley->items[item.child].dot]);
+  for (guint k = 0; k < chain->len; k++)
+    add_ending(pieces, &dots[earley->items[g_array_index(chain, uint32_t, k)].dot + 1]);
+}
+
+const uint16_t *earley_log(Earley *earley, size_t count) {
+  const Dotted *dotted = earley->dotted;
+  g_autoptr(GArray) pieces = g_array_new(FALSE, FALSE, sizeof(Piece));
+  g_autoptr(GArray) chain = g_array_new(FALSE, FALSE, sizeof(uint32_t));
+  earley->log = g_renew(uint16_t, earley->log, count);
+  add_piece(pieces, (Piece){PIECE_ITEM, earley->root});
+  while (pieces->len) {
+    Piece piece = g_array_index(pieces, Piece, pieces->len - 1);
+    g_array_set_size(pieces, pieces->len - 1);
+    if (piece.kind == PIECE_RULE)
+      earley->log[--count] = (uint16_t)piece.number;
+    else if (piece.kind == PIECE_EMPTY)
+      add_ending(pieces, &dotted->dots[dotted->nonterminals[piece.number].empty_start]);
+    else if (earley->items[piece.number].earlier)
+      open_item(earley, earley->items[piece.number], pieces, chain);
+  }
+  return earley->log;
 }
 
 bool earley_grow_forest(Earley *earley, const uint8_t *letters, size_t length, Forest *forest,

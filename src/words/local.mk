@@ -7,3 +7,4 @@ libmla_a_SOURCES += src/words/alphabet.c src/words/alphabet.h src/words/blocks.c
 libmla_a_SOURCES += src/words/ambiguity.c src/words/ambiguity.h src/words/direct.c \
   src/words/direct.h src/words/finite.c src/words/finite.h src/words/lr.c src/words/lr.h \
   src/words/regular.c src/words/regular.h
+libmla_a_SOURCES += src/words/depths.c src/words/depths.h

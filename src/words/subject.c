@@ -1,7 +1,9 @@
 #include "words/subject.h"
 
+#include "grammar/depth.h"
 #include "words/alphabet.h"
 #include "words/blocks.h"
+#include "words/depths.h"
 
 #include <string.h>
 #include <sys/mman.h>
@@ -16,6 +18,7 @@ typedef struct {
   Arena *arena;
   const Encoding *encoding;
   WordCounter *counter; /* chosen only if there are words */
+  Depths *depths;       /* for a scheme */
   const Corpus **corpora;
   size_t corpus_count;
 
@@ -156,6 +159,34 @@ static RunOutcome weigh_word(const WordsSubject *subject, const uint8_t *letters
              : RUN_FAULTED;
 }
 
+/* What is left to do once a word is parsed. */
+static RunOutcome finish_word(WordsSubject *subject, WordOutcome outcome, const uint8_t *letters,
+                              uint64_t *counts, Fault *fault) {
+  if (outcome == WORD_AMBIGUOUS && !subject->depths)
+    return weigh_word(subject, letters, counts, fault);
+  if (outcome == WORD_AMBIGUOUS)
+    fault_set(fault, STATUS_MISTAKE, subject->encoding->span,
+              "a word has more than one parse, so its depths are not known; a scheme needs "
+              "unambiguous rules");
+  if (outcome != WORD_COUNTED)
+    return RUN_FAULTED;
+  if (!subject->depths)
+    return RUN_DONE;
+  subject->base.levels =
+      depths_count(subject->depths, word_counter_parse(subject->counter, counts), counts, fault);
+  return subject->base.levels ? RUN_DONE : RUN_FAULTED;
+}
+
+static RunOutcome count_kept(WordsSubject *subject, const uint8_t *letters, uint64_t *counts,
+                             Fault *fault) {
+  size_t stuck = 0;
+  WordOutcome outcome =
+      subject->depths ? word_counter_count(subject->counter, letters, strlen((const char *)letters),
+                                           counts, &stuck, fault)
+                      : WORD_AMBIGUOUS;
+  return finish_word(subject, outcome, letters, counts, fault);
+}
+
 static RunOutcome count_word(WordsSubject *subject, uint64_t *counts, Fault *fault) {
   Word word = subject->word;
   word.letters[word.length] = 0;
@@ -171,9 +202,7 @@ static RunOutcome count_word(WordsSubject *subject, uint64_t *counts, Fault *fau
     refuse_blocks(subject, stuck, fault);
   else if (outcome == WORD_REJECTED)
     refuse_text(subject, stuck, fault);
-  if (outcome == WORD_AMBIGUOUS)
-    return weigh_word(subject, word.letters, counts, fault);
-  return outcome == WORD_COUNTED ? RUN_DONE : RUN_FAULTED;
+  return finish_word(subject, outcome, word.letters, counts, fault);
 }
 
 static RunOutcome run_subject(Subject *base, const Run *run, uint64_t *counts, Fault *fault) {
@@ -183,7 +212,7 @@ static RunOutcome run_subject(Subject *base, const Run *run, uint64_t *counts, F
     if (subject->corpora[k]->input == run->supply->input) {
       const uint8_t *letters =
           corpus_counts(subject->corpora[k], run->arguments->integers[0], counts);
-      return letters ? weigh_word(subject, letters, counts, fault) : RUN_DONE;
+      return letters ? count_kept(subject, letters, counts, fault) : RUN_DONE;
     }
   Subject *writer = subject->writer;
   RunOutcome outcome = writer->methods->run(writer, run, subject->writer_counts, fault);
@@ -217,7 +246,6 @@ Subject *words_subject_new(Arena *arena, Encoding *encoding, Subject *writer,
   static const SubjectMethods methods = {compile, run_subject, widen, emit_llvm};
   WordsSubject *subject = ARENA_NEW(arena, WordsSubject);
   *subject = (WordsSubject){.base = {.methods = &methods,
-                                     .grammar = encoding->grammar,
                                      .summary = "an encoding",
                                      .draws = writer && writer->draws,
                                      .has_chance = writer && writer->has_chance,
@@ -225,12 +253,17 @@ Subject *words_subject_new(Arena *arena, Encoding *encoding, Subject *writer,
                             .arena = arena,
                             .encoding = encoding,
                             .writer = writer};
+  if (grammar_is_scheme(encoding->grammar))
+    subject->depths = depths_new(arena, encoding);
+  subject->base.grammar = grammar_with_tallies(arena, encoding->grammar);
   if (!writer)
     return &subject->base;
   writer->word = &subject->word;
   subject->alphabet = alphabet_new(arena, encoding, NULL);
   if (encoding->block_count) {
     subject->blocks = blocks_new(arena, encoding, writer, diagnostics);
+    /* The blocks have added their marks. */
+    subject->base.grammar = grammar_with_tallies(arena, encoding->grammar);
     return subject->blocks ? &subject->base : NULL;
   }
   if (!writer->emits)

@@ -152,7 +152,9 @@ static void test_binary_trees(void) {
   size_t tree = grammar_add_symbol(grammar, "T", false);
   size_t node = grammar_add_symbol(grammar, "node", true);
   grammar_add_mark(grammar, (Mark){.selector = OP_TIME, .terminal = node, .line = 1, .weight = 1});
-  grammar_add_rule(grammar, (Rule){tree, (size_t[]){node, tree, tree}, 3, "p", NULL});
+  grammar_add_rule(
+      grammar,
+      (Rule){.left = tree, .right = (size_t[]){node, tree, tree}, .length = 3, .probability = "p"});
   grammar_add_rule(grammar, (Rule){.left = tree});
   const Kirchhoff *kirchhoff = kirchhoff_new(arena, grammar);
   Derivation found = derive_text(arena, kirchhoff, "time + 1", NULL);

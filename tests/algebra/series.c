@@ -39,7 +39,8 @@ static void add_rules(Trial *trial, Grammar *grammar, GRand *random, size_t left
           (Definition){name, arena_format(arena, "%d/12", share)};
     grammar_add_mark(grammar,
                      (Mark){.selector = OP_LINE, .terminal = right[0], .line = r + 1, .weight = 1});
-    grammar_add_rule(grammar, (Rule){left, right, length, name, NULL});
+    grammar_add_rule(grammar,
+                     (Rule){.left = left, .right = right, .length = length, .probability = name});
   }
 }
 

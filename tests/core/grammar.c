@@ -13,7 +13,10 @@ static const Grammar *random_grammar(Arena *arena, GRand *random) {
       size_t right[3], length = (size_t)g_rand_int_range(random, 0, 4);
       for (size_t k = 0; k < length; k++)
         right[k] = (size_t)g_rand_int_range(random, 0, NONTERMINALS + TERMINALS);
-      grammar_add_rule(grammar, (Rule){left, right, length, rules > 1 ? "p" : NULL, NULL});
+      grammar_add_rule(grammar, (Rule){.left = left,
+                                       .right = right,
+                                       .length = length,
+                                       .probability = rules > 1 ? "p" : NULL});
     }
   return grammar;
 }

@@ -1,0 +1,31 @@
+/* A scheme's probabilities at a size that was not trained. */
+#ifndef MLA_SCHEME_EXTRAPOLATE_H
+#define MLA_SCHEME_EXTRAPOLATE_H
+
+#include "scheme/scheme.h"
+
+typedef struct {
+  const char *reason; /* why there is no answer; else NULL */
+  Layers probabilities, counts;
+  bool is_trained; /* if so, the rest is unset */
+  size_t cell;     /* of the size that was trained, or that it was grown from */
+  const char *form;
+  /* The trial of that form: the counts of `cell`, predicted from the smaller `trial_cell`. */
+  size_t trial_cell;
+  Layers trial;
+  double reach; /* how many times as far as the trial it goes, on a scale of ln n */
+} Extrapolation;
+
+Extrapolation scheme_at(Arena *arena, const Training *training, const Cost *marker, int64_t n);
+
+/* How far the trial bears out one cost's profile. */
+typedef struct {
+  const char *reason;  /* why it does not; else NULL */
+  double miss;         /* the trial's errors at all depths, as a share of the total */
+  double depth_margin; /* of the extrapolated mean depth */
+} Trust;
+
+Trust extrapolation_trust(Arena *arena, const Extrapolation *extrapolation,
+                          const Training *training, const Cost *marker, const Cost *cost);
+
+#endif
