@@ -9,6 +9,7 @@ static const struct {
     {"quicksort.mla", "results/1/mean/terms/0", 1.9},
     {"hash_table.mla", "results/0/mean/terms/0", 1.0 / 128},
     {"hash_table.mla", "results/1/mean/terms/0", 1.0 / 64},
+    {"trie_profile.mla", "results/0/mean/terms/0", 1 / G_LN2},
 };
 
 static void test_example(gconstpointer name) {
