@@ -47,8 +47,8 @@ static FitOptions bind_bases(Arena *arena, const ModelAnalysis *analysis,
 
 static const Cost *bind_profile(Arena *arena, const ModelSubject *subject, const Expr *expr,
                                 Diagnostics *diagnostics) {
-  if (!subject->kirchhoff->grammar->scheme || subject->assumptions.count) {
-    diagnose_error(diagnostics, expr->span, "a profile needs a trained scheme, and '%s' is none",
+  if (!subject->kirchhoff->grammar->scheme) {
+    diagnose_error(diagnostics, expr->span, "a profile needs a scheme, and '%s' is none",
                    subject->name);
     return NULL;
   }
@@ -85,6 +85,9 @@ const Question *question_bind(Arena *arena, const ModelAnalysis *analysis,
     assumptions[k] = (Assumption){bind(arena, subject, setting.count, diagnostics),
                                   setting.values.items[0], setting.values.span};
   }
+  if (count && subject->kirchhoff->grammar->scheme)
+    diagnose_error(diagnostics, assumptions->span,
+                   "assumptions say nothing of depths, so a scheme must be trained");
   if (count && diagnostics->error_count == errors)
     question->profile = profile_solve(arena, subject->kirchhoff, assumptions, count,
                                       question->marker, analysis->span, diagnostics);

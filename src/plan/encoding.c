@@ -29,11 +29,11 @@ static Subject *build(const Program *program) {
                                          : NULL;
 }
 
-static Exprs arguments(const Program *program, const Subject *subject G_GNUC_UNUSED,
-                       const Context *context) {
+static Exprs arguments(const Program *program, const Subject *subject, const Context *context) {
   diagnose_error(context->diagnostics, program->declaration->span,
-                 "this encoding needs its probabilities, or words: from a program, as in 'encoding "
-                 "NAME of PROGRAM', or from inputs = words(\"FILE\")");
+                 "this encoding needs %swords: from a program, as in 'encoding "
+                 "NAME of PROGRAM', or from inputs = words(\"FILE\")",
+                 subject->grammar->scheme ? "" : "its probabilities, or ");
   return (Exprs){0};
 }
 

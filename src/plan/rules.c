@@ -364,7 +364,7 @@ Encoding *rules_lower(const Program *program) {
   if (builder.is_scheme && encoding->grammar->rule_count > SCHEME_RULE_LIMIT)
     diagnose_error(diagnostics, encoding->span, "a scheme may have %d rules at most",
                    SCHEME_RULE_LIMIT);
-  if (diagnostics->error_count > errors)
+  if (diagnostics->error_count > errors || !builder.symbol_spans)
     return NULL;
   settle_probabilities(&builder);
   check_useful(&builder);

@@ -58,7 +58,7 @@ static void print_profile(const Page *page, const Study *study, const Outline *o
   double depth = sized->profile.mean_depth, margin = sized->trust.depth_margin;
   fprintf(page->out, "  total       %s\n  mean depth  %s%s\n",
           figure(arena, sized->profile.total, MEAN_DIGITS), figure(arena, depth, MEAN_DIGITS),
-          margin > 0 ? arena_format(arena, " +- %.2g", margin) : "");
+          margin >= VISIBLE ? arena_format(arena, " +- %.2g", margin) : "");
   print_wrapped(
       page, 2,
       source->is_trained
@@ -69,7 +69,7 @@ static void print_profile(const Page *page, const Study *study, const Outline *o
                          "Computed on the scheme, whose words have a mean size of n: not "
                          "conditioned on the size. Extrapolated from n = %" G_GINT64_FORMAT
                          " by the form '%s', which predicts that size from n = %" G_GINT64_FORMAT
-                         " within %.2g%%.",
+                         " within %.2f%%.",
                          cells[source->cell]->n, source->form, cells[source->trial_cell]->n,
                          100 * sized->trust.miss));
   print_columns(page, (const char *[]){"depth", "mean"}, 1,

@@ -106,9 +106,11 @@ static double mean_size(const Past *past, Layers counts, double drop, double spr
 static bool grow(const Past *past, size_t cell, int64_t n, double spread, Extrapolation *out) {
   Layers counts = layers_observed(past->arena, past->training, cell);
   double low = 0, high = 1;
-  while (!(mean_size(past, counts, high, spread) >= (double)n))
-    if ((high *= 2) > DROP_LIMIT)
+  while (!(mean_size(past, counts, high, spread) >= (double)n)) {
+    high *= 2;
+    if (high > (double)DROP_LIMIT)
       return false;
+  }
   for (int k = 0; k < BISECTIONS; k++) {
     double middle = (low + high) / 2;
     *(mean_size(past, counts, middle, spread) >= (double)n ? &high : &low) = middle;
@@ -213,8 +215,7 @@ Extrapolation scheme_at(Arena *arena, const Training *training, const Cost *mark
   bool is_shallow = training->levels[result.cell].count <= LEVEL_LIMIT;
   double spread = is_shallow ? choose_form(&past, &result) : 0;
   if (!result.trial.values || !grow(&past, result.cell, n, spread, &result))
-    return (Extrapolation){.reason = "no form suits these words, whose depth does not grow as ln n "
-                                     "does; train on this size"};
+    return (Extrapolation){.reason = "no form grows the trained words to this size; train on it"};
   double base = (double)training->cells[result.cell]->n;
   result.reach = log((double)n / base) / log(base / (double)training->cells[result.trial_cell]->n);
   result.reason = extrapolation_trust(arena, &result, training, marker, marker).reason;

@@ -22,7 +22,7 @@ static const double DAMPING = 2, FADED = 1e-9, TUNED = 1e-4;
 static bool add_sized_counts(Sums *sums, const double *sizes, double size, Layers counts) {
   size_t points = POINTS_PER_SIZE * (size_t)size + 1;
   for (size_t k = 0, faded = 0; 2 * k < points && faded < FADED_POINTS; k++) {
-    Complex logarithm = CMPLX(-DAMPING / size, 2 * G_PI * (double)k / (double)points);
+    Complex logarithm = -DAMPING / size + (Complex)I * (2 * G_PI * (double)k / (double)points);
     for (size_t r = 0; r < counts.scheme->rule_count; r++)
       sums->factors[r] = cexp(sizes[r] * logarithm);
     if (sums->work > WORK_LIMIT || !sums_inside(sums, counts.count) ||
@@ -129,7 +129,8 @@ static void add_rules(const Unrolling *unrolling, size_t symbol, size_t depth) {
 const Grammar *scheme_unroll(Arena *arena, const Training *training, const Cost *marker, int64_t n,
                              bool is_exact, const char **reason) {
   Extrapolation at = scheme_at(arena, training, marker, n);
-  if ((*reason = at.reason))
+  *reason = at.reason;
+  if (at.reason)
     return NULL;
   const Grammar *scheme = at.counts.scheme;
   Layers probabilities = layers_normalize(arena, at.counts);

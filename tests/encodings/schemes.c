@@ -126,6 +126,15 @@ static void test_workers_and_models(void) {
   g_assert_cmpstr(workspace_output(workspace, "mla query model --show probabilities"), ==, alone);
 }
 
+static void test_saved_model(void) {
+  g_autoptr(Workspace) workspace = workspace_new();
+  json_t *report = workspace_json(workspace, "mla query tests/models/scheme.model --json");
+  g_assert_cmpstr(text_at(report, "results/0/observed/0/exact_mean"), ==, "29/6");
+  g_assert_cmpfloat(mean_at(value_at(report, "schemes/0/profiles/0"), 1), ==, 1.5);
+  /* Of the 24 orders of four keys, 8 make a chain. */
+  g_assert_cmpfloat(number_at(report, "schemes/0/height/observed/chances/4"), ==, 8.0 / 24);
+}
+
 static void test_mistakes(void) {
   static const char *const cases[][2] = {
       {"encoding e { S[i] -> \"a\" | \"b\" S }\nanalyze e", "every symbol has an index"},
@@ -141,7 +150,8 @@ static void test_mistakes(void) {
       {TRIES "profile = height }", "counts alone"},
       {TRIES "basis = depth }", "only stand in a cost"},
       {"import trees\nanalyze bst { costs = depth*leaves }", "needs a scheme"},
-      {"import trees\nanalyze bst { profile = leaves }", "needs a trained scheme"},
+      {"import trees\nanalyze bst { profile = leaves }", "needs a scheme"},
+      {"import tries\nanalyze trie_scheme { assume nodes = 2*n }", "must be trained"},
   };
   g_autoptr(Workspace) workspace = workspace_new();
   workspace_write(workspace, "words", "aaa\n");
@@ -157,6 +167,7 @@ int main(int argc, char **argv) {
   g_test_add_func("/schemes/unresolved", test_unresolved);
   g_test_add_func("/schemes/parsers", test_parsers);
   g_test_add_func("/schemes/workers-and-models", test_workers_and_models);
+  g_test_add_func("/schemes/saved-model", test_saved_model);
   g_test_add_func("/schemes/mistakes", test_mistakes);
   return g_test_run();
 }
