@@ -38,6 +38,7 @@ include src/model/local.mk
 include src/plan/local.mk
 include src/report/local.mk
 include src/scheme/local.mk
+include src/sample/local.mk
 include src/singular/local.mk
 include src/subject/local.mk
 include src/train/local.mk

@@ -5,11 +5,27 @@
 enum { SURVEYED_IN_A_ROW = 100, SURVEY_STEP = 20 };
 static const int64_t survey_end = INT64_C(1000000000000);
 
-static mpq_srcptr given_probabilities(Arena *arena, const Grammar *grammar) {
+mpq_srcptr given_probabilities(Arena *arena, const Grammar *grammar) {
   mpq_ptr probabilities = arena_rationals(arena, grammar->rule_count);
   for (size_t r = 0; r < grammar->rule_count; r++)
     expr_rational(probabilities + r, grammar->rules[r].given, 0);
   return probabilities;
+}
+
+mpq_srcptr trained_probabilities(Arena *arena, const Training *training, const Cell *cell) {
+  const Kirchhoff *kirchhoff = training->kirchhoff;
+  const Grammar *grammar = kirchhoff->grammar;
+  g_autoptr(Arena) scratch = arena_new();
+  mpq_ptr shares = arena_rationals(arena, grammar->rule_count);
+  mpq_ptr totals = arena_rationals(scratch, grammar->symbol_count);
+  for (size_t r = 0; r < grammar->rule_count; r++) {
+    cell_mean(shares + r, cell, &training->shape, kirchhoff_rule_form(scratch, kirchhoff, r));
+    mpq_add(totals + grammar->rules[r].left, totals + grammar->rules[r].left, shares + r);
+  }
+  for (size_t r = 0; r < grammar->rule_count; r++)
+    if (mpq_sgn(shares + r) > 0)
+      mpq_div(shares + r, shares + r, totals + grammar->rules[r].left);
+  return shares;
 }
 
 static bool has_irrational(const Grammar *grammar) {
@@ -46,31 +62,15 @@ static bool has_nonlinear_rule(const Kirchhoff *kirchhoff) {
   return false;
 }
 
-static bool is_encoding(const Grammar *grammar) {
-  for (size_t k = 0; k < grammar->mark_count; k++)
-    if (grammar->marks[k].selector == OP_RULE)
-      return true;
-  return false;
-}
-
 Numeric *numeric_trained(Arena *arena, const Training *training, const Cost *cost,
                          const Cost *marker, size_t terms) {
   const Kirchhoff *kirchhoff = training->kirchhoff;
   const Grammar *grammar = kirchhoff->grammar;
   if (grammar->rule_count > NUMERIC_TRAINED_RULE_LIMIT || grammar->open ||
-      !(is_encoding(grammar) || has_nonlinear_rule(kirchhoff)))
+      !(grammar_is_encoding(grammar) || has_nonlinear_rule(kirchhoff)))
     return NULL;
   const Cell *cell = training->cells[training->cell_count - 1];
-  g_autoptr(Arena) scratch = arena_new();
-  mpq_ptr shares = arena_rationals(arena, grammar->rule_count);
-  mpq_ptr totals = arena_rationals(scratch, grammar->symbol_count);
-  for (size_t r = 0; r < grammar->rule_count; r++) {
-    cell_mean(shares + r, cell, &training->shape, kirchhoff_rule_form(scratch, kirchhoff, r));
-    mpq_add(totals + grammar->rules[r].left, totals + grammar->rules[r].left, shares + r);
-  }
-  for (size_t r = 0; r < grammar->rule_count; r++)
-    if (mpq_sgn(shares + r) > 0)
-      mpq_div(shares + r, shares + r, totals + grammar->rules[r].left);
+  mpq_srcptr shares = trained_probabilities(arena, training, cell);
   Numeric *numeric = numeric_new(
       arena, (SizedQuestion){shares, cost, marker, terms, .is_trained = true, .is_rounded = true});
   *ARENA_PUSH(arena, numeric->values, numeric->value_count) =

@@ -20,6 +20,10 @@ typedef struct {
   size_t small_count;
 } Numeric;
 
+/* By rule. Irrational ones are rounded; those of a nonterminal that no run used are all 0. */
+mpq_srcptr given_probabilities(Arena *arena, const Grammar *grammar);
+mpq_srcptr trained_probabilities(Arena *arena, const Training *training, const Cell *cell);
+
 Numeric *numeric_given(Arena *arena, const Cost *cost, const Cost *marker, size_t terms);
 /* NULL for a program without recursion, whose symbolic derivation says it all. */
 Numeric *numeric_trained(Arena *arena, const Training *training, const Cost *cost,

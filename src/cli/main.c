@@ -16,6 +16,7 @@ static const Command commands[] = {
     {"run", "SPEC", "Analyze what a spec, or a bare program, asks for", command_run},
     {"compile", "SPEC", "Check a spec and show its plan, running nothing", command_compile},
     {"query", "MODEL", "Answer from a saved model, for new costs too", command_query},
+    {"sample", "FILE", "Print random words from a spec or a saved model", command_sample},
     {"new", "FILES", "Print a first spec for a program, running nothing", command_new},
 };
 

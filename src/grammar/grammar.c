@@ -61,3 +61,10 @@ RuleIndex grammar_index_left(Arena *arena, const Grammar *grammar) {
 RuleIndex grammar_index_right(Arena *arena, const Grammar *grammar) {
   return index_rules(arena, grammar, false);
 }
+
+bool grammar_is_encoding(const Grammar *grammar) {
+  for (size_t k = 0; k < grammar->mark_count; k++)
+    if (grammar->marks[k].selector == OP_RULE)
+      return true;
+  return false;
+}

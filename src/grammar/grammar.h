@@ -64,6 +64,9 @@ size_t grammar_add_rule(Grammar *grammar, Rule rule);
 size_t grammar_add_listing(Grammar *grammar, const char *name, const char *text);
 void grammar_add_mark(Grammar *grammar, Mark mark);
 
+/* Whether it was declared, and not made from a program. */
+bool grammar_is_encoding(const Grammar *grammar);
+
 static inline bool grammar_is_given(const Grammar *grammar) {
   return grammar->rule_count && grammar->rules->given;
 }

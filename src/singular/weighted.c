@@ -66,7 +66,7 @@ static mpq_ptr rational_of(Arena *arena, long value) {
   return rational;
 }
 
-static mpq_ptr symbol_value(Arena *arena, const Cost *cost, size_t symbol) {
+mpq_ptr weighted_symbol_value(Arena *arena, const Cost *cost, size_t symbol) {
   mpq_ptr sum = rational_of(arena, 0), part = rational_of(arena, 0);
   for (size_t k = 0; cost && k < cost->part_count; k++) {
     mpq_set_si(part, cost->parts[k].symbol_weights[symbol], 1);
@@ -193,8 +193,8 @@ static const char *build(Builder *builder) {
     builder->oversized |= mpq_sgn(builder->marker->parts[k].coefficient->number) < 0;
   for (size_t s = 0; s < grammar->symbol_count; s++)
     builder->meanings[s] =
-        (Summand){.cost = symbol_value(arena, builder->cost, s),
-                  .size = size_of(builder, symbol_value(arena, builder->marker, s)),
+        (Summand){.cost = weighted_symbol_value(arena, builder->cost, s),
+                  .size = size_of(builder, weighted_symbol_value(arena, builder->marker, s)),
                   .factors = {system->unknowns[s]},
                   .degree = system->unknowns[s] != 0};
   /* Those with a choice come last, as any of the others may stand in their rules. */

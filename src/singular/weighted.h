@@ -30,6 +30,8 @@ typedef struct {
 const Weighted *weighted_new(Arena *arena, mpq_srcptr weights, const Cost *cost, const Cost *marker,
                              const char **reason);
 
+/* What one occurrence of a symbol adds to a cost with rational coefficients. */
+mpq_ptr weighted_symbol_value(Arena *arena, const Cost *cost, size_t symbol);
 /* Sets the sizes of a system that has only its summands. False if they pass 10^12. */
 bool weighted_find_support(Arena *arena, Weighted *system);
 /* What the marker subtracts. Only the summands of unknown 0 can have a negative size. */

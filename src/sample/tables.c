@@ -1,0 +1,129 @@
+/* The terms of one size depend on each other linearly, through what adds no size. The matrix is the
+ * Jacobian at z = 0, which point_solve leaves eliminated. */
+#include "sample/tables.h"
+
+#include "singular/point.h"
+
+#include <inttypes.h>
+
+enum { EQUATION_LIMIT = 2000, CELL_LIMIT = 30000000, ORIGIN_WORK = 1000000000 };
+static const int64_t slow_work_limit = 2000000000, step_limit = 2000000000;
+
+/* Adds factor * x[from] to x[to], or multiplies it if they are the same. */
+typedef struct {
+  size_t to, from;
+  Scaled factor;
+} Substitution;
+
+typedef struct {
+  Arena *scratch;
+  const Weighted *system;
+  Tables *tables;
+  Substitution *steps;
+  size_t step_count;
+  Product **products; /* by summand */
+  Scaled *sides;
+} Filler;
+
+static Scaled scaled_of(mpfr_srcptr real) {
+  long exponent = 0;
+  double fraction = mpfr_get_d_2exp(&exponent, real, MPFR_RNDN);
+  return scaled_new(fraction, exponent);
+}
+
+static void add_step(Filler *filler, const Point *origin, size_t to, size_t from) {
+  mpfr_srcptr entry = origin->jacobian[to * filler->system->count + from].real;
+  if (mpfr_cmp_ui(entry, to == from) != 0)
+    *ARENA_PUSH(filler->scratch, filler->steps, filler->step_count) =
+        (Substitution){to, from, scaled_of(entry)};
+}
+
+/* Sets the weights and the terms of size 0, and lists what matrix_substitute would do. */
+static bool start(Filler *filler) {
+  const Weighted *system = filler->system;
+  g_autoptr(Arena) arena = arena_new();
+  Ring ring = {arena, COEFFICIENT_BITS, ORIGIN_WORK};
+  Point origin = point_new(&ring, system);
+  mpfr_ptr zero = reals_new(&ring, 2), weight = zero + 1;
+  point_place(&origin, zero);
+  if (!point_solve(&origin))
+    return false;
+  for (size_t k = 0; k < system->summand_count; k++) {
+    mpfr_set_q(weight, system->summands[k].weight, MPFR_RNDN);
+    filler->tables->weights[k] = scaled_of(weight);
+  }
+  for (size_t to = system->count; to-- > 0;)
+    for (size_t from = to + 1; from < system->count; from++)
+      add_step(filler, &origin, to, from);
+  for (size_t to = 0; to < system->count; to++) {
+    for (size_t from = 0; from <= to; from++)
+      add_step(filler, &origin, to, from);
+    if (system->least[to] == 0)
+      terms_set(&filler->tables->unknowns[to], 0, scaled_of(origin.values[to].real));
+  }
+  return true;
+}
+
+static void fill_size(const Filler *filler, int64_t n) {
+  const Weighted *system = filler->system;
+  Scaled *sides = filler->sides;
+  for (size_t k = 0; k < system->count; k++)
+    sides[k] = SCALED_ZERO;
+  for (size_t k = 0; k < system->summand_count; k++) {
+    Scaled *side = &sides[system->summands[k].unknown];
+    *side = scaled_sum(*side, filler->products[k] ? product_term(filler->products[k], n)
+                                                  : tables_share(filler->tables, system, k, n));
+  }
+  for (size_t k = 0; k < filler->step_count; k++) {
+    const Substitution *step = &filler->steps[k];
+    sides[step->to] = scaled_sum(step->to == step->from ? SCALED_ZERO : sides[step->to],
+                                 scaled_product(step->factor, sides[step->from]));
+  }
+  for (size_t k = 0; k < system->count; k++)
+    terms_set(&filler->tables->unknowns[k], n, sides[k]);
+}
+
+static bool fill(Arena *arena, Tables *tables, const Weighted *system, int64_t horizon,
+                 Fault *fault) {
+  if (system->count > EQUATION_LIMIT)
+    return fault_set(fault, STATUS_MISTAKE, NO_SPAN,
+                     "words of a given size take %d equations at most, and this grammar needs %zu",
+                     EQUATION_LIMIT, system->count);
+  int64_t reach = CELL_LIMIT / (int64_t)(system->count + 2);
+  if (horizon > reach)
+    return fault_set(fault, STATUS_MISTAKE, NO_SPAN,
+                     "this grammar's words can be drawn up to a size of about %" PRId64, reach);
+  g_autoptr(Arena) scratch = arena_new();
+  *tables = (Tables){ARENA_ARRAY(arena, Terms, system->count),
+                     ARENA_ARRAY(arena, Scaled, system->summand_count)};
+  for (size_t k = 0; k < system->count; k++)
+    tables->unknowns[k] = terms_new(arena, horizon);
+  Filler filler = {.scratch = scratch,
+                   .system = system,
+                   .tables = tables,
+                   .products = ARENA_ARRAY(scratch, Product *, system->summand_count),
+                   .sides = ARENA_ARRAY(scratch, Scaled, system->count)};
+  if (!start(&filler))
+    return fault_set(fault, STATUS_MISTAKE, NO_SPAN,
+                     "the probability of this grammar's parts of size 0 cannot be found");
+  Multiplier *multiplier = multiplier_new(scratch, horizon);
+  for (size_t k = 0; k < system->summand_count; k++) {
+    const Summand *s = &system->summands[k];
+    if (s->degree == 2)
+      filler.products[k] = product_new(scratch, multiplier, &tables->unknowns[s->factors[0]],
+                                       &tables->unknowns[s->factors[1]]);
+  }
+  reach = step_limit / (int64_t)(system->summand_count + filler.step_count);
+  for (int64_t n = 1; n <= horizon && horizon <= reach; n++) {
+    fill_size(&filler, n);
+    reach = multiplier_slow_work(multiplier) > slow_work_limit ? n : reach;
+  }
+  return horizon <= reach ||
+         fault_set(fault, STATUS_MISTAKE, NO_SPAN,
+                   "this grammar's words take too much work past a size of about %" PRId64, reach);
+}
+
+const Tables *tables_new(Arena *arena, const Weighted *system, int64_t horizon, Fault *fault) {
+  Tables *tables = ARENA_NEW(arena, Tables);
+  return fill(arena, tables, system, horizon, fault) ? tables : NULL;
+}
