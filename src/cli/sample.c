@@ -3,6 +3,7 @@
 #include "analyze/numeric.h"
 #include "cli/command.h"
 #include "model/file.h"
+#include "scheme/unroll.h"
 
 #include <signal.h>
 #include <string.h>
@@ -144,6 +145,25 @@ static bool has_line_end(const Grammar *grammar) {
   return false;
 }
 
+/* The marker, bound to a trained scheme as it unrolls for these sizes. NULL after a message. */
+static const Cost *unroll(const Call *call, const Origin *origin, const Cost *marker,
+                          const SizeRange *sizes) {
+  const Training *training = origin->training;
+  const char *name = origin->subject->name, *reason = NULL;
+  int64_t n = sizes ? (sizes->low + sizes->high) / 2 : training->cells[training->cell_count - 1]->n;
+  const Grammar *grammar =
+      scheme_unroll(call->arena, training, marker, n, sizes && sizes->low == sizes->high, &reason);
+  if (!grammar) {
+    diagnose_error(call->diagnostics, NO_SPAN,
+                   "'%s' has no probabilities for n = %" G_GINT64_FORMAT ": %s", name, n, reason);
+    return NULL;
+  }
+  if (reason)
+    diagnose_warning(call->diagnostics, NO_SPAN, "%s", reason);
+  return cost_bind(call->arena, kirchhoff_new(call->arena, grammar), name, marker->expr,
+                   call->diagnostics);
+}
+
 static WordSampler *open_sampler(const Call *call, const Origin *origin, const SizeRange *sizes) {
   Arena *arena = call->arena;
   const ModelSubject *subject = origin->subject;
@@ -157,11 +177,15 @@ static WordSampler *open_sampler(const Call *call, const Origin *origin, const S
   }
   const Cost *marker =
       cost_bind(arena, kirchhoff, subject->name, subject->marker, call->diagnostics);
+  if (marker && training && training->levels) {
+    marker = unroll(call, origin, marker, sizes);
+    training = NULL;
+  }
   if (!marker)
     return NULL;
   mpq_srcptr probabilities =
       training ? trained_probabilities(arena, training, nearest_cell(training, sizes))
-               : given_probabilities(arena, kirchhoff->grammar);
+               : given_probabilities(arena, marker->kirchhoff->grammar);
   Fault fault = {0};
   WordSampler *sampler = word_sampler_new(arena, probabilities, marker, sizes, &fault);
   if (!sampler)

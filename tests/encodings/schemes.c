@@ -126,6 +126,36 @@ static void test_workers_and_models(void) {
   g_assert_cmpstr(workspace_output(workspace, "mla query model --show probabilities"), ==, alone);
 }
 
+/* Sampled words are parsed again, which refuses any of another size or outside the language. */
+static json_t *train_on_samples(const Workspace *workspace, const char *spec, int n, int count) {
+  workspace_succeeds(
+      workspace,
+      arena_format(workspace->arena, "mla sample model --size %d --count %d >words", n, count));
+  workspace_write(workspace, "again.mla", spec);
+  json_t *report = workspace_json(workspace, "mla run again.mla --json");
+  g_assert_cmpuint(json_array_size(value_at(report, "results/0/observed")), ==, 1);
+  g_assert_cmpfloat(number_at(report, "results/0/observed/0/n"), ==, n);
+  g_assert_cmpfloat(number_at(report, "results/0/observed/0/runs"), ==, count);
+  return report;
+}
+
+static void test_sampling(void) {
+  static const struct {
+    int n, count;
+    double depth;
+  } cases[] = {{100, 8000, 7.96937453}, {500, 2000, 10.29708832}, {1000, 1000, 11.29780999}};
+  g_autoptr(Workspace) workspace = workspace_new();
+  report_of(workspace, TRIES "sizes = 100, 500; samples = 10000 }");
+  for (size_t k = 0; k < G_N_ELEMENTS(cases); k++) {
+    json_t *report = train_on_samples(
+        workspace,
+        "import tries\nanalyze trie_scheme { inputs = words(\"words\"); costs = path/n }",
+        cases[k].n, cases[k].count);
+    g_assert_cmpfloat_with_epsilon(number_at(report, "results/0/observed/0/mean") / cases[k].depth,
+                                   1, 0.002);
+  }
+}
+
 static void test_saved_model(void) {
   g_autoptr(Workspace) workspace = workspace_new();
   json_t *report = workspace_json(workspace, "mla query tests/models/scheme.model --json");
@@ -167,6 +197,7 @@ int main(int argc, char **argv) {
   g_test_add_func("/schemes/unresolved", test_unresolved);
   g_test_add_func("/schemes/parsers", test_parsers);
   g_test_add_func("/schemes/workers-and-models", test_workers_and_models);
+  g_test_add_func("/schemes/sampling", test_sampling);
   g_test_add_func("/schemes/saved-model", test_saved_model);
   g_test_add_func("/schemes/mistakes", test_mistakes);
   return g_test_run();
