@@ -21,3 +21,4 @@ include tests/mix/local.mk
 include tests/sorter/local.mk
 include tests/words/local.mk
 include tests/singular/local.mk
+include tests/sample/local.mk

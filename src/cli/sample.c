@@ -213,7 +213,11 @@ static void print_words(const Call *call, WordSampler *sampler, uint64_t count, 
 
 static const Model *load(const Call *call, const SpecOptions *spec, const char *path) {
   if (!model_is_file(path)) {
-    const Plan *plan = spec_load(call, spec, path);
+    /* Warnings are about the analysis, and one would say that given probabilities go unused. */
+    Call quiet = *call;
+    quiet.diagnostics = diagnostics_new(call->arena, NULL);
+    const Plan *plan = spec_load(&quiet, spec, path);
+    plan = plan ? plan : spec_load(call, spec, path);
     return plan ? &plan->model : NULL;
   }
   if (!spec->overrides)

@@ -1,7 +1,7 @@
 EXTRA_PROGRAMS += tests/bench/bench
 tests_bench_bench_SOURCES = tests/bench/bench.c tests/bench/bench.h tests/bench/commands.c \
   tests/bench/c.c tests/bench/mix.c
-tests_bench_bench_SOURCES += tests/bench/singular.c
+tests_bench_bench_SOURCES += tests/bench/sample.c tests/bench/singular.c
 EXTRA_DIST += tests/bench/trie.py
 tests_bench_bench_SOURCES += tests/bench/sorter.c
 EXTRA_DIST += tests/bench/sorters.cc

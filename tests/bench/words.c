@@ -53,6 +53,11 @@ static json_t *fastest(const Workspace *workspace, const char *command) {
   return best;
 }
 
+json_t *bench_bison_tries(const Workspace *workspace) {
+  workspace_succeeds(workspace, "bison -o trie.c tests/bench/trie.y && $CLANG -O2 -o trie trie.c");
+  return fastest(workspace, "./trie <tries.txt");
+}
+
 static void print_speeds(const char *what, const char *rival, size_t letters, double own,
                          double other) {
   bench_print(what, "%.1f MB/s; %s %.1f MB/s: %.1f times as fast", 1e-6 * (double)letters / own,
@@ -64,8 +69,7 @@ static void bench_tries(const Workspace *workspace, GRand *random) {
   for (; words->len < TRIE_BYTES; g_string_append_c(words, '\n'))
     append_trie(words, random, TRIE_KEYS);
   workspace_write(workspace, "tries.txt", words->str);
-  workspace_succeeds(workspace, "bison -o trie.c tests/bench/trie.y && $CLANG -O2 -o trie trie.c");
-  json_t *bison = fastest(workspace, "./trie <tries.txt");
+  json_t *bison = bench_bison_tries(workspace);
   uint64_t twigs = 0;
   double seconds = counting_seconds(workspace->arena, "S=(|)| S=()S S=(|)S S=(S) S=(S)| S=(S)S",
                                     PARSER_DETERMINISTIC, words, &twigs);
