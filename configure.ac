@@ -23,6 +23,7 @@ AC_SEARCH_LIBS([csv_parse], [csv], [], [AC_MSG_ERROR([libcsv is needed])])
 AC_SEARCH_LIBS([mpfr_fmma], [mpfr], [], [AC_MSG_ERROR([MPFR 4 or later is needed])])
 dnl FLINT 2.9 installs no pkg-config file, and that of 3.0.1 omits the library.
 AC_SEARCH_LIBS([fmpq_mpoly_init], [flint], [], [AC_MSG_ERROR([FLINT 2.9 or later is needed])])
+AC_SEARCH_LIBS([arb_dot], [flint-arb arb], [], [AC_MSG_ERROR([Arb or FLINT 3 is needed])])
 
 AC_SEARCH_LIBS([pthread_create], [pthread])
 AC_SEARCH_LIBS([dlopen], [dl])

@@ -22,6 +22,8 @@ const Number *coefficients_at(const Coefficients *coefficients, size_t unknown, 
   return coefficients->rows[unknown ? n : n + coefficients->deduction] + unknown * ORDER_COUNT;
 }
 
+const Point *coefficients_origin(const Coefficients *coefficients) { return &coefficients->origin; }
+
 static bool find_origin(const Point *origin) {
   const Weighted *system = origin->system;
   g_autoptr(Arena) scratch = arena_new();

@@ -14,5 +14,7 @@ Coefficients *coefficients_new(Ring *ring, const Weighted *system);
 bool coefficients_reach(Coefficients *coefficients, int64_t n);
 /* The coefficients of z^n t^k for k below ORDER_COUNT, where y = e^t. The size has been reached. */
 const Number *coefficients_at(const Coefficients *coefficients, size_t unknown, int64_t n);
+/* The values at z = 0, with their Jacobian. */
+const Point *coefficients_origin(const Coefficients *coefficients);
 
 #endif

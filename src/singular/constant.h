@@ -1,16 +1,16 @@
-/* Recognizes rational and algebraic numbers from many of their digits. A form is accepted only if
- * it is far shorter than the digits that it explains. */
+/* Real numbers as terms and text: exact where their minimal polynomial is known and short. */
 #ifndef MLA_SINGULAR_CONSTANT_H
 #define MLA_SINGULAR_CONSTANT_H
 
-#include "expr/formula.h"
 #include "singular/number.h"
+#include "singular/polynomial.h"
 
-/* `bits` is the relative accuracy of `value`. */
+/* A guess for the caller to verify: a fraction far shorter than the `bits` that it explains. */
 bool constant_as_rational(mpq_ptr rational, mpfr_srcptr value, long bits);
-/* value*basis, with the exact form of the value if it is found. With 0 bits, none is sought. */
-Term constant_term(Arena *arena, mpfr_srcptr value, long bits, const Expr *basis);
+/* value*basis. `minimal` is primitive with a positive leading coefficient, or NULL. */
+Term constant_term(Arena *arena, mpfr_srcptr value, const fmpz_poly_struct *minimal,
+                   const Expr *basis);
 /* A closed form if there is one, and else decimals. */
-const char *constant_text(Arena *arena, mpfr_srcptr value, long bits);
+const char *constant_text(Arena *arena, mpfr_srcptr value, const fmpz_poly_struct *minimal);
 
 #endif

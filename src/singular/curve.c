@@ -9,7 +9,7 @@
 
 enum { Z, T, F }; /* unknown k is variable F + k */
 enum { UNKNOWN_LIMIT = 16, SIZE_LIMIT = 64, DEGREE_LIMIT = 12, TERM_LIMIT = 6000 };
-enum { VARIABLE_LIMIT = F + UNKNOWN_LIMIT, VANISHING_BITS = 600 };
+enum { VARIABLE_LIMIT = F + UNKNOWN_LIMIT, VANISHING_BITS = 600, CRITICAL_DEGREE_LIMIT = 300 };
 
 typedef fmpq_mpoly_struct *Poly;
 
@@ -257,6 +257,40 @@ Curve *curve_new(Ring *ring, const Weighted *system) {
   curve->equation = without_t(curve, curve->equation);
   curve->minimal = relevant_part(curve, curve->equation);
   return curve->minimal && !vanishes(curve, partial(curve, curve->equation, F)) ? curve : NULL;
+}
+
+static Bivariate bivariate_of(const Curve *curve, Poly a) {
+  long count = fmpq_mpoly_degree_si(a, F, curve->context) + 1;
+  Bivariate result = {count, polynomials_new(curve->ring->arena, (size_t)count)};
+  fmpq_t coefficient;
+  fmpq_init(coefficient);
+  for (slong k = 0; k < fmpq_mpoly_length(a, curve->context); k++) {
+    slong exponents[VARIABLE_LIMIT] = {0};
+    fmpq_mpoly_get_term_exp_si(exponents, a, k, curve->context);
+    fmpq_mpoly_get_term_coeff_fmpq(coefficient, a, k, curve->context);
+    fmpq_poly_set_coeff_fmpq(result.by_f + exponents[F], exponents[Z], coefficient);
+  }
+  fmpq_clear(coefficient);
+  return result;
+}
+
+Equation curve_equation(Curve *curve) {
+  Equation equation = {.minimal = bivariate_of(curve, curve->minimal),
+                       .bottom = bivariate_of(curve, partial(curve, curve->equation, F))};
+  for (size_t k = 0; k < ORDER_COUNT; k++) {
+    equation.numerators[k] = bivariate_of(curve, curve->terms[k].numerator);
+    equation.powers[k] = curve->terms[k].power;
+  }
+  return equation;
+}
+
+const fmpq_poly_struct *curve_critical(Curve *curve) {
+  Poly p = curve->minimal, result = constant(curve, 0);
+  double in_f = degree(curve, p, F), size = 2 * in_f * degree(curve, p, Z);
+  bool found = size <= (double)CRITICAL_DEGREE_LIMIT &&
+               afford(curve, 100 * size * size * in_f * in_f * words(p)) &&
+               fmpq_mpoly_resultant(result, p, partial(curve, p, F), F, curve->context);
+  return found && length(curve, result) > 0 ? bivariate_of(curve, result).by_f : NULL;
 }
 
 /* The sum of (den(n) * F_order[n] - num(n) * F_0[n]) z^n over the sizes that are known. */

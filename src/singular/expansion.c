@@ -6,7 +6,6 @@
 #include "singular/constant.h"
 #include "singular/polynomial.h"
 
-#include <flint/arith.h>
 #include <math.h>
 
 enum {
@@ -48,6 +47,15 @@ static double binary_logarithm(mpfr_srcptr value) {
   return mantissa == 0 ? 0 : log2(fabs(mantissa)) + (double)exponent;
 }
 
+/* The point was just solved at that distance below the radius. */
+static void certify(const Work *work, mpfr_srcptr distance) {
+  mpfr_srcptr radius = work->expansion->radius;
+  MPFR_DECL_INIT(high, POINT_BITS);
+  mpfr_fma(high, radius, distance, radius, MPFR_RNDN);
+  arb_srcptr values = ball_values(&work->point, work->spare);
+  work->expansion->certified = values ? ball_radius(&work->point, values, work->spare, high) : NULL;
+}
+
 /* The derivatives of the unknowns show the ramification, and the moments their own poles. */
 static bool find_exponents(Work *work) {
   size_t count = work->point.system->count, total = count + ORDER_COUNT;
@@ -57,6 +65,8 @@ static bool find_exponents(Work *work) {
     mpfr_set_ui_2exp(distance, 1, -probe * PROBE_BITS, MPFR_RNDN);
     if (!solve_at(work, distance))
       return false;
+    if (probe == 1 && !work->expansion->is_rounded)
+      certify(work, distance);
     read_moments(work, moments, 1);
     const Number *slopes = point_slopes(&work->point, true);
     for (size_t k = 0; k < total; k++) {
@@ -130,28 +140,6 @@ static bool find_singular_terms(Work *work) {
   return true;
 }
 
-/* [z^n] (1 - z)^-a is n^(a - 1)/Gamma(a) times this series in 1/n, by Stirling's formula. */
-static void stirling_series(fmpq_poly_t series, const fmpq_t a) {
-  fmpq_poly_t bernoulli;
-  fmpq_t term, number;
-  fmpq_poly_init(bernoulli);
-  fmpq_init(term);
-  fmpq_init(number);
-  fmpq_poly_zero(series);
-  for (slong k = 1; k < KEPT_DEPTH; k++) {
-    arith_bernoulli_polynomial(bernoulli, (ulong)k + 1);
-    fmpq_poly_set_coeff_si(bernoulli, 0, 0);
-    fmpq_poly_evaluate_fmpq(term, bernoulli, a);
-    fmpq_set_si(number, k % 2 ? 1 : -1, (ulong)(k * (k + 1)));
-    fmpq_mul(term, term, number);
-    fmpq_poly_set_coeff_fmpq(series, k, term);
-  }
-  fmpq_poly_exp_series(series, series, KEPT_DEPTH);
-  fmpq_clear(number);
-  fmpq_clear(term);
-  fmpq_poly_clear(bernoulli);
-}
-
 static Laurent laurent_new(const Work *work, long order, long count) {
   return (Laurent){order, count, reals_new(work->ring, (size_t)count)};
 }
@@ -173,8 +161,7 @@ static Laurent transfer(const Work *work, Laurent singular) {
     mpfr_set_d(scale, (double)-power / (double)q, MPFR_RNDN);
     mpfr_gamma(scale, scale, MPFR_RNDN);
     mpfr_div(scale, singular.terms + k, scale, MPFR_RNDN);
-    fmpq_set_si(a, -power, (ulong)q);
-    stirling_series(series, a);
+    stirling_series(series, -power, q, KEPT_DEPTH);
     for (long j = 0; k + j * q < result.count; j++) {
       fmpq_poly_get_coeff_fmpq(a, series, j);
       fmpq_get_mpq(factor, a);
@@ -262,13 +249,6 @@ void expansion_value(mpfr_ptr value, const Expansion *expansion, size_t statisti
   mpfr_mul(value, value, x, MPFR_RNDN);
 }
 
-/* Of the term that has `left` more behind it: the samples explain the earlier ones better. */
-static long accuracy(const Expansion *expansion, long left) {
-  return expansion->is_rounded
-             ? 0
-             : (SAMPLED_DEPTH - KEPT_DEPTH - 2 + left / expansion->ramification) * SAMPLE_BITS;
-}
-
 /* The next term that is not zero, or the end. */
 static long skip_zeros(Laurent series, long k) {
   while (k < series.count && mpfr_zero_p(series.terms + k))
@@ -283,22 +263,26 @@ Formula expansion_formula(Arena *arena, const Expansion *expansion, size_t stati
   Formula formula = {.status = series.count ? FORMULA_ASYMPTOTIC : FORMULA_UNRESOLVED};
   for (; k < series.count && formula.term_count < terms; k = skip_zeros(series, k + 1))
     *ARENA_PUSH(arena, formula.terms, formula.term_count) =
-        constant_term(arena, series.terms + k, accuracy(expansion, series.count - k),
+        constant_term(arena, series.terms + k,
+                      algebraic_term(expansion->algebraic, SERIES_MEAN + statistic,
+                                     series.order + k, series.terms + k),
                       power_of_n(arena, -series.order - k, q));
   formula.error = series.count ? power_of_n(arena, -series.order - k, q) : NULL;
   return formula;
 }
 
-static void print_singular(GString *out, Arena *arena, const Expansion *expansion, Laurent series,
+static void print_singular(GString *out, Arena *arena, const Expansion *expansion, size_t order,
                            size_t terms) {
+  Laurent series = expansion->singular[order];
   long k = 0;
   for (size_t shown = 0; k < series.count && shown < terms;
        k = skip_zeros(series, k + 1), shown++) {
     MPFR_DECL_INIT(size, POINT_BITS);
     mpfr_abs(size, series.terms + k, MPFR_RNDN);
-    const char *text = constant_text(arena, size, accuracy(expansion, series.count - k));
     bool negative = mpfr_sgn(series.terms + k) < 0;
     long power = series.order + k;
+    const char *text =
+        constant_text(arena, size, algebraic_term(expansion->algebraic, order, power, size));
     g_string_append(out, shown ? (negative ? " - " : " + ") : (negative ? "-" : ""));
     g_string_append_printf(out, strchr(text, ' ') ? "(%s)" : "%s", text);
     if (power)
@@ -309,10 +293,18 @@ static void print_singular(GString *out, Arena *arena, const Expansion *expansio
   g_string_append_printf(out, "%sO(u^%ld)\n", k ? " + " : "", series.order + k);
 }
 
+const char *expansion_standing(const Expansion *expansion) {
+  return algebraic_has_series(expansion->algebraic)
+             ? "proved: the singularity and each exact constant; checked: the expansion"
+         : expansion->certified
+             ? "proved: the singularity; checked: the expansion and its constants"
+             : "checked against the values, but not proved";
+}
+
 const char *expansion_text(Arena *arena, const Expansion *expansion, size_t terms) {
   static const char *const names[] = {"F", "F_y", "F_yy"};
   const char *radius =
-      constant_text(arena, expansion->radius, expansion->is_rounded ? 0 : RADIUS_BITS / 2);
+      constant_text(arena, expansion->radius, algebraic_radius(expansion->algebraic));
   GString *out = g_string_new(NULL);
   g_string_printf(out, "r = %s\n", radius);
   if (expansion->ramification == 1)
@@ -321,7 +313,9 @@ const char *expansion_text(Arena *arena, const Expansion *expansion, size_t term
     g_string_append_printf(out, "u = (1 - z/r)^(1/%ld)\n", expansion->ramification);
   for (size_t k = 0; k < ORDER_COUNT; k++) {
     g_string_append_printf(out, "%s = ", names[k]);
-    print_singular(out, arena, expansion, expansion->singular[k], terms);
+    print_singular(out, arena, expansion, k, terms);
   }
+  if (!expansion->is_rounded)
+    g_string_append_printf(out, "%s\n", expansion_standing(expansion));
   return arena_take_string(arena, out);
 }

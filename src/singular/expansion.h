@@ -7,7 +7,7 @@
 #define MLA_SINGULAR_EXPANSION_H
 
 #include "expr/formula.h"
-#include "singular/point.h"
+#include "singular/algebraic.h"
 
 /* The sum of terms[k] * x^(order + k), plus O(x^(order + count)). */
 typedef struct {
@@ -18,7 +18,9 @@ typedef struct {
 typedef struct {
   mpfr_srcptr radius;
   long ramification;
-  bool is_rounded; /* set by the caller if the weights are: no constant then gets an exact form */
+  bool is_rounded;      /* set by the caller if the weights are: nothing is then certified */
+  arb_srcptr certified; /* surely holds the radius; NULL if that was not proved */
+  Algebraic *algebraic; /* set by the caller, or NULL: constants are then decimals */
   Laurent singular[ORDER_COUNT]; /* F, F_y and F_yy at y = 1, in (1 - z/radius)^(1/ramification) */
   Laurent statistics[2];         /* the mean and the variance, in n^(-1/ramification) */
 } Expansion;
@@ -30,6 +32,8 @@ bool expansion_find(Expansion *expansion, Ring *ring, const Weighted *system);
 void expansion_value(mpfr_ptr value, const Expansion *expansion, size_t statistic, double n);
 /* Its first terms, as far as they are known. Unresolved if it has none. */
 Formula expansion_formula(Arena *arena, const Expansion *expansion, size_t statistic, size_t terms);
+/* What is proved and what is only checked, once the caller has checked it. */
+const char *expansion_standing(const Expansion *expansion);
 /* The singular expansions, one a line, after the definition of their variable u. */
 const char *expansion_text(Arena *arena, const Expansion *expansion, size_t terms);
 

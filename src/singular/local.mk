@@ -5,3 +5,6 @@ libmla_a_SOURCES += src/singular/closed.c src/singular/closed.h src/singular/coe
   src/singular/polynomial.c src/singular/polynomial.h src/singular/sized.c src/singular/sized.h \
   src/singular/weighted.c src/singular/weighted.h
 libmla_a_SOURCES += src/singular/remainder.c src/singular/remainder.h
+libmla_a_SOURCES += src/singular/algebraic.c src/singular/algebraic.h src/singular/ball.c \
+  src/singular/ball.h src/singular/extension.c src/singular/extension.h src/singular/far.c \
+  src/singular/far.h

@@ -151,7 +151,7 @@ static bool try_point(Point *known, Point *trial, mpfr_srcptr z) {
 
 /* Secants of the distance aim at the singularity, and each step stops short of that by a share of
  * 2^-daring. Bisection takes over where they point outside the bracket. */
-bool singularity_find(Singularity *singularity, Ring *ring, const Weighted *system) {
+bool singularity_estimate(Singularity *singularity, Ring *ring, const Weighted *system, long bits) {
   mpfr_ptr low = reals_new(ring, 7), high = low + 1, z = low + 2, gap = low + 3;
   mpfr_ptr distance = low + 4, former = low + 5, spare = low + 6;
   Point known = point_new(ring, system), trial = point_new(ring, system);
@@ -160,16 +160,16 @@ bool singularity_find(Singularity *singularity, Ring *ring, const Weighted *syst
   mpfr_set_nan(gap);
   for (long daring = 1; system->greatest == INT64_MAX && !ring_is_spent(ring);) {
     mpfr_sub(spare, high, low, MPFR_RNDN);
-    if (mpfr_number_p(high) && is_below(spare, low, RADIUS_BITS)) {
+    if (mpfr_number_p(high) && is_below(spare, low, bits)) {
       *singularity = (Singularity){low, known};
       return true;
     }
     bool aimed = mpfr_regular_p(gap) && mpfr_sgn(gap) > 0 && mpfr_less_p(gap, spare) &&
                  (mpfr_number_p(high) || mpfr_less_p(gap, low));
-    if (aimed && is_below(gap, low, RADIUS_BITS + 2)) {
-      mpfr_mul_2si(z, low, -RADIUS_BITS - 2, MPFR_RNDN);
+    if (aimed && is_below(gap, low, bits + 2)) {
+      mpfr_mul_2si(z, low, -bits - 2, MPFR_RNDN);
     } else if (aimed) {
-      long room = RADIUS_BITS + 8 + mpfr_get_exp(gap) - mpfr_get_exp(low);
+      long room = bits + 8 + mpfr_get_exp(gap) - mpfr_get_exp(low);
       mpfr_mul_2si(z, gap, -MIN(daring, room), MPFR_RNDN);
       mpfr_sub(z, gap, z, MPFR_RNDN);
     } else if (mpfr_number_p(high)) {
@@ -194,6 +194,10 @@ bool singularity_find(Singularity *singularity, Ring *ring, const Weighted *syst
     daring += aimed ? daring / 8 + 1 : 0;
   }
   return false;
+}
+
+bool singularity_find(Singularity *singularity, Ring *ring, const Weighted *system) {
+  return singularity_estimate(singularity, ring, system, RADIUS_BITS);
 }
 
 /* A branching process dies out surely unless its mean matrix has a spectral radius above 1. */

@@ -38,6 +38,8 @@ typedef struct {
 
 /* The ring has POINT_BITS. False if there is none, or if the work runs out. */
 bool singularity_find(Singularity *singularity, Ring *ring, const Weighted *system);
+/* The same to fewer bits, in a ring that has at least 128 more. */
+bool singularity_estimate(Singularity *singularity, Ring *ring, const Weighted *system, long bits);
 
 /* The sum over all words of their weights, which are probabilities. It is exactly 1 if the grammar
  * is consistent. NULL if the work runs out. The ring has POINT_BITS. */

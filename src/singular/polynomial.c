@@ -1,6 +1,46 @@
 #include "singular/polynomial.h"
 
+#include <flint/arith.h>
 #include <flint/fmpz_poly_factor.h>
+
+static void release_polynomials(gpointer data) {
+  const Bivariate *owned = data;
+  for (long k = 0; k < owned->count; k++)
+    fmpq_poly_clear(owned->by_f + k);
+}
+
+fmpq_poly_struct *polynomials_new(Arena *arena, size_t count) {
+  Bivariate *owned = ARENA_NEW(arena, Bivariate);
+  *owned = (Bivariate){(long)count, ARENA_ARRAY(arena, fmpq_poly_struct, count + 1)};
+  for (size_t k = 0; k < count; k++)
+    fmpq_poly_init(owned->by_f + k);
+  arena_own(arena, owned, release_polynomials);
+  return owned->by_f;
+}
+
+void stirling_series(fmpq_poly_t series, long numerator, long denominator, long depth) {
+  fmpq_poly_t bernoulli;
+  fmpq_t a, term, number;
+  fmpq_poly_init(bernoulli);
+  fmpq_init(a);
+  fmpq_set_si(a, numerator, (ulong)denominator);
+  fmpq_init(term);
+  fmpq_init(number);
+  fmpq_poly_zero(series);
+  for (slong k = 1; k < depth; k++) {
+    arith_bernoulli_polynomial(bernoulli, (ulong)k + 1);
+    fmpq_poly_set_coeff_si(bernoulli, 0, 0);
+    fmpq_poly_evaluate_fmpq(term, bernoulli, a);
+    fmpq_set_si(number, k % 2 ? 1 : -1, (ulong)(k * (k + 1)));
+    fmpq_mul(term, term, number);
+    fmpq_poly_set_coeff_fmpq(series, k, term);
+  }
+  fmpq_poly_exp_series(series, series, depth);
+  fmpq_clear(number);
+  fmpq_clear(term);
+  fmpq_clear(a);
+  fmpq_poly_clear(bernoulli);
+}
 
 const Expr *polynomial_expr(Arena *arena, const fmpz_poly_t polynomial, const Expr *variable) {
   const Expr *sum = NULL;

@@ -4,6 +4,7 @@
 #include "singular/closed.h"
 #include "singular/constant.h"
 #include "singular/expansion.h"
+#include "singular/far.h"
 #include "singular/remainder.h"
 
 #include <math.h>
@@ -17,7 +18,9 @@ enum {
   /* An expansion is held against so many sizes in a row, from that many periods on. */
   CHECKED_COUNT = 12,
   FIRST_CHECK = 96,
+  LAST_CHECK = 25000,
   LATE_SIZE = 400,
+  NEAR_SIZE = 1000, /* beyond it, doubles are tried before 160 bits */
   SERIES_TERMS = 10,
   TRAINED_DIGITS = 4,
   ROUNDED_DIGITS = 10,
@@ -39,10 +42,13 @@ struct Sized {
   Ring exact_ring, real_ring;
   Coefficients *exact, *real;
   int64_t exact_reach, real_reach; /* the last size that is known */
-  int64_t from[2];                 /* of an exact formula */
+  const double *far;
+  int64_t far_reach;
+  int64_t from[2]; /* of an exact formula */
   Expansion expansion;
   bool was_expanded;
   bool is_late;      /* it is not even roughly right at LATE_SIZE */
+  int64_t checked;   /* the last size that it was held against */
   int64_t confirmed; /* the size from which the expansion gives values, or 0 */
 };
 
@@ -78,19 +84,53 @@ static bool real_values(const Sized *sized, int64_t n, mpfr_ptr mean, mpfr_ptr v
   return true;
 }
 
+/* The mean's rise for each unit of size, among the last sizes that are known. */
+static double mean_slope(const Sized *sized) {
+  MPFR_DECL_INIT(mean, COEFFICIENT_BITS);
+  MPFR_DECL_INIT(variance, COEFFICIENT_BITS);
+  for (int64_t n = sized->real_reach; n > 0; n--)
+    if (real_values(sized, n, mean, variance))
+      return mpfr_get_d(mean, MPFR_RNDN) / (double)n;
+  return 0;
+}
+
+static int64_t last_far_size(const Sized *sized) {
+  return MIN(far_limit(sized->system) / (sized->question.is_trained ? TRAINED_SHARE : 1),
+             SIZED_DIRECT_LIMIT);
+}
+
+/* Goes well past n, so that ever larger sizes do not each start again. */
+static bool reach_far(Sized *sized, int64_t n) {
+  int64_t limit = last_far_size(sized);
+  if (n <= sized->far_reach || n > limit)
+    return sized->far && n <= limit;
+  reach(sized, sized_round_up(sized, FIRST_CHECK));
+  Ring ring = stage(sized, COEFFICIENT_BITS);
+  sized->far_reach = MIN(MAX(n + n / 8, 4 * sized->far_reach), limit);
+  sized->far = sized->real_reach < 0 ? NULL
+                                     : far_values(&ring, sized->system, sized->real,
+                                                  mean_slope(sized), sized->far_reach);
+  return sized->far != NULL;
+}
+
 /* What all the terms leave open must be tiny, and unless `rough`, far below the last term that
  * is shown. */
 static bool agrees_at(const Sized *sized, const Formula shown[2], int64_t n, bool rough) {
   MPFR_DECL_INIT(mean, COEFFICIENT_BITS);
   MPFR_DECL_INIT(variance, COEFFICIENT_BITS);
   MPFR_DECL_INIT(gap, COEFFICIENT_BITS);
-  if (!real_values(sized, n, mean, variance))
+  bool is_far = n > sized->real_reach;
+  if (is_far) {
+    mpfr_set_d(mean, sized->far[2 * n], MPFR_RNDN);
+    mpfr_set_d(variance, sized->far[2 * n + 1], MPFR_RNDN);
+  } else if (!real_values(sized, n, mean, variance)) {
     return false;
+  }
+  double share = rough ? rough_tolerance : is_far ? FAR_AGREEMENT : tolerance;
   for (size_t k = 0; k < 2; k++) {
     expansion_value(gap, &sized->expansion, k, (double)n);
     mpfr_sub(gap, gap, k ? variance : mean, MPFR_RNDN);
-    double allowed =
-        (rough ? rough_tolerance : tolerance) * fabs(mpfr_get_d(k ? variance : mean, MPFR_RNDN));
+    double allowed = share * fabs(mpfr_get_d(k ? variance : mean, MPFR_RNDN));
     const Term *last = shown[k].term_count ? &shown[k].terms[shown[k].term_count - 1] : NULL;
     if (last && !rough)
       allowed = fmin(allowed, 1e-3 * fabs(last->coefficient * expr_value(last->basis, (double)n)));
@@ -104,14 +144,18 @@ static void confirm(Sized *sized, const Formula shown[2]) {
   const Weighted *system = sized->system;
   for (int64_t count = FIRST_CHECK; !sized->confirmed; count += count / 2) {
     int64_t n = system->least[0] + count * system->period, k = 0;
-    if (!reach(sized, n + CHECKED_COUNT * system->period))
+    int64_t last = n + CHECKED_COUNT * system->period;
+    if (!reach(sized, last) && (last > LAST_CHECK || !reach_far(sized, last)))
       return;
+    sized->checked = last;
     while (k < CHECKED_COUNT && agrees_at(sized, shown, n + k * system->period, false))
       k++;
     sized->confirmed = k == CHECKED_COUNT ? n : 0;
   }
   int64_t first = sized_round_up(sized, LATE_SIZE);
-  for (int64_t k = 0; first < sized->confirmed && k < CHECKED_COUNT; k++)
+  for (int64_t k = 0;
+       first < sized->confirmed && k < CHECKED_COUNT && first + k * system->period < sized->checked;
+       k++)
     sized->is_late |= !agrees_at(sized, shown, first + k * system->period, true);
 }
 
@@ -124,13 +168,20 @@ static const char *sizes_text(const Sized *sized, int64_t from) {
                                     from, from + period, from + 2 * period);
 }
 
-/* Another singularity just outside the radius makes a true expansion a poor one at small sizes. */
-static const char *with_lateness(Arena *arena, const char *note, int64_t confirmed) {
-  if (confirmed == 0)
-    return note;
-  return arena_format(
-      arena, "%s%sthe values settle on it slowly, and confirm it from n = %" G_GINT64_FORMAT,
-      note ? note : "", note ? "; " : "", confirmed);
+/* Another singularity just outside the radius makes a true expansion a poor one at small sizes,
+ * which `late` tells unless it is 0. */
+static const char *expansion_note(const Sized *sized, const char *sizes, int64_t late,
+                                  const Expansion *expansion) {
+  const char *parts[3] = {sizes};
+  size_t count = sizes != NULL;
+  if (late)
+    parts[count++] = arena_format(
+        sized->arena, "the values settle on it slowly, and confirm it from n = %" G_GINT64_FORMAT,
+        late);
+  if (!sized->question.is_rounded)
+    parts[count++] = expansion_standing(expansion);
+  g_autofree char *note = g_strjoin("; ", parts[0], parts[1], parts[2], NULL);
+  return count ? arena_text(sized->arena, note) : NULL;
 }
 
 static void expand(Sized *sized) {
@@ -144,6 +195,10 @@ static void expand(Sized *sized) {
                                          : "the singularity has roots nested more than 3 deep";
     return;
   }
+  if (sized->expansion.certified)
+    sized->expansion.algebraic =
+        algebraic_new(stage(sized, POINT_BITS), sized->system, sized->expansion.certified,
+                      sized->expansion.ramification, sized->question.terms);
   Formula shown[2];
   for (size_t k = 0; k < 2; k++)
     shown[k] = expansion_formula(sized->arena, &sized->expansion, k, sized->question.terms);
@@ -155,14 +210,14 @@ static void expand(Sized *sized) {
                          "the values up to n = %" G_GINT64_FORMAT
                          ", where the budget of work ends, do not confirm the expansion; they may "
                          "oscillate, or settle only later",
-                         sized->real_reach);
+                         sized->checked);
   for (size_t k = 0; sized->confirmed && k < 2; k++)
     if (sized->formulas[k].status == FORMULA_UNRESOLVED) {
       sized->formulas[k] = shown[k];
       const char *sizes =
           sized->system->period > 1 ? sizes_text(sized, sized->system->least[0]) : NULL;
       sized->formulas[k].reason =
-          with_lateness(sized->arena, sizes, sized->is_late ? sized->confirmed : 0);
+          expansion_note(sized, sizes, sized->is_late ? sized->confirmed : 0, &sized->expansion);
     }
 }
 
@@ -186,11 +241,12 @@ static void check_consistency(Sized *sized, const Weighted *system) {
   mpfr_srcptr total = total_probability(&ring, system);
   /* Rounding may tip a critical grammar over, by about the square root of a double's error. */
   bool rounded = sized->question.is_rounded;
-  if (rounded && (!total || mpfr_cmp_d(total, 1 - 1e-6) > 0))
+  if (rounded ? !total || mpfr_cmp_d(total, 1 - 1e-6) > 0 : total && mpfr_cmp_ui(total, 1) == 0)
     sized->total = "1";
   else
     sized->total =
-        total ? constant_text(sized->arena, total, rounded ? 0 : RADIUS_BITS / 4) : "less than 1";
+        total ? constant_text(sized->arena, total, rounded ? NULL : algebraic_total(&ring, system))
+              : "less than 1";
 }
 
 static Sized *sized_start(Arena *arena, const SizedQuestion *question, int64_t work) {
@@ -223,6 +279,7 @@ static bool derive_exactly(Sized *sized, const Weighted *system) {
 static void join_parts(Sized *sized, size_t statistic) {
   const Formula *formulas[MODULUS_LIMIT] = {0};
   int64_t from = sized->last_stray + 1, confirmed = 0;
+  const Expansion *weakest = NULL;
   for (int64_t r = 0; r < sized->modulus; r++) {
     const Sized *part = sized->parts[r];
     if (!part)
@@ -231,6 +288,10 @@ static void join_parts(Sized *sized, size_t statistic) {
     formulas[r] = &part->formulas[statistic];
     if (formulas[r]->status == FORMULA_UNRESOLVED)
       sized->reason = part->reason;
+    const Expansion *own = &part->expansion;
+    if (formulas[r]->status == FORMULA_ASYMPTOTIC &&
+        (!weakest || (weakest->certified && !algebraic_has_series(own->algebraic))))
+      weakest = own;
     if (part->from[statistic] > part->system->least[0])
       from = MAX(from, part->from[statistic]);
   }
@@ -243,7 +304,7 @@ static void join_parts(Sized *sized, size_t statistic) {
         arena_format(sized->arena, "for each n >= %" G_GINT64_FORMAT " that has a word",
                      MAX(from, sized->system->least[0]));
   else if (joined->status == FORMULA_ASYMPTOTIC)
-    joined->reason = with_lateness(sized->arena, "for the sizes that have a word", confirmed);
+    joined->reason = expansion_note(sized, "for the sizes that have a word", confirmed, weakest);
 }
 
 /* False if the remainders are too many or their systems too large. */
@@ -359,6 +420,12 @@ static bool find_value(Sized *sized, SizedValue *value, bool insist) {
     return true;
   }
   double mean = derived_value(sized, 0, n), variance = derived_value(sized, 1, n);
+  if (insist && isnan(mean + variance) && n > MAX(sized->real_reach, NEAR_SIZE))
+    reach_far(sized, n);
+  if (sized->far && n <= sized->far_reach) {
+    mean = isnan(mean) ? sized->far[2 * n] : mean;
+    variance = isnan(variance) ? sized->far[2 * n + 1] : variance;
+  }
   bool wanted = insist && isnan(mean + variance) && n <= SIZED_DIRECT_LIMIT;
   if (n <= sized->real_reach || (wanted && reach(sized, n))) {
     MPFR_DECL_INIT(first, COEFFICIENT_BITS);
@@ -373,6 +440,18 @@ static bool find_value(Sized *sized, SizedValue *value, bool insist) {
   return true;
 }
 
+static const char *shortfall(const Sized *sized, int64_t n) {
+  if (n > SIZED_DIRECT_LIMIT)
+    return "without a formula, sizes go up to 100000";
+  if (sized->far && n <= sized->far_reach)
+    return arena_format(sized->arena,
+                        "rounding hides this size's values, or it has probability 0; more digits "
+                        "reach n = %" G_GINT64_FORMAT,
+                        sized->real_reach);
+  return arena_format(sized->arena, "the budget of work ends at n = %" G_GINT64_FORMAT,
+                      MAX(sized->real_reach, n > last_far_size(sized) ? last_far_size(sized) : 0));
+}
+
 SizedValue sized_at(Sized *sized, int64_t n, bool insist) {
   SizedValue value = {.n = n, .mean = NAN, .variance = NAN, .note = sized->reason};
   if (!sized->system)
@@ -384,11 +463,7 @@ SizedValue sized_at(Sized *sized, int64_t n, bool insist) {
   if (value.impossible)
     value.note = "this size has probability 0";
   else if (isnan(value.mean + value.variance))
-    value.note =
-        n > SIZED_DIRECT_LIMIT
-            ? "without a formula, sizes go up to 100000"
-            : arena_format(sized->arena, "the budget of work ends at n = %" G_GINT64_FORMAT,
-                           sized->real_reach);
+    value.note = shortfall(sized, n);
   return value;
 }
 

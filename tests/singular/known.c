@@ -175,6 +175,57 @@ static void test_trained(void) {
   assert_near(trained, "values/0/mean", 1442.7, 0.01);
 }
 
+/* Each call splits its keys at random, so half of the n inner calls have nothing on the left. The
+ * grammar takes them for independent, and so gives a binomial count. */
+static void test_recursive_program(void) {
+  g_autoptr(Workspace) workspace = workspace_new();
+  workspace_write(workspace, "walk.c",
+                  "void leaf(void) {}\nvoid bare(void) {}\n"
+                  "void walk(const double *keys, long n) {\n"
+                  "  if (n == 0) { leaf(); return; }\n"
+                  "  long left = (long)(keys[0] * n);\n"
+                  "  if (left == 0) bare();\n"
+                  "  walk(keys + 1, left);\n"
+                  "  walk(keys + 1 + left, n - 1 - left);\n}\n");
+  workspace_write(
+      workspace, "spec.mla",
+      "program w = \"walk.c\" { run = walk(keys, n); cost c = calls(bare); z = calls(leaf) - 1 }\n"
+      "analyze w { inputs = each(uniform(0, 1)); sizes = 400; samples = 200 }");
+  json_t *trained =
+      value_at(workspace_json(workspace, "mla run spec.mla --json"), "results/0/grammar/trained");
+  assert_text(trained, "mean/status", "exact");
+  assert_near(trained, "mean/terms/0/coefficient", 0.5, 0.01);
+  assert_near(trained, "variance/terms/0/coefficient", 0.25, 0.001);
+}
+
+/* Two kinds of binary trees, whose singularities are too close for an expansion to show. Of the
+ * trees with n leaves, the second kind has 2p*(4p*(1 - p))^(n - 1) times the weight of the first.
+ */
+static void test_far(void) {
+  g_autoptr(Workspace) workspace = workspace_new();
+  json_t *result = result_of(
+      workspace, "encoding e { S -> 1/2: A | B; A -> 1/2: \"a\" | A A; B -> 501/1000: \"b\" | B B\n"
+                 "cost c = \"a\" }\nanalyze e { at = 10^5 }");
+  double n = 1e5, share = 1 / (1 + 1.002 * exp((n - 1) * log1p(-4e-6)));
+  assert_text(result, "mean/status", "unresolved");
+  assert_near(result, "predicted/0/mean", n * share, 1e-10);
+  assert_near(result, "predicted/0/variance", n * n * share * (1 - share), 1e-10);
+}
+
+/* With weights a, b and c for level, up and end, the share of level steps is a/(a + 2*sqrt(b*c)).
+ */
+static void test_proofs(void) {
+  g_autoptr(Workspace) workspace = workspace_new();
+  json_t *result =
+      result_of(workspace, "encoding e { M -> 3/10: \"\" | 1/2: \".\" M | \"(\" M \")\" M\n"
+                           "cost c = \".\" }\nanalyze e");
+  assert_text(result, "mean/terms/0/exact", "-10*sqrt(6) + 25");
+  g_assert_nonnull(strstr(text_at(result, "mean/reason"), "each exact constant"));
+  result = result_of(workspace, "analyze nested");
+  g_assert_nonnull(strstr(text_at(result, "mean/reason"), "proved: the singularity;"));
+  assert_text(result, "mean/formula", "0.675978240067*sqrt(n) + 0.500000000000");
+}
+
 static void test_ranking(void) {
   g_autoptr(Workspace) workspace = workspace_new();
   json_t *json = run(workspace, "analyze coupled, rna { at = 1000 }", "");
@@ -196,6 +247,9 @@ int main(int count, char **arguments) {
   g_test_add_func("/singular/deduction", test_deduction);
   g_test_add_func("/singular/refusals", test_refusals);
   g_test_add_func("/singular/trained", test_trained);
+  g_test_add_func("/singular/recursive-program", test_recursive_program);
+  g_test_add_func("/singular/far", test_far);
+  g_test_add_func("/singular/proofs", test_proofs);
   g_test_add_func("/singular/ranking", test_ranking);
   return g_test_run();
 }

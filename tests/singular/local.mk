@@ -1,2 +1,2 @@
-check_PROGRAMS += tests/singular/known tests/singular/random
+check_PROGRAMS += tests/singular/known tests/singular/numerics tests/singular/random
 EXTRA_DIST += tests/singular/grammars.mla

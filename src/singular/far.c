@@ -1,0 +1,259 @@
+/* Scaled by the singularity, coefficients change only like a power of n. Relaxed multiplication
+ * (van der Hoeven, 2002) multiplies blocks whose sizes lie within a factor of 2, so an FFT loses no
+ * digits. The cost is taken less slope*size, so that the variance loses none either. */
+#include "singular/far.h"
+
+#include <gsl/gsl_fft_halfcomplex.h>
+#include <gsl/gsl_fft_real.h>
+#include <math.h>
+
+enum { DIRECT = 32, LEVEL_LIMIT = 24, SCALE_BITS = 24, CELL_LIMIT = 5000000, PASS_SHARE = 20 };
+static const double negligible = 1e-140, second_scale = 1 - 1e-6;
+
+/* The terms in 1, t and t^2. */
+typedef struct {
+  double t[ORDER_COUNT];
+} Jet;
+
+/* A product of two unknowns. `inner` leaves out the factors' terms of size 0. */
+typedef struct {
+  size_t a, b;
+  Jet *inner;
+} Pair;
+
+/* For blocks of one length L. A spectrum has 2L numbers for each order; they go by unknown. */
+typedef struct {
+  gsl_fft_real_wavetable *forward;
+  gsl_fft_halfcomplex_wavetable *backward;
+  gsl_fft_real_workspace *workspace;
+  double *early; /* the spectra of the sizes from L to 2L - 1 */
+} Level;
+
+typedef struct {
+  size_t row, column;
+  double value;
+} Entry;
+
+typedef struct {
+  const Weighted *system;
+  size_t length;
+  int64_t deduction;
+  Jet **series, *marks; /* by unknown; by summand */
+  Pair *pairs;
+  size_t pair_count, *pair_of; /* by summand */
+  bool *is_factor;
+  Entry *inverse; /* of I less the Jacobian at z = 0 */
+  size_t entry_count;
+  Level levels[LEVEL_LIMIT];
+  double *latest, *product; /* spectra */
+} Far;
+
+static inline void jet_add_product(Jet *sum, Jet a, Jet b) {
+  sum->t[0] += a.t[0] * b.t[0];
+  sum->t[1] += a.t[0] * b.t[1] + a.t[1] * b.t[0];
+  sum->t[2] += a.t[0] * b.t[2] + a.t[1] * b.t[1] + a.t[2] * b.t[0];
+}
+
+static void find_pairs(Far *far, Arena *arena) {
+  const Weighted *system = far->system;
+  far->pair_of = ARENA_ARRAY(arena, size_t, system->summand_count);
+  far->is_factor = ARENA_ARRAY(arena, bool, system->count);
+  for (size_t k = 0; k < system->summand_count; k++) {
+    const Summand *s = &system->summands[k];
+    if (s->degree < 2)
+      continue;
+    Pair pair = {MIN(s->factors[0], s->factors[1]), MAX(s->factors[0], s->factors[1]), NULL};
+    size_t at = 0;
+    while (at < far->pair_count && (far->pairs[at].a != pair.a || far->pairs[at].b != pair.b))
+      at++;
+    if (at == far->pair_count)
+      *ARENA_PUSH(arena, far->pairs, far->pair_count) = pair;
+    far->pair_of[k] = at;
+    far->is_factor[pair.a] = far->is_factor[pair.b] = true;
+  }
+}
+
+int64_t far_limit(const Weighted *system) {
+  g_autoptr(Arena) arena = arena_new();
+  Far far = {.system = system};
+  find_pairs(&far, arena);
+  size_t cells = system->count + far.pair_count + system->summand_count / PASS_SHARE;
+  return CELL_LIMIT / (int64_t)cells - weighted_deduction(system);
+}
+
+static void transform(const Far *far, const Level *level, size_t block, size_t first, double *to) {
+  for (size_t k = 0; k < far->system->count * ORDER_COUNT; k++, to += 2 * block) {
+    if (!far->is_factor[k / ORDER_COUNT])
+      continue;
+    for (size_t j = 0; j < block; j++) {
+      to[j] = far->series[k / ORDER_COUNT][first + j].t[k % ORDER_COUNT];
+      to[block + j] = 0;
+    }
+    gsl_fft_real_transform(to, 1, 2 * block, level->forward, level->workspace);
+  }
+}
+
+/* In GSL's packing: the first and last numbers are real, and the others come in complex pairs. */
+static void add_spectra(double *sum, const double *a, const double *b, size_t count) {
+  sum[0] += a[0] * b[0];
+  sum[count - 1] += a[count - 1] * b[count - 1];
+  for (size_t k = 1; k + 1 < count; k += 2) {
+    sum[k] += a[k] * b[k] - a[k + 1] * b[k + 1];
+    sum[k + 1] += a[k] * b[k + 1] + a[k + 1] * b[k];
+  }
+}
+
+/* Multiplies the block that ends before size `next` by the early one, both ways round. */
+static void multiply_blocks(Far *far, Arena *arena, Level *level, size_t block, size_t next) {
+  size_t span = 2 * block, stride = ORDER_COUNT * span;
+  if (next == span)
+    *level = (Level){gsl_fft_real_wavetable_alloc(span), gsl_fft_halfcomplex_wavetable_alloc(span),
+                     gsl_fft_real_workspace_alloc(span),
+                     ARENA_ARRAY(arena, double, far->system->count *stride)};
+  double *latest = next == span ? level->early : far->latest;
+  transform(far, level, block, next - block, latest);
+  for (const Pair *pair = far->pairs; pair < far->pairs + far->pair_count; pair++)
+    for (size_t order = 0; order < ORDER_COUNT; order++) {
+      memset(far->product, 0, span * sizeof(double));
+      for (size_t j = 0; j <= order; j++) {
+        size_t a = pair->a * stride + j * span, b = pair->b * stride + (order - j) * span;
+        add_spectra(far->product, latest + a, level->early + b, span);
+        if (next > span)
+          add_spectra(far->product, level->early + a, latest + b, span);
+      }
+      gsl_fft_halfcomplex_inverse(far->product, 1, span, level->backward, level->workspace);
+      for (size_t j = 0; j + 1 < span && next + j < far->length; j++)
+        pair->inner[next + j].t[order] += far->product[j];
+    }
+}
+
+/* The products with a factor of a size below DIRECT. */
+static void multiply_directly(const Far *far, const Pair *pair, size_t n) {
+  const Jet *a = far->series[pair->a], *b = far->series[pair->b];
+  Jet sum = pair->inner[n];
+  for (size_t k = 1; k < MIN(n, DIRECT); k++) {
+    jet_add_product(&sum, a[k], b[n - k]);
+    if (n - k >= DIRECT)
+      jet_add_product(&sum, a[n - k], b[k]);
+  }
+  pair->inner[n] = sum;
+}
+
+static int64_t shifted_size(const Far *far, const Summand *s) {
+  return s->size + (s->unknown ? 0 : far->deduction);
+}
+
+static void add_side(const Far *far, size_t index, size_t n, Jet *sides) {
+  const Summand *s = &far->system->summands[index];
+  int64_t rest = (int64_t)n - shifted_size(far, s);
+  if (rest < 0 || (s->degree == 0 && rest > 0))
+    return;
+  Jet product = s->degree ? far->series[s->factors[0]][rest] : (Jet){{1}};
+  if (s->degree == 2) {
+    const Jet *a = far->series[s->factors[0]], *b = far->series[s->factors[1]];
+    product = far->pairs[far->pair_of[index]].inner[rest];
+    jet_add_product(&product, a[0], b[rest]);
+    if (rest)
+      jet_add_product(&product, a[rest], b[0]);
+  }
+  jet_add_product(&sides[s->unknown], far->marks[index], product);
+}
+
+/* As in coefficients.c, each order is linear in itself, and the rest is found with it as zero. */
+static void find_size(const Far *far, size_t n) {
+  const Weighted *system = far->system;
+  Jet earlier[WEIGHTED_UNKNOWN_LIMIT], sides[WEIGHTED_UNKNOWN_LIMIT];
+  memset(earlier, 0, system->count * sizeof(Jet));
+  for (size_t k = 0; k < far->pair_count; k++)
+    multiply_directly(far, &far->pairs[k], n);
+  for (size_t k = 0; k < system->summand_count; k++)
+    if (shifted_size(far, &system->summands[k]))
+      add_side(far, k, n, earlier);
+  for (size_t order = 0; order < ORDER_COUNT; order++) {
+    memcpy(sides, earlier, system->count * sizeof(Jet));
+    for (size_t k = 0; k < system->summand_count; k++)
+      if (!shifted_size(far, &system->summands[k]))
+        add_side(far, k, n, sides);
+    for (const Entry *e = far->inverse; e < far->inverse + far->entry_count; e++)
+      far->series[e->row][n].t[order] += e->value * sides[e->column].t[order];
+  }
+  for (size_t k = 0; k < system->count; k++) {
+    int64_t above = (int64_t)n - system->least[k] - (k ? 0 : far->deduction);
+    if (above < 0 || above % system->period || fabs(far->series[k][n].t[0]) < negligible)
+      far->series[k][n] = (Jet){{0}};
+  }
+}
+
+static void invert_origin(Far *far, Ring *ring, const Coefficients *near) {
+  const Weighted *system = far->system;
+  Number *column = numbers_new(ring, system->count);
+  for (size_t j = 0; j < system->count; j++) {
+    for (size_t k = 0; k < system->count; k++)
+      number_set_integer(ring, &column[k], k == j);
+    matrix_substitute(ring, coefficients_origin(near)->jacobian, system->count, column);
+    for (size_t k = 0; k < system->count; k++)
+      if (number_sign(ring, &column[k]))
+        *ARENA_PUSH(ring->arena, far->inverse, far->entry_count) =
+            (Entry){k, j, mpfr_get_d(column[k].real, MPFR_RNDN)};
+  }
+}
+
+/* Sets the mean and variance by size, from the series in z*scale. */
+static void run(Far far, const Coefficients *near, double scale, double slope, double *values) {
+  const Weighted *system = far.system;
+  g_autoptr(Arena) arena = arena_new();
+  far.series = ARENA_ARRAY(arena, Jet *, system->count);
+  far.marks = ARENA_ARRAY(arena, Jet, system->summand_count);
+  far.latest = ARENA_ARRAY(arena, double, system->count *ORDER_COUNT *far.length);
+  far.product = ARENA_ARRAY(arena, double, far.length);
+  for (size_t k = 0; k < far.pair_count; k++)
+    far.pairs[k].inner = ARENA_ARRAY(arena, Jet, far.length);
+  for (size_t k = 0; k < system->count; k++) {
+    far.series[k] = ARENA_ARRAY(arena, Jet, far.length);
+    for (size_t order = 0; order < ORDER_COUNT; order++)
+      far.series[k]->t[order] =
+          mpfr_get_d(coefficients_at(near, k, k ? 0 : -far.deduction)[order].real, MPFR_RNDN);
+  }
+  for (size_t k = 0; k < system->summand_count; k++) {
+    const Summand *s = &system->summands[k];
+    double size = (double)shifted_size(&far, s), cost = rational_value(s->cost) - slope * size;
+    double weight = rational_value(s->weight) * pow(scale, size);
+    far.marks[k] = (Jet){{weight, weight * cost, weight * cost * cost / 2}};
+  }
+  for (size_t n = 1; n < far.length; n++) {
+    Level *level = far.levels;
+    for (size_t block = DIRECT; far.pair_count && n % block == 0 && n >= 2 * block; block *= 2)
+      multiply_blocks(&far, arena, level++, block, n);
+    find_size(&far, n);
+  }
+  for (size_t n = (size_t)far.deduction; n < far.length; n++, values += 2) {
+    const double *t = far.series[0][n].t;
+    values[0] = t[1] / t[0] + slope * (double)n;
+    values[1] = 2 * t[2] / t[0] - pow(t[1] / t[0], 2);
+  }
+  for (const Level *level = far.levels; level->early; level++) {
+    gsl_fft_real_wavetable_free(level->forward);
+    gsl_fft_halfcomplex_wavetable_free(level->backward);
+    gsl_fft_real_workspace_free(level->workspace);
+  }
+}
+
+const double *far_values(Ring *ring, const Weighted *system, const Coefficients *near, double slope,
+                         int64_t last) {
+  Singularity singularity;
+  if (!singularity_estimate(&singularity, ring, system, SCALE_BITS))
+    return NULL;
+  double scale = mpfr_get_d(singularity.radius, MPFR_RNDN);
+  Far far = {.system = system, .deduction = weighted_deduction(system)};
+  far.length = (size_t)(last + far.deduction + 1);
+  find_pairs(&far, ring->arena);
+  invert_origin(&far, ring, near);
+  double *values = ARENA_ARRAY(ring->arena, double, 2 * far.length);
+  g_autofree double *again = g_new0(double, 2 * far.length);
+  run(far, near, scale, slope, values);
+  run(far, near, scale * second_scale, slope * second_scale, again);
+  for (size_t k = 0; k < 2 * far.length; k++)
+    if (!(fabs(values[k] - again[k]) <= FAR_AGREEMENT * fabs(values[k])))
+      values[k] = NAN;
+  return values;
+}
