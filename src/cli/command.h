@@ -17,6 +17,7 @@ void command_run(Call *call);
 void command_compile(Call *call);
 void command_query(Call *call);
 void command_sample(Call *call);
+void command_mix(Call *call);
 void command_new(Call *call);
 
 void call_add_options(Call *call, const GOptionEntry *entries);

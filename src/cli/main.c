@@ -17,6 +17,7 @@ static const Command commands[] = {
     {"compile", "SPEC", "Check a spec and show its plan, running nothing", command_compile},
     {"query", "MODEL", "Answer from a saved model, for new costs too", command_query},
     {"sample", "FILE", "Print random words from a spec or a saved model", command_sample},
+    {"mix", "FILE", "Assemble and run a MIXAL program", command_mix},
     {"new", "FILES", "Print a first spec for a program, running nothing", command_new},
 };
 

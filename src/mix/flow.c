@@ -6,6 +6,11 @@ MixAction mix_action(const MixLine *line, MixInstruction instruction) {
   return (MixAction){instruction.code, mix_operation_of(instruction).field};
 }
 
+uint32_t mix_action_time(MixAction action) {
+  return mix_operation_of((MixInstruction){.code = action.code, .field = action.field}).time +
+         (action.code == MIX_MOVE ? MIX_TIME_PER_MOVED_WORD * (uint32_t)action.field : 0);
+}
+
 static bool precedes(const MixEdge *a, const MixEdge *b) {
   if (a->action.code != b->action.code)
     return a->action.code < b->action.code;
@@ -69,7 +74,7 @@ static bool try_sizes(Arena *arena, MixFlow *flow, Diagnostics *diagnostics) {
   const int64_t sizes[] = {
       16, 60, 15, 2, 1, 3, 7, 64, 100, 840, 1000, 1024, memory / 8, memory / 2, memory * 7 / 8};
   const MixLayout *typical = NULL;
-  for (size_t k = 0; k < G_N_ELEMENTS(sizes); k++) {
+  for (size_t k = 0; k < (program->options->alone ? 1 : G_N_ELEMENTS(sizes)); k++) {
     const MixLayout *layout = mix_assemble(arena, program, sizes[k]);
     typical = typical ? typical : layout;
     if (layout->fault_count > 0)
@@ -106,7 +111,9 @@ static void note_store(MixFlow *flow, const MixLine *store) {
   bool sets_field = left <= 4 && right >= 4;
   line->patched |= left <= 2;
   line->counts_words |= sets_field && line->effect == MIX_MOVES;
-  flow->open |= right == 5 || (sets_field && !mix_names_cell(line->effect));
+  flow->open |=
+      right == 5 ||
+      (sets_field && (!mix_names_cell(line->effect) || line->instruction.field == MIX_FLOATING));
   if (mix_is_jump(line->effect))
     flow->open |= !saves_return(store);
 }
@@ -126,7 +133,7 @@ static void discount_placeholders(MixFlow *flow) {
 static void add_plain_edges(MixFlow *flow, size_t s) {
   MixLine *line = &flow->lines[s];
   line->action = mix_action(line, line->instruction);
-  if (line->effect == MIX_INVALID || line->effect == MIX_UNSUPPORTED)
+  if (line->effect == MIX_INVALID)
     return;
   if (line->effect != MIX_JUMPS) {
     size_t next = line->effect == MIX_HALTS ? mix_exit(flow->program) : line->next;

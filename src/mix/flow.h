@@ -57,6 +57,8 @@ static inline bool mix_same_action(MixAction a, MixAction b) {
   return a.code == b.code && a.field == b.field;
 }
 MixAction mix_action(const MixLine *line, MixInstruction instruction);
+/* Without the words of a MOVE that counts them. */
+uint32_t mix_action_time(MixAction action);
 
 /* Returns MIX_NONE for a missing edge. */
 static inline size_t mix_find_edge(const MixFlow *flow, MixEdge edge) {

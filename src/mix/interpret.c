@@ -1,7 +1,5 @@
 #include "mix/interpret.h"
 
-#include <string.h>
-
 /* A line as it last ran. It is decoded anew when its word has changed. */
 typedef struct {
   bool ready;
@@ -48,12 +46,11 @@ static void decode(const Interpreter *interpreter, Decoded *line, MixWord word) 
 }
 
 static bool refuse_instruction(Interpreter *interpreter, MixInstruction instruction) {
-  MixOperation operation = mix_operation_of(instruction);
-  if (operation.effect == MIX_UNSUPPORTED)
-    return FAULT(interpreter, "%s is not supported: this MIX has no devices and no floating point",
-                 operation.name);
   if (instruction.index > 6)
     return FAULT(interpreter, "there is no index register %" G_GINT64_FORMAT, instruction.index);
+  if (instruction.code >= MIX_JBUS && instruction.code <= MIX_JRED)
+    return FAULT(interpreter, "there is no unit %" G_GINT64_FORMAT "; the devices are 0 to %d",
+                 instruction.field, MIX_UNIT_COUNT - 1);
   return FAULT(interpreter,
                "MIX has no instruction with the code %" G_GINT64_FORMAT
                " and the field (%" G_GINT64_FORMAT ":%" G_GINT64_FORMAT ")",
@@ -89,6 +86,10 @@ static bool refuse_result(Interpreter *interpreter, MixInstruction instruction, 
     return FAULT(interpreter, "a shift by bits needs a 'byte' that is a power of two");
   case MIX_TOO_MANY_DIGITS:
     return FAULT(interpreter, "CHAR is undefined for a number of more than ten digits");
+  case MIX_FLOAT_BY_ZERO:
+    return FAULT(interpreter, "the divisor is zero, which leaves rA undefined");
+  case MIX_FIX_OVERFLOW:
+    return FAULT(interpreter, "the result of FIX does not fit a word, which leaves rA undefined");
   }
   return true;
 }
@@ -111,6 +112,22 @@ static inline bool prepare_write(Interpreter *interpreter, int64_t first, int64_
   return true;
 }
 
+static bool operate(Interpreter *interpreter, MixInstruction instruction) {
+  MixMachine *machine = interpreter->machine;
+  int64_t m = mix_address(&machine->registers, instruction),
+          size = mix_block_size(instruction.field);
+  if (!mix_fits(machine->byte, m, 2))
+    return refuse_result(interpreter, instruction, MIX_ADDRESS_OVERFLOW);
+  if ((instruction.code == MIX_IN && !prepare_write(interpreter, m, size)) ||
+      (instruction.code == MIX_OUT && !check_cells(interpreter, m, size, "reads")))
+    return false;
+  if (mix_devices_operate(machine->devices, machine->cells, instruction.code, instruction.field, m,
+                          machine->registers.x, interpreter->fault))
+    return true;
+  interpreter->fault->span = interpreter->flow->program->statements[interpreter->at].span;
+  return false;
+}
+
 /* Runs one instruction, and says in `edge` where control went. */
 static inline bool step(Interpreter *interpreter, Decoded *line, MixEdge *edge) {
   MixMachine *machine = interpreter->machine;
@@ -119,7 +136,6 @@ static inline bool step(Interpreter *interpreter, Decoded *line, MixEdge *edge) 
   bool sound = true;
   switch (line->effect) {
   case MIX_INVALID:
-  case MIX_UNSUPPORTED:
     return refuse_instruction(interpreter, instruction);
   case MIX_HALTS:
     edge->to = mix_exit(interpreter->flow->program);
@@ -134,6 +150,10 @@ static inline bool step(Interpreter *interpreter, Decoded *line, MixEdge *edge) 
     }
     edge->to = edge->taken ? line->jump_target : line->next;
     return true;
+  case MIX_INPUTS:
+  case MIX_OUTPUTS:
+  case MIX_CONTROLS:
+    return operate(interpreter, instruction);
   case MIX_COMPUTES:
     break;
   case MIX_READS:
@@ -172,15 +192,16 @@ static inline bool trace(const Interpreter *interpreter) {
   return word->length <= WORD_LIMIT || word_fault_too_long(interpreter->fault);
 }
 
-RunOutcome mix_interpret(MixMachine *machine, MixFlow *flow, uint64_t step_limit, uint64_t *counts,
-                         Fault *fault) {
+/* `counts` are those in `growing`, if missing edges are to be added. */
+static RunOutcome interpret(MixMachine *machine, MixFlow *flow, uint64_t step_limit,
+                            uint64_t *counts, GArray *growing, Fault *fault) {
   const MixProgram *program = flow->program;
   const int64_t *locations = machine->layout->locations;
   g_autofree Decoded *lines = g_new0(Decoded, program->statement_count);
   Interpreter interpreter = {machine, flow, fault, machine->layout->start};
   size_t loop_end = interpreter.at; /* the latest line that led back */
-  if (counts)
-    memset(counts, 0, flow->edges->len * sizeof *counts);
+  for (size_t e = 0; e < flow->edges->len; e++)
+    counts[e] = 0;
   if (flow->word)
     flow->word->length = flow->word->passed = 0;
   for (uint64_t steps = 0; interpreter.at != mix_exit(program); steps++) {
@@ -197,14 +218,30 @@ RunOutcome mix_interpret(MixMachine *machine, MixFlow *flow, uint64_t step_limit
         (edge.to == MIX_NONE && !refuse_destination(&interpreter, line, edge.taken)))
       return RUN_FAULTED;
     size_t e = mix_find_edge(flow, edge);
-    if (e == MIX_NONE && counts)
+    if (e == MIX_NONE && !growing)
       return RUN_OUTSIDE_GRAMMAR;
-    if (e == MIX_NONE)
+    if (e == MIX_NONE) {
       mix_add_edge(flow, edge);
-    else if (counts)
-      counts[e]++;
+      e = mix_find_edge(flow, edge);
+      counts =
+          &g_array_index(g_array_insert_vals(growing, (guint)e, &(uint64_t){0}, 1), uint64_t, 0);
+    }
+    counts[e]++;
     loop_end = edge.to <= edge.from ? edge.from : loop_end;
     interpreter.at = edge.to;
   }
   return RUN_DONE;
+}
+
+RunOutcome mix_interpret(MixMachine *machine, MixFlow *flow, uint64_t step_limit, uint64_t *counts,
+                         Fault *fault) {
+  return interpret(machine, flow, step_limit, counts, NULL, fault);
+}
+
+bool mix_explore(MixMachine *machine, MixFlow *flow, uint64_t step_limit, GArray *counts,
+                 Fault *fault) {
+  g_autoptr(GArray) growing =
+      counts ? g_array_ref(counts) : g_array_new(FALSE, FALSE, sizeof(uint64_t));
+  g_array_set_size(growing, flow->edges->len);
+  return interpret(machine, flow, step_limit, (void *)growing->data, growing, fault) == RUN_DONE;
 }

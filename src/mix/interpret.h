@@ -6,10 +6,13 @@
 #include "mix/flow.h"
 #include "mix/machine.h"
 
-/* Sets the count of every edge. Without `counts`, it adds the edges that the flow lacks instead,
- * and so is never outside the grammar. */
+/* Sets the count of every edge. */
 RunOutcome mix_interpret(MixMachine *machine, MixFlow *flow, uint64_t step_limit, uint64_t *counts,
                          Fault *fault);
+
+/* The same, but it adds the edges that the flow lacks. `counts`, of uint64_t, may be NULL. */
+bool mix_explore(MixMachine *machine, MixFlow *flow, uint64_t step_limit, GArray *counts,
+                 Fault *fault);
 
 /* Says that a run was at `statement` when it passed its limit. Returns false. */
 bool mix_fault_endless(Fault *fault, const MixStatement *statement, uint64_t step_limit);

@@ -353,6 +353,14 @@ size_t mix_instruction_at(const MixLayout *layout, int64_t address) {
                                                                                       : MIX_NONE;
 }
 
+size_t mix_first_instruction(const MixLayout *layout, int64_t start, int64_t end) {
+  for (size_t c = mix_first_cell(layout, start);
+       c < layout->cell_count && layout->cells[c].address < end; c++)
+    if (layout->program->statements[layout->cells[c].statement].directive == MIX_INSTRUCTION)
+      return layout->cells[c].statement;
+  return MIX_NONE;
+}
+
 size_t mix_destination(const MixLayout *layout, int64_t address) {
   const MixProgram *program = layout->program;
   size_t s = mix_statement_at(layout, address);

@@ -31,6 +31,8 @@ size_t mix_first_cell(const MixLayout *layout, int64_t address);
 size_t mix_statement_at(const MixLayout *layout, int64_t address);
 /* The same, for instructions only. */
 size_t mix_instruction_at(const MixLayout *layout, int64_t address);
+/* The first instruction from `start` up to `end`, or MIX_NONE. */
+size_t mix_first_instruction(const MixLayout *layout, int64_t start, int64_t end);
 /* What runs when control reaches the address: a line's statement, the program's END if that ends
  * the run, or MIX_NONE if it is a fault. */
 size_t mix_destination(const MixLayout *layout, int64_t address);

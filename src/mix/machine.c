@@ -16,6 +16,7 @@ MixMachine *mix_machine_new(Arena *arena, const MixProgram *program) {
   *machine = (MixMachine){
       .byte = program->byte,
       .cells = arena_own(arena, g_malloc0_n(pages, page_size(program->byte)), g_free),
+      .devices = mix_devices_new(arena, program->byte, (MixConnections){0}),
       .is_dirty = ARENA_ARRAY(arena, bool, pages),
       .dirty_pages = ARENA_ARRAY(arena, uint32_t, pages),
       .moved_words = ARENA_ARRAY(arena, uint64_t, program->statement_count),
@@ -37,12 +38,27 @@ static void load_program(MixMachine *machine) {
     machine->is_dirty[page] = false;
   }
   machine->registers = (MixRegisters){0};
+  mix_devices_reset(machine->devices);
   for (size_t k = 0; k < layout->cell_count; k++) {
     MixCell cell = layout->cells[k];
     mix_machine_touch(machine, cell.address, 1);
     mix_store(machine->cells, machine->byte, cell.address, layout->words[cell.statement]);
     machine->moved_words[cell.statement] = 0;
   }
+}
+
+int64_t mix_machine_operate(MixMachine *machine, void *cells, int64_t code, int64_t unit, int64_t m,
+                            MixWord x) {
+  int64_t size = mix_block_size(unit);
+  if (code == MIX_IOC ? !mix_fits(machine->byte, m, 2)
+                      : m < 0 || m + size > mix_memory_size(machine->byte))
+    return false;
+  if (code == MIX_IN && mix_first_instruction(machine->layout, m, m + size) != MIX_NONE)
+    return false;
+  if (code == MIX_IN)
+    mix_machine_touch(machine, m, size);
+  Fault ignored;
+  return mix_devices_operate(machine->devices, cells, code, unit, m, x, &ignored);
 }
 
 /* True if the symbol names a cell or an array that the program means to be apart from others. One

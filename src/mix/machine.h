@@ -5,6 +5,7 @@
 #ifndef MLA_MIX_MACHINE_H
 #define MLA_MIX_MACHINE_H
 
+#include "mix/devices.h"
 #include "mix/layout.h"
 
 enum { MIX_PAGE_CELLS = 64 };
@@ -14,7 +15,8 @@ typedef struct {
   const MixLayout *layout;
   MixRegisters registers;
   void *cells;
-  bool *is_dirty; /* by page */
+  MixDevices *devices; /* at first, connected to nothing */
+  bool *is_dirty;      /* by page */
   uint32_t *dirty_pages;
   size_t dirty_count;
   uint64_t *moved_words; /* by statement; kept for the lines that count their words */
@@ -31,6 +33,11 @@ void mix_machine_set_layout(MixMachine *machine, const MixLayout *layout);
 bool mix_machine_load(MixMachine *machine, const Run *run, Fault *fault);
 /* For `check = sorted`, after a run. */
 bool mix_machine_check_sorted(const MixMachine *machine, const Run *run, Fault *fault);
+
+/* Performs IN, OUT or IOC for compiled code, which passes the machine's own cells. Returns 0 if
+ * that is a fault, or would overwrite an instruction. */
+int64_t mix_machine_operate(MixMachine *machine, void *cells, int64_t code, int64_t unit, int64_t m,
+                            MixWord x);
 
 /* Notes that `count` cells from `address` on, all within memory, may be written. */
 static inline void mix_machine_touch(MixMachine *machine, int64_t address, int64_t count) {

@@ -40,18 +40,11 @@ static bool choose_size(MixSubject *mix, int64_t n, Fault *fault) {
                    "the line where the program starts must not depend on n");
 }
 
-static size_t count_instructions(const MixProgram *program) {
-  size_t count = 0;
-  for (size_t s = 0; s < program->statement_count; s++)
-    count += program->statements[s].directive == MIX_INSTRUCTION;
-  return count;
-}
-
 static bool compile(Subject *subject, Diagnostics *diagnostics) {
   MixSubject *mix = (MixSubject *)subject;
   mix->flow->word = subject->word;
   mix->flow->line_letters = subject->line_letters;
-  if (mix->native || count_instructions(mix->flow->program) > MIX_COMPILE_LIMIT)
+  if (mix->native || mix_instruction_count(mix->flow->program) > MIX_COMPILE_LIMIT)
     return true;
   forget_code(mix);
   mix->code_arena = arena_new();
@@ -89,15 +82,15 @@ static bool widen(Subject *subject, const Run *run, Fault *fault) {
   if (!choose_size(mix, run->n, fault) || !mix_machine_load(mix->machine, run, fault))
     return false;
   forget_code(mix);
-  RunOutcome outcome = mix_interpret(mix->machine, mix->flow, run->step_limit, NULL, fault);
+  bool ended = mix_explore(mix->machine, mix->flow, run->step_limit, NULL, fault);
   mix->flow->open = true;
   subject->grammar = mix_grammar(mix->arena, mix->flow);
-  return outcome == RUN_DONE;
+  return ended;
 }
 
 static bool emit_llvm(Subject *subject, FILE *out, Diagnostics *diagnostics) {
   const MixFlow *flow = ((MixSubject *)subject)->flow;
-  if (count_instructions(flow->program) <= MIX_COMPILE_LIMIT)
+  if (mix_instruction_count(flow->program) <= MIX_COMPILE_LIMIT)
     return mix_native_print(flow, out, diagnostics);
   diagnose_error(diagnostics, flow->program->options->declaration,
                  "a program of more than %d instructions is interpreted, so it has no LLVM IR",
@@ -106,7 +99,7 @@ static bool emit_llvm(Subject *subject, FILE *out, Diagnostics *diagnostics) {
 }
 
 static const char *summarize(Arena *arena, const MixProgram *program) {
-  size_t count = count_instructions(program);
+  size_t count = mix_instruction_count(program);
   return arena_format(arena, "MIX, %zu instruction%s, byte size %d", count, count == 1 ? "" : "s",
                       program->options->byte);
 }

@@ -32,6 +32,7 @@ typedef struct {
   /* `check = sorted`: after each run, the first stored sequence must hold its keys in order. */
   bool check_sorted;
   Span check;
+  bool alone; /* it runs without a spec, so it is assembled from location 0 as Knuth says */
 } MixOptions;
 
 /* Assembles the program and builds its grammar. Returns NULL after reporting its mistakes.

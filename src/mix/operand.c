@@ -1,4 +1,5 @@
 /* Operands: expressions, W-values, literals and the characters of ALF. */
+#include "mix/characters.h"
 #include "mix/parser.h"
 
 #include <string.h>
@@ -215,17 +216,6 @@ MixExpression mix_read_store(MixParser *parser, const MixStore *store) {
   return reader.failed ? (MixExpression){0} : expression;
 }
 
-/* Returns -1 for a character that MIX lacks. */
-static int64_t character_code(gunichar character) {
-  static const char codes[] = " ABCDEFGHI~JKLMNOPQR[#STUVWXYZ0123456789.,()+-*/=$<>@;:'";
-  static const gunichar stand_ins[][2] = {{0x394, '~'}, {0x3a3, '['}, {0x3a0, '#'}, {'_', ' '}};
-  for (size_t k = 0; k < G_N_ELEMENTS(stand_ins); k++)
-    character = character == stand_ins[k][0] ? stand_ins[k][1] : character;
-  character = g_unichar_isspace(character) ? ' ' : character;
-  const char *found = character < 128 ? strchr(codes, g_ascii_toupper((char)character)) : NULL;
-  return found ? found - codes : -1;
-}
-
 static bool accept_quote(Reader *reader) {
   return accept(reader, "\"") || accept(reader, "\u201c") || accept(reader, "\u201d");
 }
@@ -247,7 +237,8 @@ void mix_read_characters(MixParser *parser, Span rest) {
     closed = closed || (quoted && accept_quote(&reader));
     if (!closed && !span_is_empty(reader.text)) {
       size_t start = reader.text.start;
-      code = character_code(g_utf8_get_char(span_chars(reader.text)));
+      gunichar character = g_utf8_get_char(span_chars(reader.text));
+      code = mix_character_code(character == '_' ? ' ' : character);
       reader.text.start += (size_t)g_utf8_skip[(guchar)*span_chars(reader.text)];
       if (code < 0)
         fail(&reader, start, "MIX has no such character");

@@ -3,7 +3,7 @@
 #include <glib.h>
 #include <string.h>
 
-typedef enum { FIELD_SELECTS, FIELD_OF_WORD, FIELD_FREE } FieldUse;
+typedef enum { FIELD_SELECTS, FIELD_OF_WORD, FIELD_OF_UNIT, FIELD_FREE } FieldUse;
 
 /* A ? in the name makes a family of eight codes. Names after the first, parted by blanks, belong
  * to the following fields. */
@@ -37,17 +37,17 @@ static const Row rows[] = {
     {"HLT", MIX_SPECIAL, MIX_HLT, FIELD_SELECTS, 10, MIX_HALTS},
     {"SLA SRA SLAX SRAX SLC SRC SLB SRB", MIX_SHIFT, 0, FIELD_SELECTS, 2, MIX_COMPUTES},
     {"MOVE", MIX_MOVE, 1, FIELD_FREE, 1, MIX_MOVES},
-    {"FADD", MIX_ADD, 6, FIELD_SELECTS, 4, MIX_UNSUPPORTED},
-    {"FSUB", MIX_SUB, 6, FIELD_SELECTS, 4, MIX_UNSUPPORTED},
-    {"FMUL", MIX_MUL, 6, FIELD_SELECTS, 9, MIX_UNSUPPORTED},
-    {"FDIV", MIX_DIV, 6, FIELD_SELECTS, 11, MIX_UNSUPPORTED},
-    {"FCMP", MIX_COMPARE, 6, FIELD_SELECTS, 4, MIX_UNSUPPORTED},
-    {"FLOT FIX", MIX_SPECIAL, 6, FIELD_SELECTS, 3, MIX_UNSUPPORTED},
-    {"JBUS", 34, 0, FIELD_FREE, 1, MIX_UNSUPPORTED},
-    {"IOC", 35, 0, FIELD_FREE, 1, MIX_UNSUPPORTED},
-    {"IN", 36, 0, FIELD_FREE, 1, MIX_UNSUPPORTED},
-    {"OUT", 37, 0, FIELD_FREE, 1, MIX_UNSUPPORTED},
-    {"JRED", 38, 0, FIELD_FREE, 1, MIX_UNSUPPORTED},
+    {"FADD", MIX_ADD, 6, FIELD_SELECTS, 4, MIX_READS},
+    {"FSUB", MIX_SUB, 6, FIELD_SELECTS, 4, MIX_READS},
+    {"FMUL", MIX_MUL, 6, FIELD_SELECTS, 9, MIX_READS},
+    {"FDIV", MIX_DIV, 6, FIELD_SELECTS, 11, MIX_READS},
+    {"FCMP", MIX_COMPARE, 6, FIELD_SELECTS, 4, MIX_READS},
+    {"FLOT FIX", MIX_SPECIAL, 6, FIELD_SELECTS, 3, MIX_COMPUTES},
+    {"JBUS", MIX_JBUS, 0, FIELD_OF_UNIT, 1, MIX_COMPUTES},
+    {"IOC", MIX_IOC, 0, FIELD_OF_UNIT, 1, MIX_CONTROLS},
+    {"IN", MIX_IN, 0, FIELD_OF_UNIT, 1, MIX_INPUTS},
+    {"OUT", MIX_OUT, 0, FIELD_OF_UNIT, 1, MIX_OUTPUTS},
+    {"JRED", MIX_JRED, 0, FIELD_OF_UNIT, 1, MIX_JUMPS},
 };
 
 static int64_t code_count(const Row *row) { return strchr(row->names, '?') ? 8 : 1; }
@@ -95,7 +95,8 @@ MixOperation mix_operation_of(MixInstruction instruction) {
     int64_t r = instruction.code - row->code;
     int64_t k = row->use == FIELD_SELECTS ? instruction.field - row->field : 0;
     if (r >= 0 && r < code_count(row) && row_operation(&operation, row, r, k) &&
-        (row->use != FIELD_OF_WORD || mix_is_field(instruction.field)))
+        (row->use != FIELD_OF_WORD || mix_is_field(instruction.field)) &&
+        (row->use != FIELD_OF_UNIT || instruction.field < MIX_UNIT_COUNT))
       return operation;
   }
   return (MixOperation){.effect = MIX_INVALID};

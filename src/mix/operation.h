@@ -7,11 +7,13 @@
 
 typedef enum {
   MIX_INVALID,
-  MIX_UNSUPPORTED, /* devices and floating point */
-  MIX_COMPUTES,    /* in registers alone */
+  MIX_COMPUTES, /* in registers alone */
   MIX_READS,
   MIX_WRITES,
   MIX_MOVES,
+  MIX_INPUTS,
+  MIX_OUTPUTS,
+  MIX_CONTROLS,
   MIX_JUMPS, /* always */
   MIX_BRANCHES,
   MIX_HALTS,
@@ -36,8 +38,12 @@ void mix_offer_operations(Spelling *spelling);
 static inline bool mix_is_jump(MixEffect effect) {
   return effect == MIX_JUMPS || effect == MIX_BRANCHES;
 }
+static inline bool mix_names_block(MixEffect effect) {
+  return effect == MIX_INPUTS || effect == MIX_OUTPUTS;
+}
 static inline bool mix_names_cell(MixEffect effect) {
-  return effect == MIX_READS || effect == MIX_WRITES || effect == MIX_MOVES;
+  return effect == MIX_READS || effect == MIX_WRITES || effect == MIX_MOVES ||
+         mix_names_block(effect);
 }
 
 #endif

@@ -6,9 +6,6 @@ static MixStatement classify(MixParser *parser, const MixSourceLine *line) {
                             .line = line->number,
                             .span = *name ? line->operation : line->label,
                             .label = MIX_NONE};
-  if (statement.operation.effect == MIX_UNSUPPORTED)
-    diagnose_error(parser->diagnostics, line->operation,
-                   "%s is not supported: this MIX has no devices and no floating point", name);
   if (statement.operation.effect != MIX_INVALID)
     statement.directive = MIX_INSTRUCTION;
   else if (g_str_equal(name, "CON") || g_str_equal(name, "ALF"))
@@ -80,7 +77,10 @@ static void append_pool(MixParser *parser) {
 const MixProgram *mix_parse(Arena *arena, const MixOptions *options, Diagnostics *diagnostics) {
   size_t earlier_errors = diagnostics->error_count, count = 0;
   MixProgram *program = ARENA_NEW(arena, MixProgram);
-  *program = (MixProgram){.options = options, .byte = options->byte, .first_instruction = MIX_NONE};
+  *program = (MixProgram){.options = options,
+                          .byte = options->byte,
+                          .first_instruction = MIX_NONE,
+                          .has_origin = options->alone};
   g_autoptr(GHashTable) names = g_hash_table_new(g_str_hash, g_str_equal);
   MixParser parser = {
       .arena = arena, .diagnostics = diagnostics, .program = program, .names = names};

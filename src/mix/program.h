@@ -85,6 +85,13 @@ static inline bool mix_has_word(const MixStatement *statement) {
   return statement->directive == MIX_INSTRUCTION || statement->directive == MIX_CON;
 }
 
+static inline size_t mix_instruction_count(const MixProgram *program) {
+  size_t count = 0;
+  for (size_t s = 0; s < program->statement_count; s++)
+    count += program->statements[s].directive == MIX_INSTRUCTION;
+  return count;
+}
+
 /* The symbol that an expression starts with, or MIX_NONE. */
 static inline size_t mix_leading_symbol(const MixExpression *expression) {
   bool leads = expression->count > 0 && expression->terms[0].atom == MIX_ATOM_SYMBOL &&

@@ -65,9 +65,7 @@ static size_t add_letter(Builder *builder, size_t s, MixAction action) {
   const MixProgram *program = builder->flow->program;
   MixOperation operation = operation_of(action);
   size_t letter = add_symbol(builder, 'l', s, suffix_of(builder, s, action));
-  if (action.code == MIX_MOVE)
-    operation.time += MIX_TIME_PER_MOVED_WORD * (uint32_t)action.field;
-  add_mark(builder, s, (Mark){OP_TIME, letter, .weight = operation.time});
+  add_mark(builder, s, (Mark){OP_TIME, letter, .weight = mix_action_time(action)});
   add_mark(builder, s, (Mark){OP_INSTRUCTIONS, letter, .weight = 1});
   add_mark(builder, s, (Mark){OP_LINE, letter, .weight = 1});
   add_mark(builder, s, (Mark){OP_OP, letter, operation.name, .weight = 1});

@@ -5,7 +5,7 @@
 #ifndef MLA_MIX_SEMANTICS_H
 #define MLA_MIX_SEMANTICS_H
 
-#include "mix/word.h"
+#include "mix/floating.h"
 
 /* Operation codes. From MIX_LOAD on, most start a family of eight: one for each register. */
 enum {
@@ -22,6 +22,11 @@ enum {
   MIX_STORE = 24,
   MIX_STJ = 32,
   MIX_STZ = 33,
+  MIX_JBUS = 34,
+  MIX_IOC = 35,
+  MIX_IN = 36,
+  MIX_OUT = 37,
+  MIX_JRED = 38,
   MIX_JUMP = 39,
   MIX_JUMP_ON_REGISTER = 40,
   MIX_TRANSFER = 48,
@@ -30,7 +35,9 @@ enum {
 /* A register's place in a family. The index registers are 1 to 6. */
 enum { MIX_A = 0, MIX_X = 7 };
 /* The fields that choose among the operations of one code. */
-enum { MIX_NUM, MIX_CHAR, MIX_HLT };
+enum { MIX_NUM, MIX_CHAR, MIX_HLT, MIX_FLOT = 6, MIX_FIX };
+enum { MIX_FLOATING = 6 }; /* of ADD, SUB, MUL, DIV and CMPA */
+enum { MIX_UNIT_COUNT = 21 };
 enum { MIX_SLA, MIX_SRA, MIX_SLAX, MIX_SRAX, MIX_SLC, MIX_SRC, MIX_SLB, MIX_SRB };
 enum { MIX_JMP, MIX_JSJ, MIX_JOV, MIX_JNOV, MIX_JL };
 enum { MIX_INC, MIX_DEC, MIX_ENT, MIX_ENN };
@@ -59,6 +66,8 @@ typedef enum {
   MIX_NEGATIVE_SHIFT,
   MIX_NOT_BINARY,
   MIX_TOO_MANY_DIGITS,
+  MIX_FLOAT_BY_ZERO,
+  MIX_FIX_OVERFLOW,
 } MixResult;
 
 /* The index, field and code of an instruction word, as one number. */
@@ -138,12 +147,6 @@ MIX_INLINE MixResult mix_divide(MixRegisters *registers, int64_t byte, MixWord d
   registers->a = mix_signed(minus != mix_is_minus(divisor), (int64_t)quotient);
   registers->x = mix_signed(minus, (int64_t)(dividend - quotient * by));
   return MIX_DEFINED;
-}
-
-/* For exponents up to 10. */
-MIX_INLINE MixWide mix_wide_power(int64_t byte, int64_t exponent) {
-  return (MixWide)(uint64_t)mix_power(byte, exponent / 2) *
-         (uint64_t)mix_power(byte, exponent - exponent / 2);
 }
 
 MIX_INLINE MixResult mix_shift(MixRegisters *registers, int64_t byte, int64_t kind, int64_t count) {
@@ -243,11 +246,50 @@ MIX_INLINE MixResult mix_use_operand(MixRegisters *registers, int64_t byte,
   return MIX_DEFINED;
 }
 
-/* Any instruction but a jump or HLT. */
+MIX_INLINE MixResult mix_set_rounded(MixRegisters *registers, MixRounded result) {
+  registers->a = result.word;
+  registers->overflow |= result.overflow;
+  return MIX_DEFINED;
+}
+
+/* FCMP finds its epsilon in location 0. */
+MIX_INLINE MixResult mix_use_float(MixRegisters *registers, const void *cells, int64_t byte,
+                                   int64_t code, MixWord operand) {
+  MixWord a = registers->a;
+  if (code == MIX_COMPARE) {
+    registers->left =
+        mix_word(mix_float_compare(byte, a, operand, mix_load(cells, byte, 0)), false);
+    registers->right = 0;
+    return MIX_DEFINED;
+  }
+  if (code == MIX_DIV && mix_float_is_zero(byte, operand))
+    return MIX_FLOAT_BY_ZERO;
+  return mix_set_rounded(
+      registers, code == MIX_DIV ? mix_float_divide(byte, a, operand)
+                 : code == MIX_MUL
+                     ? mix_float_multiply(byte, a, operand)
+                     : mix_float_add(byte, a, code == MIX_SUB ? mix_negate(operand) : operand));
+}
+
+/* NUM, CHAR, FLOT and FIX. */
+MIX_INLINE MixResult mix_convert(MixRegisters *registers, int64_t byte, int64_t field) {
+  if (field == MIX_CHAR)
+    return mix_to_characters(registers, byte);
+  if (field == MIX_FLOT)
+    return mix_set_rounded(registers, mix_float_of(byte, registers->a));
+  if (field == MIX_FIX) {
+    MixRounded whole = mix_fix(byte, registers->a);
+    return whole.overflow ? MIX_FIX_OVERFLOW : mix_set_rounded(registers, whole);
+  }
+  mix_to_number(registers, byte);
+  return MIX_DEFINED;
+}
+
+/* Any instruction but a jump, HLT, IN, OUT or IOC. No device is ever busy, so JBUS does nothing. */
 MIX_INLINE MixResult mix_execute(MixRegisters *registers, void *cells, int64_t byte,
                                  MixInstruction instruction) {
   int64_t code = instruction.code, field = instruction.field;
-  if (code == MIX_NOP)
+  if (code == MIX_NOP || code == MIX_JBUS)
     return MIX_DEFINED;
   int64_t m = mix_address(registers, instruction);
   if (code == MIX_SHIFT || (code >= MIX_TRANSFER && code < MIX_COMPARE)) {
@@ -258,13 +300,11 @@ MIX_INLINE MixResult mix_execute(MixRegisters *registers, void *cells, int64_t b
   }
   if (code == MIX_MOVE)
     return mix_move(registers, cells, byte, m, field);
-  if (code == MIX_SPECIAL && field == MIX_CHAR)
-    return mix_to_characters(registers, byte);
-  if (code == MIX_SPECIAL) {
-    mix_to_number(registers, byte);
-    return MIX_DEFINED;
-  }
+  if (code == MIX_SPECIAL)
+    return mix_convert(registers, byte, field);
   MixWord cell = mix_load(cells, byte, m);
+  if (field == MIX_FLOATING)
+    return mix_use_float(registers, cells, byte, code, cell);
   if (code < MIX_STORE || code > MIX_STZ)
     return mix_use_operand(registers, byte, instruction, mix_field(byte, cell, field));
   MixWord source = code == MIX_STZ   ? 0
@@ -280,6 +320,8 @@ MIX_INLINE bool mix_holds(int64_t condition, bool less, bool equal, bool greater
 }
 
 MIX_INLINE bool mix_condition(MixRegisters *registers, int64_t code, int64_t field) {
+  if (code == MIX_JRED)
+    return true;
   if (code == MIX_JUMP && field >= MIX_JL) {
     /* Forcing one word's lowest bit leaves the other's without effect. */
     MixWord left = registers->left, right = registers->right;

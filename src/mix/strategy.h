@@ -62,9 +62,10 @@ static inline bool mix_range_is_empty(MixRange range) { return range.low > range
 static inline int64_t mix_range_size(MixRange range) { return MAX(range.high - range.low + 1, 0); }
 MixRange mix_range_hull(MixRange a, MixRange b);
 
-/* The number of cells from its address on that a line reads or writes. */
+/* The number of cells from its address on that a line reads or writes. Devices check their own. */
 static inline int64_t mix_cells_named(const MixLine *line) {
-  return line->effect == MIX_MOVES ? line->instruction.field : mix_names_cell(line->effect);
+  return line->effect == MIX_MOVES ? line->instruction.field
+                                   : line->effect == MIX_READS || line->effect == MIX_WRITES;
 }
 
 #endif

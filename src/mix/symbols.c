@@ -151,10 +151,11 @@ static void note_statement(MixProgram *program, Usage *usage, const MixStatement
     return;
   MixEffect effect = statement->operation.effect;
   program->symbols[symbol].addressed |= mix_names_cell(effect);
-  usage[symbol].written |= effect == MIX_WRITES;
+  usage[symbol].written |= effect == MIX_WRITES || effect == MIX_INPUTS;
   usage[symbol].unwriting_uses -= effect == MIX_WRITES;
   usage[symbol].jumped_to |= mix_is_jump(effect);
-  usage[symbol].indexed |= statement->index.count > 0 || effect == MIX_MOVES;
+  usage[symbol].indexed |=
+      statement->index.count > 0 || effect == MIX_MOVES || mix_names_block(effect);
   usage[symbol].as_number |= !mix_names_cell(effect) && !mix_is_jump(effect);
 }
 
@@ -217,14 +218,22 @@ static void settle_undefined(MixParser *parser, const Usage *usage, size_t k) {
   MixProgram *program = parser->program;
   MixSymbol *symbol = &program->symbols[k];
   bool is_exit = usage[k].jumped_to && !usage[k].indexed && !usage[k].written && !symbol->addressed;
-  if (!usage[k].written) {
+  bool is_zero = program->options->alone && symbol->addressed && !usage[k].written &&
+                 !usage[k].indexed && !usage[k].jumped_to;
+  if (is_zero)
+    diagnose_warning(parser->diagnostics, symbol->first_use,
+                     "%s is never defined, so it names a cell that holds 0%s", symbol->name,
+                     spell(program, usage, symbol->name, true).hint);
+  else if (!usage[k].written) {
     Spelling spelling = spell(program, usage, symbol->name, true);
     /* A misspelt label would quietly end the run. A whole program has no need to end that way. */
     if (!is_exit || (*spelling.hint && has_ending(program))) {
       diagnose_error(parser->diagnostics, symbol->first_use, "%s is never defined%s", symbol->name,
                      *spelling.hint ? spelling.hint
-                                    : "; give it a value with EQU, or with 'define' or 'store' in "
-                                      "the spec");
+                     : program->options->alone
+                         ? "; give it a value with EQU"
+                         : "; give it a value with EQU, or with 'define' or 'store' in "
+                           "the spec");
       return;
     }
     if (*spelling.hint)

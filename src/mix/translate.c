@@ -7,7 +7,7 @@ static const unsigned char kernel_bitcode[] = {
 };
 
 /* The parameters of a MixFunction. */
-enum { CELLS, LINES, GUARDS, COUNTERS, REGISTERS, DETAIL, STEP_LIMIT, PARAMETER_COUNT };
+enum { CELLS, LINES, GUARDS, COUNTERS, REGISTERS, DETAIL, STEP_LIMIT, MACHINE, PARAMETER_COUNT };
 enum { REGISTER_SLOTS = sizeof(MixRegisters) / sizeof(int64_t) };
 #define SLOT(Type, member) (offsetof(Type, member) / sizeof(int64_t))
 
@@ -217,6 +217,23 @@ static Value pointer(const Translator *t, uintptr_t address) {
   return LLVMConstIntToPtr(constant(t, (int64_t)address), LLVMPointerTypeInContext(t->context, 0));
 }
 
+static void operate(const Translator *t, size_t s) {
+  MixInstruction instruction = t->flow->lines[s].instruction;
+  Value arguments[] = {LLVMGetParam(t->function, MACHINE),
+                       t->cells,
+                       constant(t, instruction.code),
+                       constant(t, instruction.field),
+                       indexed_address(t, s),
+                       load(t, t->registers, SLOT(MixRegisters, x))};
+  LLVMTypeRef types[G_N_ELEMENTS(arguments)];
+  for (size_t k = 0; k < G_N_ELEMENTS(arguments); k++)
+    types[k] = LLVMTypeOf(arguments[k]);
+  Value done = LLVMBuildCall2(
+      t->builder, LLVMFunctionType(t->integer, types, G_N_ELEMENTS(types), false),
+      pointer(t, (uintptr_t)mix_machine_operate), arguments, G_N_ELEMENTS(arguments), "");
+  require(t, equal(t, done, constant(t, true)), t->give_up);
+}
+
 static void trace(const Translator *t, size_t s) {
   uint8_t letter = mix_letter(t->flow, s);
   if (!letter)
@@ -315,7 +332,6 @@ static void translate_line(const Translator *t, size_t s) {
   trace(t, s);
   switch (line->effect) {
   case MIX_INVALID:
-  case MIX_UNSUPPORTED:
     follow_edge(t, MIX_NONE);
     break;
   case MIX_HALTS:
@@ -324,6 +340,12 @@ static void translate_line(const Translator *t, size_t s) {
   case MIX_JUMPS:
   case MIX_BRANCHES:
     translate_jump(t, s);
+    break;
+  case MIX_INPUTS:
+  case MIX_OUTPUTS:
+  case MIX_CONTROLS:
+    operate(t, s);
+    follow_edge(t, edge_to(t, s, line->next, false));
     break;
   case MIX_COMPUTES:
   case MIX_READS:
@@ -350,10 +372,10 @@ static void finish(const Translator *t, bool keep_registers) {
 }
 
 static void declare_function(Translator *t) {
-  static const char *const names[PARAMETER_COUNT] = {"cells",     "lines",  "guards",    "counters",
-                                                     "registers", "detail", "step_limit"};
+  static const char *const names[PARAMETER_COUNT] = {
+      "cells", "lines", "guards", "counters", "registers", "detail", "step_limit", "machine"};
   for (Value kernel = LLVMGetFirstFunction(t->module); kernel; kernel = LLVMGetNextFunction(kernel))
-    if (!LLVMIsDeclaration(kernel)) {
+    if (!LLVMIsDeclaration(kernel) && !jit_get_attribute(kernel, JIT_WHOLE_FUNCTION, "noinline")) {
       LLVMSetLinkage(kernel, LLVMInternalLinkage);
       jit_add_attribute(kernel, JIT_WHOLE_FUNCTION, "alwaysinline");
     }
@@ -365,7 +387,7 @@ static void declare_function(Translator *t) {
   jit_add_attribute(t->function, JIT_WHOLE_FUNCTION, "nounwind");
   for (unsigned k = 0; k < PARAMETER_COUNT; k++) {
     LLVMSetValueName2(LLVMGetParam(t->function, k), names[k], strlen(names[k]));
-    if (k != STEP_LIMIT)
+    if (k < STEP_LIMIT)
       jit_add_attribute(t->function, k + 1, "noalias");
   }
 }

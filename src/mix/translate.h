@@ -4,6 +4,7 @@
 #define MLA_MIX_TRANSLATE_H
 
 #include "jit/jit.h"
+#include "mix/machine.h"
 #include "mix/strategy.h"
 
 #define MIX_FUNCTION_NAME "mix_run"
@@ -28,7 +29,7 @@ typedef struct {
  * then the length of the word, if it is traced. */
 typedef int64_t (*MixFunction)(void *cells, const MixLineInput *lines, const MixGuardInput *guards,
                                uint64_t *counters, MixRegisters *registers, int64_t *detail,
-                               uint64_t step_limit);
+                               uint64_t step_limit, MixMachine *machine);
 
 /* Returns the optimised module, or NULL after a report. It is faster without `keep_registers`,
  * and then leaves the registers alone. */

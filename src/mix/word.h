@@ -37,6 +37,12 @@ MIX_INLINE int64_t mix_power(int64_t byte, int64_t exponent) {
          (exponent & 4 ? byte * byte * byte * byte : 1);
 }
 
+/* For exponents up to 10. */
+MIX_INLINE MixWide mix_wide_power(int64_t byte, int64_t exponent) {
+  return (MixWide)(uint64_t)mix_power(byte, exponent / 2) *
+         (uint64_t)mix_power(byte, exponent - exponent / 2);
+}
+
 /* True if a sign and that many bytes hold the value. */
 MIX_INLINE bool mix_fits(int64_t byte, int64_t value, int64_t bytes) {
   uint64_t largest = (uint64_t)mix_power(byte, bytes) - 1;

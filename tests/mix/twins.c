@@ -79,7 +79,7 @@ bool twins_run(Twins *twins, int64_t n, const Keys *arguments) {
   if (outcome != RUN_OUTSIDE_GRAMMAR)
     return outcome == RUN_DONE;
   g_assert_true(mix_machine_load(twins->interpreted, &run, &trial->fault));
-  mix_interpret(twins->interpreted, twins->flow, run.step_limit, NULL, &trial->fault);
+  mix_explore(twins->interpreted, twins->flow, run.step_limit, NULL, &trial->fault);
   compile(twins);
   outcome = run_both(twins, &run);
   g_assert_cmpint(outcome, !=, RUN_OUTSIDE_GRAMMAR);
