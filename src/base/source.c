@@ -20,6 +20,14 @@ const Source *source_new(Arena *arena, const char *path, const char *text) {
   return source;
 }
 
+bool source_decode(char **bytes, size_t *length) {
+  if (g_str_has_prefix(*bytes, "\xff\xfe") || g_str_has_prefix(*bytes, "\xfe\xff")) {
+    g_autofree char *wide = *bytes;
+    *bytes = g_convert(wide, (gssize)*length, "UTF-8", "UTF-16", NULL, length, NULL);
+  }
+  return *bytes && !memchr(*bytes, '\0', *length);
+}
+
 const Source *source_read(Arena *arena, const char *path, const char **problem) {
   FILE *file = fopen(path, "rb");
   if (!file) {
@@ -28,18 +36,16 @@ const Source *source_read(Arena *arena, const char *path, const char **problem) 
   }
   g_autofree char *bytes = g_malloc(SOURCE_SIZE_LIMIT + 1);
   size_t length = fread(bytes, 1, SOURCE_SIZE_LIMIT + 1, file);
+  bytes[MIN(length, SOURCE_SIZE_LIMIT)] = '\0';
   *problem = NULL;
   if (ferror(file))
     *problem = g_strerror(errno);
   else if (length > SOURCE_SIZE_LIMIT)
     *problem = arena_format(arena, "it is longer than the limit of %d MB", SOURCE_SIZE_LIMIT >> 20);
-  else if (memchr(bytes, '\0', length))
-    *problem = "it is not UTF-8 text (if it is UTF-16, save it as UTF-8)";
+  else if (!source_decode(&bytes, &length))
+    *problem = "it has NUL bytes or broken characters, so it is not UTF-8 text";
   fclose(file);
-  if (*problem)
-    return NULL;
-  bytes[length] = '\0';
-  return source_new(arena, path, bytes);
+  return *problem ? NULL : source_new(arena, path, bytes);
 }
 
 Span source_whole(const Source *source) { return (Span){source, 0, source->length}; }

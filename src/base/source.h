@@ -31,6 +31,9 @@ typedef struct {
 
 /* Copies and cleans `text`. `path` only names it. */
 const Source *source_new(Arena *arena, const char *path, const char *text);
+/* Replaces UTF-16 that has a byte-order mark by UTF-8. `*bytes` is from g_malloc, and has a closing
+ * NUL. Returns whether it is text. */
+bool source_decode(char **bytes, size_t *length);
 /* Returns NULL, with the reason in `*problem`, if the file is unreadable, too long or no text. */
 const Source *source_read(Arena *arena, const char *path, const char **problem);
 Span source_whole(const Source *source);

@@ -12,6 +12,7 @@ typedef struct {
   size_t row;           /* of those that are not empty */
   size_t width, filled; /* of this row so far */
   size_t kept;          /* cells of finished rows */
+  size_t gap;           /* the field of the first empty cell in a table of one column, or 0 */
   bool is_total, last_was_total;
 } ColumnReader;
 
@@ -56,6 +57,8 @@ static void read_row(SheetReader *reader) {
     column->last_was_total = column->is_total;
   } else if (cells->count > column->kept) {
     cells->pool_length = cells->items[--cells->count].text;
+    if (column->kept && !column->gap && column->layout.widest == 1)
+      column->gap = reader->field - 1;
   }
   column->width = column->filled = 0;
 }
@@ -80,6 +83,9 @@ bool data_read_column(Data *data, Arena *arena, const Expr *expr, Diagnostics *d
     diagnose_warning(diagnostics, sheet_locate(column.sheet, total.field - column.layout.column),
                      "this last row sums up the others, so it is left out");
   }
+  if (column.gap && cells->count && column.gap < cells->items[cells->count - 1].field)
+    diagnose_warning(diagnostics, sheet_locate(column.sheet, column.gap),
+                     "this row is empty or its value is missing; all such rows are left out");
   if (cells->count == 0)
     diagnose_error(diagnostics, expr->span, "'%s' has a header but no data", path);
   return cells->count > 0 && cells_interpret(cells, data, arena);

@@ -19,6 +19,7 @@ typedef struct {
   /* Of rows and files: row k has the keys from row_starts[k] up to row_starts[k + 1]. Else NULL. */
   const size_t *row_starts;
   size_t row_count;
+  const char *const *paths; /* of files: each row's. Else NULL */
 } Data;
 
 /* These return false after reporting what is wrong. On success there is at least one key. */

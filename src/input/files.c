@@ -60,14 +60,18 @@ bool data_read_files(Data *data, Arena *arena, const Expr *expr, Diagnostics *di
   g_autoptr(GPtrArray) paths = data_matching_files(path, pattern->text);
   GString *bytes = g_string_new(NULL);
   size_t *starts = ARENA_ARRAY(arena, size_t, paths->len + 1);
+  const char **kept = ARENA_ARRAY(arena, const char *, paths->len);
   bool sound = true;
   for (guint k = 0; sound && k < paths->len; k++) {
     sound = append_file(bytes, paths->pdata[k], pattern->span, diagnostics);
-    if (bytes->len > starts[data->row_count])
+    if (bytes->len > starts[data->row_count]) {
+      kept[data->row_count] = arena_text(arena, paths->pdata[k]);
       starts[++data->row_count] = bytes->len;
+    }
   }
   data->count = bytes->len;
   data->row_starts = starts;
+  data->paths = kept;
   data->bytes = (const unsigned char *)arena_take_string(arena, bytes);
   if (sound && data->count == 0)
     diagnose_error(diagnostics, pattern->span,

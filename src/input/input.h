@@ -60,7 +60,8 @@ typedef struct {
    * overlap fall in the same group where they can, and rows take the groups in turn across sizes.
    * Otherwise it is run % group_count. */
   size_t group;
-  uint64_t seed; /* a separate stream, for the program's own random numbers */
+  uint64_t seed;    /* a separate stream, for the program's own random numbers */
+  const char *file; /* under files(...), the one that it is; else NULL */
 } Instance;
 
 /* What a sampler is to make. The arguments are what a program wants of each input: expressions in

@@ -43,6 +43,8 @@ char *instance_preview(Arena *arena, const Input *input, const Instance *instanc
     if (keys->length > PREVIEW_KEYS)
       g_string_append_printf(out, ", ... (%zu keys)", keys->length);
   }
+  if (instance->file)
+    g_string_append_printf(out, ", from '%s'", instance->file);
   return arena_take_string(arena, out);
 }
 

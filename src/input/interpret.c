@@ -225,10 +225,21 @@ static void sort_words(SortItem *items, SortItem *spare, size_t count, const cha
 }
 
 static bool refuse_stray(const Interpreter *interpreter) {
+  static const struct {
+    const char *pattern, *message;
+  } causes[] = {
+      {"^(\\([\\d., ]+\\)|[\\d., ]+-)$",
+       "may be a negative number, but in no known spelling; put a minus sign first"},
+      {"^[-+]?inf(inity)?$", "is not finite; fill in a number or delete the row"},
+      {"^#([a-z/0]+[!?]|#+)$", "is a spreadsheet's error; fill in a value or delete the row"}};
   const Cells *cells = interpreter->cells;
   size_t stray = interpreter->stray;
   if (cell_is_missing(cells_text(cells, stray)))
     return cells_refuse(cells, stray, "marks a missing value; fill it in or delete the row");
+  for (size_t k = 0; k < G_N_ELEMENTS(causes); k++)
+    if (g_regex_match_simple(causes[k].pattern, cells_text(cells, stray),
+                             G_REGEX_RAW | G_REGEX_CASELESS, 0))
+      return cells_refuse(cells, stray, "%s", causes[k].message);
   if (stray > 0)
     return cells_refuse(cells, stray, "is not %s like those before it, such as '%.40s'",
                         interpreter->kind, cells_text(cells, stray - 1));

@@ -125,6 +125,9 @@ static const Row *find_header(const Sample *sample, const char *name) {
 
 /* Commas come last among equals, since they also stand inside numbers. */
 static Sample *choose_separator(Arena *arena, Sheet *sheet, const char *name) {
+  char declared = sheet_unwrap(sheet);
+  if (declared)
+    return take_sample(arena, sheet, declared);
   Sample *single = take_sample(arena, sheet, '\0'), *best = single;
   size_t best_score = 0;
   for (const char *separator = "\t;|,"; *separator; separator++) {
@@ -154,8 +157,40 @@ static void report_missing(const Sheet *sheet, const Sample *sample, const Expr 
   }
   diagnose_error(sheet->diagnostics, choice->span, "'%s' has no column '%s'%s", sheet->path,
                  choice->text, spelling.hint);
-  diagnose_note(sheet->diagnostics, sheet_locate(sheet, header->first_field),
-                "its columns are %s%s", names->str, header->filled > LISTED_COLUMNS ? ", ..." : "");
+  diagnose_note(
+      sheet->diagnostics, sheet_locate(sheet, header->first_field), "its columns are %s%s%s",
+      names->str, header->filled > LISTED_COLUMNS ? ", ..." : "",
+      strstr(names->str, "\ufffd") ? "; they are not UTF-8, so save the file as UTF-8" : "");
+}
+
+static bool has_value(const Row *row, size_t column) {
+  return column < row->filled && cell_is_value(row->fields[column]);
+}
+
+/* Any other word might be a faulty value, such as "timeout", which must not vanish. */
+static bool is_unit(const char *text) {
+  if (cell_is_missing(text) || cell_is_value(text))
+    return false;
+  return g_regex_match_simple(
+      "^([(\\[](?!(null|none|nan|n/?a|blank|empty|missing).$)[^\\d].{0,19}[)\\]]|"
+      "([nuµμmckgt]?(s|secs?|bits?|bytes?|bps|hz|wh)|[kmgt]i?b|[nuµμmck][mgl]|[mk][vwj]|"
+      "(nano|micro|milli)?seconds|min|minutes|h|hours|days|years|°[cf]|%|\\p{Sc}|usd|eur|gbp|"
+      "count|pcs|units?|ops|cycles|utc|[ymd]{2,4}([-/.][ymd]{2,4}){2})(/\\pL{1,4})?)$",
+      text, G_REGEX_CASELESS, 0);
+}
+
+/* Units stand above values, and the other cells of their row are empty or a dash. In a single
+ * column, a dash is a missing value. */
+static bool is_units_row(const Sample *sample, const Row *row) {
+  if ((size_t)(row - sample->rows) + 1 >= sample->count)
+    return false;
+  bool is_above_value = false;
+  for (size_t k = 0; k < row->filled; k++)
+    if (is_unit(row->fields[k]) || (row->width > 1 && g_str_equal(row->fields[k], "-")))
+      is_above_value |= has_value(row + 1, k);
+    else if (*row->fields[k])
+      return false;
+  return is_above_value;
 }
 
 static const Row *find_by_name(Layout *layout, const Sheet *sheet, const Sample *sample,
@@ -170,12 +205,8 @@ static const Row *find_by_name(Layout *layout, const Sheet *sheet, const Sample 
                    "more than one column is called '%s'; choose one by its number", choice->text);
     return NULL;
   }
-  layout->first_row = (size_t)(header - sample->rows) + 1;
+  layout->first_row = (size_t)(header - sample->rows) + 1 + is_units_row(sample, header + 1);
   return header;
-}
-
-static bool has_value(const Row *row, size_t column) {
-  return column < row->filled && cell_is_value(row->fields[column]);
 }
 
 /* A header shows by a word above a value. */
@@ -189,9 +220,27 @@ static bool is_header(const Row *row, const Row *next, size_t column) {
   return false;
 }
 
+/* In a single column, a title is no narrower than the table. It shows as phrases above a header,
+ * below which there are only values. */
+static const Row *below_phrases(const Sample *sample) {
+  const Row *end = sample->rows + sample->count, *values = end;
+  while (values > sample->rows && has_value(values - 1, 0))
+    values--;
+  if (values == sample->rows || end - values < values - sample->rows - 1)
+    return sample->rows;
+  const Row *header = values - 1;
+  header -= header > sample->rows && is_units_row(sample, header);
+  for (const Row *row = sample->rows; row < header; row++)
+    if (!strpbrk(row->fields[0], " :") || g_ascii_isdigit(row->fields[0][0]))
+      return sample->rows;
+  return cell_is_missing(header->fields[0]) ? sample->rows : header;
+}
+
 static const Row *find_by_number(Layout *layout, const Sheet *sheet, const Sample *sample,
                                  const Expr *choice) {
   const Row *first = first_table_row(sample), *last = &sample->rows[sample->count - 1];
+  if (first == sample->rows && sample->usual_filled == 1)
+    first = below_phrases(sample);
   int64_t number = 0;
   if (!expr_as_integer(choice, &number) || number < 1 || (size_t)number > sample->usual_width) {
     diagnose_error(sheet->diagnostics, choice->span, "the columns of '%s' are numbered 1 to %zu",
@@ -199,8 +248,9 @@ static const Row *find_by_number(Layout *layout, const Sheet *sheet, const Sampl
     return NULL;
   }
   layout->column = (size_t)number - 1;
-  bool has_header = first < last && is_header(first, first + 1, layout->column);
-  layout->first_row = (size_t)(first - sample->rows) + has_header;
+  bool has_units = is_units_row(sample, first + 1);
+  bool has_header = first < last && is_header(first, first + 1 + has_units, layout->column);
+  layout->first_row = (size_t)(first - sample->rows) + (has_header ? 1u + has_units : 0);
   if (!has_header && first > sample->rows && first[-1].width == 1 && sample->separator == ',' &&
       sample->usual_width == 2 && first[-1].fields[0][0] != '#') {
     diagnose_error(sheet->diagnostics, sheet_locate(sheet, first[-1].first_field),

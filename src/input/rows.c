@@ -3,11 +3,14 @@
 
 #include <string.h>
 
+enum { TITLE_LINES = 10, TITLE_LENGTH = 1000 };
+
 typedef struct {
   SheetReader reader;
   Cells *cells;
   GArray *starts;   /* of each row, and of the next */
   bool skips_empty; /* between spaces there is no empty cell */
+  bool has_warned;  /* of a title */
 } RowsReader;
 
 static void read_field(SheetReader *reader, const char *text, size_t length) {
@@ -39,6 +42,44 @@ static void blank_decorations(char *text) {
       line[0] = last[-1] = ' ';
     line = end;
   }
+}
+
+/* It starts with a word, and is mostly words or else like "Exported: 2024-01-31". */
+static bool is_title(const char *line, size_t length) {
+  if (length > TITLE_LENGTH)
+    return false;
+  g_autofree char *text = g_utf8_make_valid(line, (gssize)length);
+  g_auto(GStrv) pieces = g_strsplit_set(text, " \t,;\"", -1);
+  size_t words = 0, values = 0;
+  for (char **piece = pieces; *piece; piece++)
+    if (g_unichar_isalpha(g_utf8_get_char(*piece)) && !cell_is_missing(*piece))
+      words += g_str_has_suffix(*piece, ":") ? 2 : 1;
+    else if (**piece && words == 0)
+      return false;
+    else
+      values += cell_is_value(*piece);
+  return words > values;
+}
+
+/* Only above rows without words can a title be told from keys. */
+static void blank_title(RowsReader *rows, Sheet *sheet) {
+  char *start = sheet->text + strspn(sheet->text, " \t\r\n"), *rest = start;
+  for (int k = 0; k < TITLE_LINES && is_title(rest, strcspn(rest, "\r\n")); k++) {
+    rest += strcspn(rest, "\r\n");
+    /* Spreadsheets write an empty row as separators. */
+    for (size_t gap; rest[gap = strspn(rest, " \t,;")] == '\r' || rest[gap] == '\n';)
+      rest += gap + 1;
+  }
+  if (rest == start || !strpbrk(rest, "0123456789") ||
+      rest[strspn(rest, "0123456789+-.,;:/eETZ \t\r\n\"")])
+    return;
+  size_t offset = (size_t)(start - sheet->text);
+  if (!rows->has_warned)
+    diagnose_warning(sheet->diagnostics, sheet_span(sheet, offset, offset + strcspn(start, "\r\n")),
+                     "the words above the numbers are taken for a title, and left out");
+  rows->has_warned = true;
+  for (; start < rest; start++)
+    *start = (char)(g_ascii_isspace(*start) ? *start : ' ');
 }
 
 /* What stands outside quotes. */
@@ -88,8 +129,10 @@ static bool choose_separator(Sheet *sheet) {
 }
 
 static bool read_sheet(RowsReader *rows, Sheet *sheet, Span mention) {
+  sheet->separator = sheet_unwrap(sheet);
   blank_decorations(sheet->text);
-  bool is_clear = choose_separator(sheet);
+  blank_title(rows, sheet);
+  bool is_clear = sheet->separator || choose_separator(sheet);
   cells_add_sheet(rows->cells, sheet);
   if (rows->cells->bytes > SHEET_SIZE_LIMIT) {
     diagnose_error(sheet->diagnostics, mention, "together these files pass the limit of 2 GB");

@@ -253,6 +253,8 @@ bool sampler_draw(Sampler *sampler, uint64_t run, Instance *instance, Fault *fau
                  .group = sampling->input->origin == ORIGIN_DATA ? seek_record(sampler, run)
                                                                  : run % sampling->group_count,
                  .seed = hash_mix(~stream)};
+  if (sampling->input->data_count && sampling->input->data->paths)
+    instance->file = sampling->input->data->paths[recipe->record];
   for (size_t k = 0; k < recipe->step_count; k++)
     if (!recipe->steps[k]->action(recipe->steps[k], recipe))
       return false;

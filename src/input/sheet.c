@@ -37,12 +37,7 @@ static const char *load(Sheet *sheet) {
   g_autoptr(GError) error = NULL;
   if (!g_file_get_contents(sheet->path, &sheet->text, &sheet->length, &error))
     return arena_text(sheet->arena, error->message);
-  if (g_str_has_prefix(sheet->text, "\xff\xfe") || g_str_has_prefix(sheet->text, "\xfe\xff")) {
-    g_autofree char *wide = sheet->text;
-    sheet->text =
-        g_convert(wide, (gssize)sheet->length, "UTF-8", "UTF-16", NULL, &sheet->length, NULL);
-  }
-  if (!sheet->text || memchr(sheet->text, '\0', sheet->length))
+  if (!source_decode(&sheet->text, &sheet->length))
     return "it has NUL bytes or broken characters, so it is not text; save it as text or CSV in "
            "UTF-8";
   if (sheet->length > SHEET_SIZE_LIMIT)
@@ -63,10 +58,45 @@ Sheet *sheet_read(Arena *arena, const char *path, Span mention, Diagnostics *dia
   return problem ? NULL : g_steal_pointer(&sheet);
 }
 
+static void blank_fence(Sheet *sheet) {
+  char *first = sheet->text + strspn(sheet->text, " \t\r\n"), *end = sheet->text + sheet->length;
+  if (!g_str_has_prefix(first, "```"))
+    return;
+  memset(first, ' ', strcspn(first, "\r\n"));
+  while (end > first && g_ascii_isspace(end[-1]))
+    end--;
+  while (end > first && end[-1] == '`')
+    *--end = ' ';
+}
+
+char sheet_unwrap(Sheet *sheet) {
+  blank_fence(sheet);
+  char *line = sheet->text + strspn(sheet->text, " \t\r\n");
+  const char *word = line + (*line == '"');
+  size_t length = strcspn(line, "\r\n");
+  if (g_ascii_strncasecmp(word, "sep=", 4) != 0 || !word[4] || !strchr(",;\t|", word[4]) ||
+      word + 5 + strspn(word + 5, ",;\t| \"") != line + length)
+    return '\0';
+  char separator = word[4];
+  memset(line, ' ', length);
+  return separator;
+}
+
 static bool is_no_break_space(const char *text) { return text[0] == '\xc2' && text[1] == '\xa0'; }
 
 size_t sheet_blank_at(const char *text, size_t length) {
   return g_ascii_isspace(*text) ? 1 : length > 1 && is_no_break_space(text) ? 2 : 0;
+}
+
+/* East Asian keyboards type the digits and signs from + to : as U+FF0B to U+FF1A. */
+static bool is_full_width_value(const char *text, const char *end) {
+  for (; text < end; text++)
+    if (end - text >= 3 && text[0] == '\xef' && text[1] == '\xbc' &&
+        (unsigned char)text[2] >= 0x8b && (unsigned char)text[2] <= 0x9a)
+      text += 2;
+    else if (!strchr("0123456789+-.,/: ", *text))
+      return false;
+  return true;
 }
 
 static void pass_field(void *bytes, size_t length, void *context) {
@@ -76,8 +106,15 @@ static void pass_field(void *bytes, size_t length, void *context) {
     text += *text == '\xc2' ? 2 : 1;
   while (text < end && (g_ascii_isspace(end[-1]) || (end - text > 1 && is_no_break_space(end - 2))))
     end -= end[-1] == '\xa0' ? 2 : 1;
+  length = (size_t)(end - text);
+  bool is_wide = length >= 3 && (*text == '\xef' || end[-3] == '\xef');
+  char *narrow = is_wide && is_full_width_value(text, end)
+                     ? g_utf8_normalize(text, (gssize)length, G_NORMALIZE_NFKC)
+                     : NULL;
   if (!reader->done)
-    reader->on_field(reader, text, (size_t)(end - text));
+    reader->on_field(reader, narrow ? narrow : text, narrow ? strlen(narrow) : length);
+  if (narrow)
+    g_free(narrow);
   reader->field++;
 }
 

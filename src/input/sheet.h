@@ -23,6 +23,10 @@ Sheet *sheet_read(Arena *arena, const char *path, Span mention, Diagnostics *dia
 void sheet_free(Sheet *sheet);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Sheet, sheet_free)
 
+/* Blanks a Markdown code fence around the text, and a first line such as Excel's "sep=;". Returns
+ * the separator that this line declares, or NUL. */
+char sheet_unwrap(Sheet *sheet);
+
 /* To be embedded first in the struct that holds a reader's own state. */
 typedef struct SheetReader SheetReader;
 struct SheetReader {

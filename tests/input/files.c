@@ -68,6 +68,11 @@ static void test_messy_tables_read_as_clean_ones(void) {
       "ms\n\nid,ms,\n1,1.25E+01,\n2,-3e0,\n3,+1500.750,\n",
       "# id,ms\n1,$12.5\n2,-$3\n3,\"$1,500.75\"\n",
       "id,ms\n1,12.5 ms\n2,-3 ms\n3,1500.75 ms\nTotal,1510.25 ms\n",
+      "```csv\nid,ms\n1,12.5\n2,-3\n3,1500.75\n```\n",
+      "id,ms\n1,１２．５\n2,－３\n3,1500.75\n",
+      "id,ms,rate\n-,(ms),MB/s\n1,12.5,1\n2,-3,1\n3,1500.75,1\n",
+      "\"sep=|\"\r\na;b;c|ms\r\n|µs\r\na;b;c|12.5\r\na;b;c|-3\r\na;b;c|1500.75\r\n",
+      "id,ms\n,-\n1,12.5\n2,-3\n3,1500.75\n",
       "who,ms\nRen\xe9,12.5\nJo,-3\nAl,1500.75\n"};
   g_autoptr(Arena) arena = arena_new();
   for (size_t k = 0; k < G_N_ELEMENTS(tables); k++) {
@@ -79,6 +84,31 @@ static void test_messy_tables_read_as_clean_ones(void) {
   const char *folder = new_folder(arena);
   write_bytes(folder, "t", "\xff\xfex\0\n\0\x37\0\n\0", 10);
   g_assert_cmpstr(contents_of(open_in(arena, folder, "column(\"t\", \"x\")")), ==, "7");
+}
+
+static void test_single_columns(void) {
+  static const char *const tables[] = {"Monthly report\n\nms\n12\n-3\n7\n",
+                                       "Exported: today\nBy: Jo\nms\n[ms]\n12\n-3\n7\n",
+                                       "sep=,\nms\n12\n-3\n7\n", "ms\ns\n12\n-3\n7\n\"\"\n"};
+  g_autoptr(Arena) arena = arena_new();
+  for (size_t k = 0; k < G_N_ELEMENTS(tables); k++) {
+    Drawing *drawing = open_with(arena, tables[k], "column(\"t\", 1)");
+    g_assert_cmpstr(contents_of(drawing), ==, "12 -3 7");
+    g_assert_cmpstr(messages_text(arena, drawing->diagnostics), ==, "");
+  }
+  Drawing *gap = open_with(arena, "ms\n1\n\"\"\n2\n", "column(\"t\", 1)");
+  g_assert_cmpstr(contents_of(gap), ==, "1 2");
+  assert_contains(messages_text(arena, gap->diagnostics), "/t:3:1: warning: this row is empty");
+}
+
+static void test_specs_in_utf16(void) {
+  g_autoptr(Arena) arena = arena_new();
+  const char *folder = new_folder(arena), *problem = NULL;
+  write_bytes(folder, "s", "\xfe\xff\0x\0\r\0\n\0\xe9", 10);
+  const Source *source = source_read(arena, arena_format(arena, "%s/s", folder), &problem);
+  g_assert_cmpstr(source->text, ==, "x\né");
+  write_bytes(folder, "s", "\xff\xfex\0y", 5);
+  g_assert_null(source_read(arena, arena_format(arena, "%s/s", folder), &problem));
 }
 
 static void test_values(void) {
@@ -190,6 +220,14 @@ static void test_table_mistakes(void) {
       {"ms\nn/a\nn/a\n", "marks a missing value"},
       {"ms\n5 ms\n2 s\n", "'2 s' is not a number like those before it, such as '5 ms'"},
       {"ms\n(5)\n(20)\n", "known spelling"},
+      {"ms\n1\n(5)\n", "/t:3:1: error: '(5)' may be a negative number"},
+      {"who,ms\nJo,s\nAl,3\nBo,4\n", "/t:2:4: error: 's' is text"},
+      {"ms\ntimeout\n3\n4\n", "/t:2:1: error: 'timeout' is text"},
+      {"ms\n(null)\n3\n4\n", "/t:2:1: error: '(null)' is text"},
+      {"id,\xb5s\n1,2\n", "they are not UTF-8"},
+      {"ms\n#DIV/0!\n3\n4\n", "is a spreadsheet's error"},
+      {"ms\n3\n-Inf\n", "'-Inf' is not finite"},
+      {"ms\n-\n3\n4\n", "marks a missing value"},
       {"ms\n5-\n20-\n", "known spelling"},
       {"id,ms\n1,2\n2,1,234\n3,4\n", "/t:3:1: error: this row has 3 fields, but the table has 2"},
       {"id,ms\n1,2,5\n2,1,5\n", "/t:2:1: error: this row has 3 fields"},
@@ -226,6 +264,9 @@ static void test_other_mistakes(void) {
       {"", "rows(\"*.txt\")", "no file matches"},
       {"\n\n", "rows(\"t\")", "there are no keys"},
       {"1 2 3\n4  x 6\n", "rows(\"t\")", "/t:2:4: error: 'x' is not a number"},
+      {"x 2 3\n4 5 6\n", "rows(\"t\")", "/t:1:1: error: 'x' is text"},
+      {"NaN NaN\n4 5 6\n", "rows(\"t\")", "marks a missing value"},
+      {"n/a\nms\n4\n5\n6\n", "column(\"t\", 1)", "marks a missing value"},
       {"1,2,3\n4,,6\n", "rows(\"t\")", "/t:2:3: error: this cell is empty"},
       {"1,234, 5,678\n", "rows(\"t\")", "/t:1:1: error: some commas here"},
       {"1\n", "input x { a = rows(\"t\"); b = column(\"t\", 1) }", "cannot use both"}};
@@ -238,14 +279,24 @@ static void test_other_mistakes(void) {
 }
 
 static void test_rows(void) {
-  static const char *const files[] = {
-      "3 1.5 2\n5 4\n",         "\xef\xbb\xbf 3\t1.5  2 \r\n\r\n5 4", "3,1.5,2\n5,4,\n,,\n",
-      "3;1,5;2\n5;4;\n",        "# two, or; so\n3 1,5 2\n5 4\n",      "3\t1,5\t2\n5\t4\t\n",
-      "[3, 1.5, 2]\n[5, 4],\n", "\"3\",\"1.5\",\"2\"\r5,4\r"};
+  static const char *const files[] = {"3 1.5 2\n5 4\n",
+                                      "\xef\xbb\xbf 3\t1.5  2 \r\n\r\n5 4",
+                                      "3,1.5,2\n5,4,\n,,\n",
+                                      "3;1,5;2\n5;4;\n",
+                                      "# two, or; so\n3 1,5 2\n5 4\n",
+                                      "3\t1,5\t2\n5\t4\t\n",
+                                      "[3, 1.5, 2]\n[5, 4],\n",
+                                      "\"3\",\"1.5\",\"2\"\r5,4\r",
+                                      "Runs, of May 2024\nExported: 2024-05-31\n\n3 1.5 2\n5 4\n",
+                                      "a,b,c\n,,\n3,1.5,2\n5,4\n",
+                                      "sep=;\n3;1,5;2\n5;4\n",
+                                      "```\n3 1.5 2\n5 4\n```"};
   g_autoptr(Arena) arena = arena_new();
   for (size_t k = 0; k < G_N_ELEMENTS(files); k++)
     g_assert_cmpstr(contents_of(open_with(arena, files[k], "rows(\"t\")")), ==, "5. 4.|3. 1.5 2.|");
   const char *folder = new_folder(arena);
+  g_assert_cmpstr(contents_of(open_with(arena, "fig\n7up tea\nb c d\n", "rows(\"t\")")), ==,
+                  "<fig>|<7up> <tea>|<b> <c> <d>|");
   write_bytes(folder, "b.txt", "4,3\n9\n", -1);
   write_bytes(folder, "a.txt", "2 1", -1);
   write_bytes(folder, "c", "1\n2 3\n4\n", -1);
@@ -296,11 +347,22 @@ static void test_preview(void) {
   Instance instance = drawing_draw(drawing, 0);
   g_assert_cmpstr(instance_preview(arena, drawing->input, &instance), ==,
                   "keys = 2, 4, 6, 8, 10, 12, 14, 16, ... (20 keys); target = 2.5");
+  const char *folder = new_folder(arena);
+  write_bytes(folder, "a", "", -1);
+  write_bytes(folder, "b", "xyz", -1);
+  write_bytes(folder, "c", "A", -1);
+  drawing = open_in(arena, folder, "files(\"*\")");
+  g_assert_true(drawing_prepare(drawing, 1, 1, NULL));
+  instance = drawing_draw(drawing, 0);
+  g_assert_cmpstr(instance_preview(arena, drawing->input, &instance), ==,
+                  arena_format(arena, "keys = 65, from '%s/c'", folder));
 }
 
 int main(int argc, char **argv) {
   g_test_init(&argc, &argv, NULL);
   g_test_add_func("/files/messy", test_messy_tables_read_as_clean_ones);
+  g_test_add_func("/files/single-columns", test_single_columns);
+  g_test_add_func("/files/utf-16", test_specs_in_utf16);
   g_test_add_func("/files/values", test_values);
   g_test_add_func("/files/libraries", test_reals_dates_and_words_agree_with_libraries);
   g_test_add_func("/files/windows", test_windows_are_disjoint_and_grouped_by_place);
