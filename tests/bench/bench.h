@@ -19,6 +19,7 @@ void bench_words(const Workspace *workspace);
 void bench_singular(const Workspace *workspace);
 void bench_sorter(const Workspace *workspace);
 void bench_sample(const Workspace *workspace);
+void bench_files(const Workspace *workspace);
 void bench_commands(const Workspace *workspace);
 
 #endif

@@ -16,3 +16,4 @@ bench: all
 	$(AM_TESTS_ENVIRONMENT) CLANG='$(CLANG)' tests/bench/bench $(SECTIONS)
 tests_bench_bench_SOURCES += tests/bench/words.c tests/words/derived.c tests/words/derived.h
 EXTRA_DIST += tests/bench/palindromes.pl tests/bench/trie.y
+tests_bench_bench_SOURCES += tests/bench/files.c
