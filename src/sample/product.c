@@ -4,6 +4,7 @@
  * stand well above the error is summed again directly. */
 #include "sample/product.h"
 
+#include <flint/ulong_extras.h>
 #include <gsl/gsl_fft_halfcomplex.h>
 #include <gsl/gsl_fft_real.h>
 #include <stdbool.h>
@@ -44,14 +45,7 @@ Terms terms_new(Arena *arena, int64_t horizon) {
   return terms;
 }
 
-static int64_t common_divisor(int64_t a, int64_t b) {
-  while (b) {
-    int64_t rest = a % b;
-    a = b;
-    b = rest;
-  }
-  return a;
-}
+static int64_t common_divisor(int64_t a, int64_t b) { return (int64_t)n_gcd((ulong)a, (ulong)b); }
 
 void terms_set(Terms *terms, int64_t n, Scaled value) {
   if (value.fraction == 0)

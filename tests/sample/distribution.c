@@ -137,8 +137,8 @@ static GHashTable *enumerate(Arena *arena, Given given, int64_t most) {
 static void assert_fits(Listed **list, double total) {
   double statistic = 0, freedom = -1, rest_expected = DRAWS, rest_drawn = DRAWS;
   for (; *list; list++) {
-    double expected = DRAWS * (*list)->probability / total;
-    if (expected < LEAST_EXPECTED || ++freedom == 0)
+    double expected = (double)DRAWS * (*list)->probability / total;
+    if (expected < (double)LEAST_EXPECTED || ++freedom == 0)
       continue;
     statistic += pow((*list)->drawn - expected, 2) / expected;
     rest_expected -= expected;
