@@ -20,7 +20,7 @@ bool algebraic_has_series(const Algebraic *algebraic);
 /* Minimal polynomials, or NULL. `value` is the coefficient of that power or its negative, as found
  * by other means; the two must agree. */
 const fmpz_poly_struct *algebraic_radius(const Algebraic *algebraic);
-const fmpz_poly_struct *algebraic_term(Algebraic *algebraic, size_t series, long power,
+const fmpz_poly_struct *algebraic_term(Algebraic *all, size_t series, long power,
                                        mpfr_srcptr value);
 /* That of F(1), or NULL. */
 const fmpz_poly_struct *algebraic_total(Ring *ring, const Weighted *system);

@@ -39,6 +39,7 @@ typedef struct {
   size_t length;
   int64_t deduction;
   Jet **series, *marks; /* by unknown; by summand */
+  Jet *sides;           /* two for each unknown */
   Pair *pairs;
   size_t pair_count, *pair_of; /* by summand */
   bool *is_factor;
@@ -162,7 +163,7 @@ static void add_side(const Far *far, size_t index, size_t n, Jet *sides) {
 /* As in coefficients.c, each order is linear in itself, and the rest is found with it as zero. */
 static void find_size(const Far *far, size_t n) {
   const Weighted *system = far->system;
-  Jet earlier[WEIGHTED_UNKNOWN_LIMIT], sides[WEIGHTED_UNKNOWN_LIMIT];
+  Jet *earlier = far->sides, *sides = earlier + system->count;
   memset(earlier, 0, system->count * sizeof(Jet));
   for (size_t k = 0; k < far->pair_count; k++)
     multiply_directly(far, &far->pairs[k], n);
@@ -204,6 +205,7 @@ static void run(Far far, const Coefficients *near, double scale, double slope, d
   g_autoptr(Arena) arena = arena_new();
   far.series = ARENA_ARRAY(arena, Jet *, system->count);
   far.marks = ARENA_ARRAY(arena, Jet, system->summand_count);
+  far.sides = ARENA_ARRAY(arena, Jet, 2 * system->count);
   far.latest = ARENA_ARRAY(arena, double, system->count *ORDER_COUNT *far.length);
   far.product = ARENA_ARRAY(arena, double, far.length);
   for (size_t k = 0; k < far.pair_count; k++)
