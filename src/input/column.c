@@ -2,7 +2,13 @@
 #include "input/cells.h"
 #include "input/layout.h"
 
+#include <math.h>
 #include <string.h>
+
+enum {
+  FEWEST_SUMMANDS = 4, /* fewer add up to the next value by chance */
+  MOST_TOTALS = 4,     /* more rows that start with "mean" are data with that label */
+};
 
 typedef struct {
   SheetReader reader;
@@ -13,11 +19,14 @@ typedef struct {
   size_t width, filled; /* of this row so far */
   size_t kept;          /* cells of finished rows */
   size_t gap;           /* the field of the first empty cell in a table of one column, or 0 */
-  bool is_total, last_was_total;
+  size_t totals;        /* the last rows so far that sum up the others */
+  bool is_total, is_note;
 } ColumnReader;
 
 static bool names_a_total(const char *text, size_t length) {
-  static const char *const words[] = {"total", "totals", "grand total", "sum", "average", "mean"};
+  static const char *const words[] = {"total",   "totals", "grand total", "sum",
+                                      "average", "mean",   "avg",         "median",
+                                      "summe",   "gesamt", "totale",      "totaal"};
   length -= text[length - 1] == ':';
   for (size_t k = 0; k < G_N_ELEMENTS(words); k++)
     if (length > 0 && (*text | 0x20) == *words[k] && strlen(words[k]) == length &&
@@ -26,12 +35,20 @@ static bool names_a_total(const char *text, size_t length) {
   return false;
 }
 
+/* Such as "# comment", "Source: ...", or the Ctrl-Z that ends a DOS file. */
+static bool is_note(const char *text, size_t length) {
+  return (*text == '#' && (length == 1 || !g_ascii_isdigit(text[1]))) || *text == '\x1a' ||
+         g_strstr_len(text, (gssize)length, ": ");
+}
+
 static void read_field(SheetReader *reader, const char *text, size_t length) {
   ColumnReader *column = (ColumnReader *)reader;
   if (column->width++ == column->layout.column)
     cells_add(column->cells, text, length, reader->field);
-  if (length && !column->filled)
-    column->is_total = *text > '9' && column->layout.named > 1 && names_a_total(text, length);
+  if (length && !column->filled && column->layout.named > 1) {
+    column->is_total = *text > '9' && names_a_total(text, length);
+    column->is_note = (*text < '0' || *text > '9') && is_note(text, length);
+  }
   column->filled = length ? column->width : column->filled;
 }
 
@@ -51,16 +68,31 @@ static void check_width(ColumnReader *column) {
 static void read_row(SheetReader *reader) {
   ColumnReader *column = (ColumnReader *)reader;
   Cells *cells = column->cells;
-  if (column->filled && column->row++ >= column->layout.first_row) {
+  if (column->filled && column->row++ >= column->layout.first_row &&
+      !(column->is_note && column->width == 1)) {
     check_width(column);
     column->kept = cells->count;
-    column->last_was_total = column->is_total;
+    column->totals = column->is_total ? column->totals + 1 : 0;
   } else if (cells->count > column->kept) {
     cells->pool_length = cells->items[--cells->count].text;
     if (column->kept && !column->gap && column->layout.widest == 1)
       column->gap = reader->field - 1;
   }
   column->width = column->filled = 0;
+}
+
+static double value_at(const Data *data, size_t k) {
+  return data->is_real ? data->reals[k] : (double)data->integers[k];
+}
+
+/* A total shows by this even without a label, or with one in another language. */
+static bool ends_in_its_sum(const Data *data) {
+  if (data->labels || data->count <= FEWEST_SUMMANDS)
+    return false;
+  double sum = 0, last = value_at(data, data->count - 1);
+  for (size_t k = 0; k + 1 < data->count; k++)
+    sum += value_at(data, k);
+  return fabs(sum - last) < 1e-9 * fabs(last);
 }
 
 bool data_read_column(Data *data, Arena *arena, const Expr *expr, Diagnostics *diagnostics) {
@@ -77,16 +109,24 @@ bool data_read_column(Data *data, Arena *arena, const Expr *expr, Diagnostics *d
     cells->mark_if_point = cells->mark_if_comma = column.layout.mark;
   if (!sheet_scan(column.sheet, &column.reader) || column.reader.done)
     return false;
-  if (column.last_was_total) {
-    Cell total = cells->items[--cells->count];
+  if (column.totals && column.totals <= MOST_TOTALS && column.totals < cells->count) {
+    cells->count -= column.totals;
+    Cell total = cells->items[cells->count];
     cells->pool_length = total.text;
     diagnose_warning(diagnostics, sheet_locate(column.sheet, total.field - column.layout.column),
-                     "this last row sums up the others, so it is left out");
+                     column.totals == 1
+                         ? "this last row sums up the others, so it is left out"
+                         : "the rows from here on sum up the others, so they are left out");
   }
   if (column.gap && cells->count && column.gap < cells->items[cells->count - 1].field)
     diagnose_warning(diagnostics, sheet_locate(column.sheet, column.gap),
                      "this row is empty or its value is missing; all such rows are left out");
   if (cells->count == 0)
     diagnose_error(diagnostics, expr->span, "'%s' has a header but no data", path);
-  return cells->count > 0 && cells_interpret(cells, data, arena);
+  if (cells->count == 0 || !cells_interpret(cells, data, arena))
+    return false;
+  if (ends_in_its_sum(data))
+    diagnose_warning(diagnostics, sheet_locate(column.sheet, cells->items[cells->count - 1].field),
+                     "this last value is the sum of the others; if it is a total, delete its row");
+  return true;
 }

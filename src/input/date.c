@@ -62,6 +62,11 @@ static bool read_word(Reading *reading) {
   const char *word = reading->at;
   size_t length = word_length(word);
   reading->at += length;
+  if (length == 1 && strchr("aApP", *word) && g_ascii_strncasecmp(reading->at, ".m", 2) == 0) {
+    reading->at += 2;
+    word = halves[g_ascii_tolower(*word) == 'p'];
+    length = 2;
+  }
   if (find_name(fillers, 3, word, length))
     return true;
   if (find_name(zones, 3, word, length)) {
@@ -118,6 +123,7 @@ static bool read_offset(Reading *reading) {
 }
 
 static bool read_number(Reading *reading) {
+  static const char *const chinese_marks[] = {"年", "月", "日"};
   Field field = take_field(&reading->at);
   bool has_colon = *reading->at == ':';
   reading->at += has_colon;
@@ -126,7 +132,10 @@ static bool read_number(Reading *reading) {
   if (reading->field_count == 3 || field.digits == 3 || field.digits > 4)
     return false;
   if (reading->field_count == 0)
-    reading->separator = *reading->at;
+    reading->separator =
+        (char)(field.digits == 4 && strncmp(reading->at, "年", 3) == 0 ? '-' : *reading->at);
+  if (strncmp(reading->at, chinese_marks[reading->field_count], 3) == 0)
+    reading->at += 3;
   reading->fields[reading->field_count++] = field;
   return true;
 }

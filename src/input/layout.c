@@ -179,6 +179,9 @@ static bool is_unit(const char *text) {
       text, G_REGEX_CASELESS, 0);
 }
 
+/* As for a column without a unit, or in the rule of a Markdown table. */
+static bool is_dashes(const char *text) { return strchr(text, '-') && !text[strspn(text, "-:")]; }
+
 /* Units stand above values, and the other cells of their row are empty or a dash. In a single
  * column, a dash is a missing value. */
 static bool is_units_row(const Sample *sample, const Row *row) {
@@ -186,7 +189,7 @@ static bool is_units_row(const Sample *sample, const Row *row) {
     return false;
   bool is_above_value = false;
   for (size_t k = 0; k < row->filled; k++)
-    if (is_unit(row->fields[k]) || (row->width > 1 && g_str_equal(row->fields[k], "-")))
+    if (is_unit(row->fields[k]) || (row->width > 1 && is_dashes(row->fields[k])))
       is_above_value |= has_value(row + 1, k);
     else if (*row->fields[k])
       return false;
@@ -236,6 +239,13 @@ static const Row *below_phrases(const Sample *sample) {
   return cell_is_missing(header->fields[0]) ? sample->rows : header;
 }
 
+static bool all_have_spaced_digits(const Row *row, const Row *end) {
+  for (; row < end; row++)
+    if (!strchr(row->fields[0], ' ') || row->fields[0][strspn(row->fields[0], "0123456789+-. ")])
+      return false;
+  return true;
+}
+
 static const Row *find_by_number(Layout *layout, const Sheet *sheet, const Sample *sample,
                                  const Expr *choice) {
   const Row *first = first_table_row(sample), *last = &sample->rows[sample->count - 1];
@@ -256,6 +266,13 @@ static const Row *find_by_number(Layout *layout, const Sheet *sheet, const Sampl
     diagnose_error(sheet->diagnostics, sheet_locate(sheet, first[-1].first_field),
                    "this may be a title above two columns, or the name of one column with decimal "
                    "commas; choose the column by name, or delete the title");
+    return NULL;
+  }
+  const Row *data = sample->rows + layout->first_row;
+  if (sample->usual_width == 1 && all_have_spaced_digits(data, last + 1)) {
+    diagnose_error(sheet->diagnostics, sheet_locate(sheet, data->first_field),
+                   "these spaces may separate columns or thousands; separate columns by commas or "
+                   "tabs, or choose the one column by name");
     return NULL;
   }
   if (!has_header && !has_value(first, layout->column) && !has_value(last, layout->column))

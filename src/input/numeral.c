@@ -4,7 +4,12 @@
 #include <math.h>
 #include <string.h>
 
-enum { DIGITS_LIMIT = 400, UNIT_LETTERS_LIMIT = 5, EXACT_POWER_LIMIT = 22 };
+enum {
+  DIGITS_LIMIT = 400,
+  UNIT_LETTERS_LIMIT = 5,
+  SPACED_UNIT_LETTERS_LIMIT = 12,
+  EXACT_POWER_LIMIT = 22
+};
 
 typedef struct {
   char text[DIGITS_LIMIT + 16];
@@ -133,19 +138,37 @@ NumeralKind numeral_read(Numeral *value, const char *text, const NumeralStyle *s
 static bool is_unit(const char *text) {
   if (!g_utf8_validate(text, -1, NULL))
     return false;
-  text = g_unichar_isspace(g_utf8_get_char(text)) ? g_utf8_next_char(text) : text;
+  bool is_spaced = g_unichar_isspace(g_utf8_get_char(text));
+  text = is_spaced ? g_utf8_next_char(text) : text;
   /* Such marks after a number may change its sign. */
-  return g_utf8_strlen(text, -1) <= UNIT_LETTERS_LIMIT && !strpbrk(text, " -+().,:") &&
-         !strstr(text, "−");
+  return g_utf8_strlen(text, -1) <= (is_spaced ? SPACED_UNIT_LETTERS_LIMIT : UNIT_LETTERS_LIMIT) &&
+         !strpbrk(text, " -+().,:") && !strstr(text, "−");
+}
+
+/* Passes over $, R$, US$ or a common code. Other letters before a number make a name, as in A12. */
+static bool take_currency(const char **at) {
+  static const char *const codes[] = {"USD", "EUR", "GBP", "JPY", "CNY", "CHF", "CAD", "AUD",
+                                      "INR", "BRL", "SEK", "NOK", "DKK", "PLN", "MXN", "KRW"};
+  for (size_t k = 0; k < G_N_ELEMENTS(codes); k++)
+    if (take(at, codes[k]))
+      return true;
+  const char *symbol = *at;
+  while (symbol < *at + 2 && g_ascii_isupper(*symbol))
+    symbol++;
+  if (g_unichar_type(g_utf8_get_char_validated(symbol, -1)) != G_UNICODE_CURRENCY_SYMBOL)
+    return false;
+  *at = g_utf8_next_char(symbol);
+  return true;
 }
 
 NumeralStyle numeral_style_of(const char *text, char mark) {
   NumeralStyle style = {.mark = mark};
   const char *end = text + strlen(text), *after = end;
   take_sign(&text);
-  if (g_unichar_type(g_utf8_get_char_validated(text, -1)) == G_UNICODE_CURRENCY_SYMBOL) {
-    const char *next = g_utf8_next_char(text);
-    g_strlcpy(style.before, text, (size_t)(next - text) + (*next == ' ') + 1);
+  const char *next = text;
+  if (take_currency(&next)) {
+    next += *next == ' ' ? 1 : g_str_has_prefix(next, "\u00a0") ? 2 : 0;
+    g_strlcpy(style.before, text, (size_t)(next - text) + 1);
   }
   while (after > text && !is_digit(after[-1]))
     after--;

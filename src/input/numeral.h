@@ -9,7 +9,7 @@
 typedef struct {
   char mark; /* the decimal one, '.' or ','; the other may separate thousands */
   /* The currency before every number and the unit after it. Either may be empty. */
-  char before[8], after[12];
+  char before[12], after[16];
 } NumeralStyle;
 
 typedef enum {

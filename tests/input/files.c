@@ -73,6 +73,9 @@ static void test_messy_tables_read_as_clean_ones(void) {
       "id,ms,rate\n-,(ms),MB/s\n1,12.5,1\n2,-3,1\n3,1500.75,1\n",
       "\"sep=|\"\r\na;b;c|ms\r\n|µs\r\na;b;c|12.5\r\na;b;c|-3\r\na;b;c|1500.75\r\n",
       "id,ms\n,-\n1,12.5\n2,-3\n3,1500.75\n",
+      "id | ms\n:--|--:\n1 | 12.5\n2 | -3\n3 | 1500.75\n",
+      "id,ms\n1,12.5\n# a pause\n2,-3\n3,1500.75\n\nSource: the lab\n\x1a",
+      "id,ms\n1,USD 12.5\n2,USD -3\n3,USD 1500.75\nSum,USD 1510.25\nMean,USD 503.42\n",
       "who,ms\nRen\xe9,12.5\nJo,-3\nAl,1500.75\n"};
   g_autoptr(Arena) arena = arena_new();
   for (size_t k = 0; k < G_N_ELEMENTS(tables); k++) {
@@ -114,6 +117,12 @@ static void test_specs_in_utf16(void) {
 static void test_values(void) {
   static const char *const cases[][2] = {
       {"x\n12,5\n3,25\n7\n", "12.5 3.25 7."},
+      {"x\nR$\u00a05\nR$\u00a012\n", "5 12"},
+      {"x\n5 milliseconds\n12 milliseconds\n", "5 12"},
+      {"kind,x\nmean,1\nmean,2\n", "1 2"},
+      {"x\n1 500\n2 700\n", "1500 2700"},
+      {"x\n2024年10月1日\n2024年2月1日\n", "<2024-10-01> <2024-02-01>"},
+      {"x\n9:30 a.m.\n1:30 P.M.\n", "<09:30:00> <13:30:00>"},
       {"x\n1.234\n5.678\n", "1.234 5.678"},
       {"x,y\n\"1,234\",a\n5,b\n", "1234 5"},
       {"x;y\n1,234;a\n5;b\n", "1.234 5."},
@@ -136,6 +145,8 @@ static void test_values(void) {
                     cases[k][1]);
   g_assert_cmpstr(contents_of(open_with(arena, "1,5;2,5\n3,5;4\n", "column(\"t\", 2)")), ==,
                   "2.5 4.");
+  Drawing *total = open_with(arena, "a,x\nb,1\nc,2.5\nd,3\ne,4\n,10.5\n", "column(\"t\", 2)");
+  assert_contains(messages_text(arena, total->diagnostics), "/t:6:2: warning: this last value is");
   Drawing *words = open_with(arena, "pear\nfig\n", "column(\"t\", 1)");
   g_assert_cmpstr(contents_of(words), ==, "<pear> <fig>");
   assert_contains(messages_text(arena, words->diagnostics), "warning: this row is read as data");
@@ -267,6 +278,7 @@ static void test_other_mistakes(void) {
       {"x 2 3\n4 5 6\n", "rows(\"t\")", "/t:1:1: error: 'x' is text"},
       {"NaN NaN\n4 5 6\n", "rows(\"t\")", "marks a missing value"},
       {"n/a\nms\n4\n5\n6\n", "column(\"t\", 1)", "marks a missing value"},
+      {"1 500\n2 700\n", "column(\"t\", 1)", "may separate columns or thousands"},
       {"1,2,3\n4,,6\n", "rows(\"t\")", "/t:2:3: error: this cell is empty"},
       {"1,234, 5,678\n", "rows(\"t\")", "/t:1:1: error: some commas here"},
       {"1\n", "input x { a = rows(\"t\"); b = column(\"t\", 1) }", "cannot use both"}};
