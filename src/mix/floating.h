@@ -49,7 +49,7 @@ MIX_OUTLINE MixRounded mix_round(int64_t byte, bool minus, int64_t exponent, Mix
     return (MixRounded){mix_signed(minus, 0), false};
   for (; numerator < denominator * least; exponent--)
     numerator *= (uint64_t)byte;
-  for (; numerator >= denominator * unit; exponent++)
+  for (MixWide excess = numerator / unit; excess >= denominator; exponent++)
     denominator *= (uint64_t)byte;
   uint64_t fraction = (uint64_t)mix_nearest(byte, numerator, denominator);
   if (fraction == unit) {

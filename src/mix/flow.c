@@ -1,5 +1,7 @@
 #include "mix/flow.h"
 
+#include "mix/devices.h"
+
 MixAction mix_action(const MixLine *line, MixInstruction instruction) {
   if (instruction.code == MIX_MOVE)
     return (MixAction){MIX_MOVE, line->counts_words ? 0 : instruction.field};
@@ -139,6 +141,11 @@ static void add_plain_edges(MixFlow *flow, size_t s) {
     size_t next = line->effect == MIX_HALTS ? mix_exit(flow->program) : line->next;
     mix_add_edge(flow, (MixEdge){s, next, line->action, false});
   }
+  int64_t address = line->instruction.address;
+  flow->open |=
+      line->effect == MIX_INPUTS && !line->instruction.index && !line->patched &&
+      mix_first_instruction(flow->reference, address,
+                            address + mix_block_size(line->instruction.field)) != MIX_NONE;
   if (!mix_is_jump(line->effect))
     return;
   flow->open |= line->computed;

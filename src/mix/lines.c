@@ -15,6 +15,10 @@ Span mix_take_token(Span *text) {
   Span token = *text;
   skip_while(text, false);
   token.end = text->start;
+  /* A comment may follow without a blank. */
+  for (size_t at = token.start + 1; at < token.end; at++)
+    if (strchr(";#", token.source->text[at]))
+      token.end = text->start = at;
   return token;
 }
 
@@ -23,12 +27,18 @@ char *mix_capitals(Arena *arena, Span span) {
 }
 
 static bool is_comment(Span token) {
-  return span_is_empty(token) || strchr("*#;", *span_chars(token)) ||
-         g_str_has_prefix(span_chars(token), "//");
+  return span_is_empty(token) || strchr("*#;%\x1a", *span_chars(token)) ||
+         g_str_has_prefix(span_chars(token), "--") || g_str_has_prefix(span_chars(token), "//");
 }
 
 static bool is_operation(const char *name) {
   return g_strv_contains(directives, name) || mix_operation_named(name).effect != MIX_INVALID;
+}
+
+static bool is_line_number(Span token) {
+  size_t digits = strspn(span_chars(token), "0123456789"), length = token.end - token.start;
+  return digits >= length ||
+         (digits > 0 && digits + 1 == length && strchr(".:)", span_chars(token)[digits]));
 }
 
 /* A line without the number that a book prints before it. */
@@ -43,7 +53,7 @@ static Text *collect_texts(Arena *arena, Span code, size_t *count) {
     Span line = span_line(code, 1), rest = line, first = mix_take_token(&rest);
     code.start = line.end + 1;
     Span text = line;
-    if (strspn(span_chars(first), "0123456789") >= first.end - first.start) {
+    if (is_line_number(first)) {
       text = rest;
       first = mix_take_token(&rest);
     }
@@ -62,9 +72,18 @@ static void report_unknown(Arena *arena, Span operation, Diagnostics *diagnostic
                  span_text(arena, operation), spelling.hint);
 }
 
+/* An operation may follow a label's colon without a blank. */
+static Span take_label(Span *text) {
+  Span token = mix_take_token(text);
+  const char *colon = memchr(span_chars(token), ':', token.end - token.start);
+  if (colon)
+    token.end = text->start = (size_t)(colon + 1 - token.source->text);
+  return token;
+}
+
 /* The words tell whether a line has a label. Where they leave a doubt, its column does. */
 static bool has_label(Arena *arena, Span text, bool in_label_column) {
-  const char *first = mix_capitals(arena, mix_take_token(&text));
+  const char *first = mix_capitals(arena, take_label(&text));
   const char *second = mix_capitals(arena, mix_take_token(&text));
   if (!is_operation(first))
     return in_label_column || is_operation(second) || g_str_has_suffix(first, ":");
@@ -92,7 +111,7 @@ MixSourceLine *mix_split_lines(Arena *arena, Span code, size_t *count, Diagnosti
     *line = (MixSourceLine){.number = text.number, .rest = text.text};
     line->label = (Span){code.source, text.text.start, text.text.start};
     if (has_label(arena, text.text, text.indent == margin && deepest > margin))
-      line->label = mix_take_token(&line->rest);
+      line->label = take_label(&line->rest);
     line->operation = mix_take_token(&line->rest);
     const char *name = mix_capitals(arena, line->operation);
     if (g_str_equal(name, "END"))

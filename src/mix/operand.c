@@ -31,16 +31,26 @@ static bool accept(Reader *reader, const char *expected) {
   return found;
 }
 
+static bool accept_any(Reader *reader, const char *const *choices) {
+  while (*choices && !accept(reader, *choices))
+    choices++;
+  return *choices;
+}
+
 static char read_sign(Reader *reader) {
   if (accept(reader, "+"))
     return '+';
   /* Text copied from a book has a real minus sign or a dash. */
-  return accept(reader, "-") || accept(reader, "\u2212") || accept(reader, "\u2013") ? '-' : '\0';
+  static const char *const dashes[] = {"-",      "\u2212", "\u2010", "\u2011",
+                                       "\u2012", "\u2013", "\u2014", NULL};
+  return accept_any(reader, dashes) ? '-' : '\0';
 }
 
 static char read_operator(Reader *reader) {
   if (accept(reader, "//"))
     return '\\';
+  if (accept(reader, "\u2217"))
+    return '*';
   for (const char *known = "*/:"; *known; known++)
     if (accept(reader, (char[]){*known, '\0'}))
       return *known;
@@ -79,7 +89,7 @@ static MixTerm read_atom(Reader *reader, char joint) {
     reader->text.start++;
   word.end = reader->text.start;
   const char *name = mix_capitals(reader->parser->arena, word);
-  if (!*name && accept(reader, "*"))
+  if (!*name && (accept(reader, "*") || accept(reader, "\u2217")))
     term.atom = MIX_ATOM_HERE;
   else if (!*name)
     fail(reader, word.start,
@@ -217,36 +227,51 @@ MixExpression mix_read_store(MixParser *parser, const MixStore *store) {
 }
 
 static bool accept_quote(Reader *reader) {
-  return accept(reader, "\"") || accept(reader, "\u201c") || accept(reader, "\u201d");
+  return accept_any(reader, (const char *const[]){"\"", "\u201c", "\u201d", NULL});
 }
 
-/* Without quotes, the characters start in Knuth's column, two blanks after ALF, unless the first
- * of them lies elsewhere than in the five places from there. */
+/* Without quotes, the characters start in the column of the file's operands or in Knuth's, two
+ * blanks after ALF, if their first word lies within the five places from there. */
+static size_t start_of_characters(const MixParser *parser, Span rest, Span first) {
+  size_t gap = first.start - rest.start;
+  size_t usual = MAX(parser->operand_column, strlen("ALF  ")) - strlen("ALF");
+  size_t skipped = gap >= usual ? usual : 2;
+  bool fits = gap > skipped && first.end <= rest.start + skipped + 5;
+  return fits && strspn(span_chars(rest), " ") == gap ? rest.start + skipped : first.start;
+}
+
+static int64_t read_character(Reader *reader) {
+  if (accept_any(reader, (const char *const[]){"_", "\u2423", "\u2294", NULL}))
+    return 0;
+  size_t start = reader->text.start;
+  int64_t code = mix_character_code(g_utf8_get_char(span_chars(reader->text)));
+  reader->text.start += (size_t)g_utf8_skip[(guchar)*span_chars(reader->text)];
+  if (code < 0)
+    fail(reader, start, "MIX has no such character");
+  return code;
+}
+
 void mix_read_characters(MixParser *parser, Span rest) {
   MixStatement *statement = &parser->program->statements[parser->statement];
   Reader reader = {.parser = parser, .text = rest};
   Span scan = rest, first = mix_take_token(&scan);
   reader.text.start = first.start;
   bool quoted = accept_quote(&reader), closed = false;
-  size_t gap = first.start - rest.start;
-  if (!quoted && gap > 2 && first.end <= rest.start + 7 && strspn(span_chars(rest), " ") == gap)
-    reader.text.start = rest.start + 2;
+  if (!quoted)
+    reader.text.start = start_of_characters(parser, rest, first);
   MixTerm term = {.span = first};
+  int64_t code = 0;
   for (int k = 0; k < 5; k++) {
-    int64_t code = 0;
-    closed = closed || (quoted && accept_quote(&reader));
-    if (!closed && !span_is_empty(reader.text)) {
-      size_t start = reader.text.start;
-      gunichar character = g_utf8_get_char(span_chars(reader.text));
-      code = mix_character_code(character == '_' ? ' ' : character);
-      reader.text.start += (size_t)g_utf8_skip[(guchar)*span_chars(reader.text)];
-      if (code < 0)
-        fail(&reader, start, "MIX has no such character");
-    }
+    closed = closed || (quoted ? accept_quote(&reader) : accept(&reader, "\t"));
+    code = closed || span_is_empty(reader.text) ? 0 : read_character(&reader);
     term.number = term.number * parser->program->byte + code;
   }
   if (quoted && !closed && !accept_quote(&reader))
     fail(&reader, first.start, "ALF takes five characters at most, and then the closing quote");
+  if (!quoted && code != 0 && !span_is_empty(reader.text) &&
+      (g_ascii_isalnum(*span_chars(reader.text)) || *span_chars(reader.text) == '\''))
+    fail(&reader, first.start,
+         "ALF takes five characters, and these end within a word; put them in double quotes");
   statement->parts = single_term(parser->arena, term);
   statement->part_count = 1;
 }

@@ -35,8 +35,22 @@ static void read_labels(MixParser *parser, const MixSourceLine *lines, size_t co
   }
 }
 
+static size_t usual_operand_column(const MixProgram *program, const MixSourceLine *lines,
+                                   size_t count) {
+  size_t votes[32] = {0}, usual = 0;
+  for (size_t s = 0; s < count; s++) {
+    Span rest = lines[s].rest, operand = mix_take_token(&rest);
+    size_t column = operand.start - lines[s].operation.start;
+    if (program->statements[s].operation.needs_operand && !span_is_empty(operand) &&
+        column < G_N_ELEMENTS(votes) && ++votes[column] > votes[usual])
+      usual = column;
+  }
+  return usual;
+}
+
 static void read_operands(MixParser *parser, const MixSourceLine *lines, size_t count) {
   MixProgram *program = parser->program;
+  parser->operand_column = usual_operand_column(program, lines, count);
   for (size_t s = 0; s < count; s++) {
     parser->statement = s;
     if (span_is_empty(lines[s].operation))

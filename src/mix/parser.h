@@ -13,6 +13,7 @@ typedef struct {
   size_t statement;   /* the one being read */
   MixStatement *pool; /* literals and cells, which go before END */
   size_t pool_count;
+  size_t operand_column; /* the usual one, counted from the operation */
 } MixParser;
 
 /* Reads the operand in `rest` into the current statement, or reports why it cannot. */

@@ -236,7 +236,7 @@ static void settle_undefined(MixParser *parser, const Usage *usage, size_t k) {
                            "the spec");
       return;
     }
-    if (*spelling.hint)
+    if (*spelling.hint || (program->options->alone && has_ending(program)))
       diagnose_warning(parser->diagnostics, symbol->first_use,
                        "%s is never defined, so this jump ends the run%s", symbol->name,
                        spelling.hint);

@@ -98,10 +98,27 @@ static void compare_with_blocks(const Workspace *workspace) {
               seconds[1], seconds[0], seconds[1] / seconds[0]);
 }
 
+/* Finds the least factor of each number below 1000 by trial division, `rounds` times. */
+static void compare_with_mixvm(const Workspace *workspace, const char *what, int rounds, int runs) {
+  workspace_write(
+      workspace, "trial.mixal",
+      arena_format(workspace->arena,
+                   " ORIG 100\nSTART ENT3 %d\n1H ENT1 999\n2H ENT2 1\n3H INC2 1\n ST2 0\n"
+                   " ENTA 0\n ENTX 0,1\n DIV 0\n JXNZ 3B\n ST2 1000,1\n DEC1 1\n CMP1 =1=\n"
+                   " JG 2B\n DEC3 1\n J3P 1B\n HLT\n END START\n",
+                   rounds));
+  Outcome ours = bench_best(workspace, runs, "mla mix trial.mixal");
+  Outcome theirs = bench_best(workspace, runs, "mixasm trial.mixal && HOME=. mixvm -r trial.mix");
+  bench_print(what, "%.3f s, and %.3f s with mixasm and mixvm: %.1f times as fast", ours.seconds,
+              theirs.seconds, theirs.seconds / ours.seconds);
+}
+
 void bench_mix(const Workspace *workspace) {
   workspace_output(workspace, "$CLANG -O2 -o plain tests/bench/plain_sorts.c");
   for (size_t k = 0; k < G_N_ELEMENTS(programs); k++)
     compare_with_c(workspace, programs[k].name, 64, COMPARED_SIZE, programs[k].samples);
   compare_with_c(workspace, "heapsort", 4096, 1000000, 10);
   compare_with_blocks(workspace);
+  compare_with_mixvm(workspace, "mla mix, 0.5 million instructions", 1, 10);
+  compare_with_mixvm(workspace, "mla mix, 480 million instructions", 1000, 2);
 }

@@ -1,6 +1,7 @@
 /* Random programs must leave the same state and counts in the interpreter and in compiled code.
- * `-m slow` tries many more. */
+ * GNU MDK must agree where it follows Knuth. `-m slow` tries many more. */
 #include "tests/mix/twins.h"
+#include "tests/support/workspace.h"
 
 enum { LINES = 24, LARGEST_SIZE = 12 };
 
@@ -8,6 +9,7 @@ typedef struct {
   GRand *random;
   GString *code;
   bool rewrites;
+  bool for_mdk; /* so nothing that it lacks, and none of the zeros whose sign it gets wrong */
   int line;
 } Author;
 
@@ -43,12 +45,29 @@ static void expand(const Author *author, const char *alternatives) {
       g_string_append_c(author->code, *c);
 }
 
+static void write_mdk_line(const Author *author) {
+  static const char *const lines[] = {
+      "LDw mf|LDwN mf|LDi m(5:5)|LDiN m(5:5)",
+      "STr mf|STr m|STZ mf|STJ mf",
+      "CMPr mf|CMPw m\n c n",
+      "ADD mf|SUB mf\n JANZ *+2\n ENTA 0|MUL mf|ENTA d\n DIV WORD+3",
+      "INCA a\n JANZ *+2\n ENTA 0|DECX a\n JXNZ *+2\n ENTX 0|INC2 a\n J2NZ *+2\n ENT2 0|ENTr "
+      "N|ENNr N",
+      "c n|c n|c l|JMP n|JSJ n|JMP SUB",
+      "SLA d|SRA d|SLAX d|SRAX d|SLC d|SRC d|SLB d|SRB d|CHAR|NOP|ENT1 KEY+d\n MOVE m(d)\n ENT1 d",
+      "ENTA KEY+d\n STA *+1(0:2)\n LDX *|ENTA n\n STA *+1(0:2)\n JMP *|"
+      "ENTA i\n STA *+1(3:3)\n LDX KEY,1|OUT KEY(1)\n IOC -1(1)\n IN KEY+d(1)"};
+  expand(author, lines[below(author, G_N_ELEMENTS(lines))]);
+}
+
 static void write_line(const Author *author) {
   static const char *const plain[] = {
       "LDw mf|LDwN mf|LDi m(5:5)|LDiN m(5:5)",
       "STr mf|STr m|STZ mf|STJ mf",
       "CMPr mf|CMPw m\n c n",
       "ADD mf|SUB mf|MUL mf|ENTA d\n DIV WORD+3",
+      "FLOT|FADD m|FSUB m|FMUL m|FDIV WORD+5|FCMP m\n c n|ENTA a\n FLOT\n FIX|JBUS l(d)|JRED n(18)|"
+      "OUT m(1)\n IOC -1(1)\n IN KEY+d(1)|ENTX d\n OUT m(9)\n IN KEY,i(9)",
       "INCr a|DECr a|ENTr a|ENNr a",
       "c n|c n|c l|JMP n|JSJ n|JMP SUB",
       "DEC6 1\n J6P l|INC5 1\n J5N l|ENT4 N\n STA KEY,4\n DEC4 1\n J4P *-2",
@@ -70,7 +89,7 @@ static void write_program(Author *author) {
                                 "START ENT6 N\n ENN5 3\n LDA KEY+1\n LDX KEY+2\n");
   for (author->line = 0; author->line < LINES; author->line++) {
     g_string_append_printf(author->code, "L%d ", author->line);
-    write_line(author);
+    (author->for_mdk ? write_mdk_line : write_line)(author);
     g_string_append_c(author->code, '\n');
   }
   g_string_append_printf(author->code, "L%d HLT\n END START\n", LINES);
@@ -107,10 +126,65 @@ static void test_byte(const void *data) {
   g_assert_cmpint(declined, <=, native / 100);
 }
 
+static void assert_mdk_agrees(Arena *arena, json_t *ours, const char *theirs) {
+  g_autoptr(GRegex) word =
+      g_regex_new("(?:r(\\w+)|0?(\\d{3,4})): ([+-]) [\\d ]+\\(0*(\\d+)\\)", 0, 0, NULL);
+  g_autoptr(GMatchInfo) match = NULL;
+  int words = 0;
+  for (g_regex_match(word, theirs, 0, &match); g_match_info_matches(match);
+       g_match_info_next(match, NULL), words++) {
+    g_auto(GStrv) parts = g_match_info_fetch_all(match);
+    json_t *value = *parts[1] ? json_object_get(value_at(ours, "registers"), parts[1])
+                              : json_object_get(value_at(ours, "memory"), parts[2]);
+    g_assert_cmpstr(
+        arena_format(arena, "%s%s %s", parts[1], parts[2], value ? json_string_value(value) : "+0"),
+        ==, arena_format(arena, "%s%s %s%s", parts[1], parts[2], parts[3], parts[4]));
+  }
+  g_assert_cmpint(words, ==, 9 + 300 + 200);
+  assert_contains(theirs, arena_format(arena, "Cmp: %s", text_at(ours, "comparison")));
+  assert_contains(theirs, json_is_true(value_at(ours, "overflow")) ? "Overflow: T" : "Overflow: F");
+  assert_contains(theirs,
+                  arena_format(arena, "Total program time: %.0f ", number_at(ours, "time")));
+}
+
+static void test_mdk(void) {
+  g_autofree char *mixvm = g_find_program_in_path("mixvm");
+  if (!mixvm) {
+    g_test_skip("GNU MDK is not installed");
+    return;
+  }
+  g_autoptr(Workspace) workspace = workspace_new();
+  g_autoptr(GRand) random = g_rand_new_with_seed(1);
+  g_autoptr(GString) code = g_string_new(NULL);
+  int count = g_test_slow() ? 600 : 30, compared = 0;
+  for (int k = 0; k < count; k++) {
+    Author author = {.random = random, .code = code, .for_mdk = true};
+    write_program(&author);
+    for (int key = 0; key < LARGEST_SIZE; key++)
+      g_string_prepend(
+          code, arena_format(workspace->arena, " CON %d\n", below(&author, 1 << 30) - (1 << 29)));
+    /* MDK takes two words whose signs differ and whose magnitudes add up to 2^30 as equal. */
+    g_string_replace(code, "1073741823", "1073000000", 0);
+    g_string_replace(code, "CON -0", "CON -1", 0);
+    workspace_write(workspace, "p.mixal", g_string_prepend(code, "N EQU 7\n ORIG 1000\n")->str);
+    if (g_test_verbose())
+      g_test_message("%s", code->str);
+    if (workspace_shell(workspace, "mla mix p.mixal --limit 2000 --json > p.json").status != 0)
+      continue;
+    compared++;
+    assert_mdk_agrees(workspace->arena, workspace_json(workspace, "cat p.json"),
+                      workspace_output(workspace,
+                                       "mixasm p.mixal && printf 'load p\\nrun\\npall\\npmem "
+                                       "900-1199\\npmem 1900-2099\\nquit\\n' | HOME=. mixvm"));
+  }
+  g_assert_cmpint(compared, >, count / 2);
+}
+
 int main(int argc, char **argv) {
   g_test_init(&argc, &argv, NULL);
   g_test_add_data_func("/mix/random/64", GINT_TO_POINTER(64), test_byte);
   g_test_add_data_func("/mix/random/100", GINT_TO_POINTER(100), test_byte);
   g_test_add_data_func("/mix/random/4096", GINT_TO_POINTER(4096), test_byte);
+  g_test_add_func("/mix/random/mdk", test_mdk);
   return g_test_run();
 }
