@@ -7,6 +7,12 @@
 /* Each new rule means a new compile and a new start. */
 enum { WIDENING_LIMIT = 500 };
 
+/* A run that passed its limit at a chosen size. The smaller sizes show whether it is a fault. */
+typedef struct {
+  Batch batch;
+  Failure failure;
+} Overrun;
+
 /* The training of one analysis. Pairs of a subject and an input are in the model's order. */
 typedef struct {
   Arena *arena;
@@ -16,6 +22,7 @@ typedef struct {
   Diagnostics *diagnostics;
   Trainee *trainees;
   Schedule **schedules;
+  Overrun *overruns;
   size_t count;
   size_t widenings;
   bool *is_weighed; /* by subject: it has met a word with several parses; or NULL */
@@ -114,6 +121,7 @@ static bool enrol(Course *course) {
   size_t most = course->model->subject_count * course->model->input_count;
   course->trainees = ARENA_ARRAY(course->arena, Trainee, most);
   course->schedules = ARENA_ARRAY(course->arena, Schedule *, most);
+  course->overruns = ARENA_ARRAY(course->arena, Overrun, most);
   course->count = 0;
   bool sound = true;
   for (size_t k = 0; k < course->model->subject_count; k++)
@@ -186,19 +194,55 @@ static RoundOutcome run_round(Course *course, GArray *batches, bool is_pilot) {
   if (failure.fault.too_large &&
       schedule_stop_before(course->schedules[index_of(course, batch)], batch->n))
     return ROUND_SHORTENED;
+  if (failure.fault.overran &&
+      schedule_stop_at_overrun(course->schedules[index_of(course, batch)], batch->n)) {
+    course->overruns[index_of(course, batch)] = (Overrun){*batch, failure};
+    return ROUND_SHORTENED;
+  }
   train_report_failure(batch, &failure, course->options->seed, course->diagnostics);
   return ROUND_FAILED;
 }
 
+static Training *training_at(const Course *course, size_t index) {
+  size_t inputs = course->model->input_count;
+  return &course->model->subjects[index / inputs].trainings[index % inputs];
+}
+
 static void keep_cell(const Course *course, const Batch *batch) {
-  size_t index = index_of(course, batch), inputs = course->model->input_count;
-  Training *training = &course->model->subjects[index / inputs].trainings[index % inputs];
+  Training *training = training_at(course, index_of(course, batch));
   training_add_cell(training, course->arena, batch->cell, batch->extremes);
   if (batch->levels.count)
     training_add_levels(training, course->arena, batch->levels);
 }
 
-/* Pilot rounds for as long as a schedule wants them, then one that makes the model. */
+/* Ends the chosen sizes where the runs say so. False after reporting a run that seems endless. */
+static bool settle_sizes(const Course *course, size_t index) {
+  const Schedule *schedule = course->schedules[index];
+  const Trainee *trainee = &course->trainees[index];
+  const Overrun *overrun = &course->overruns[index];
+  Training *training = training_at(course, index);
+  if (overrun->batch.trainee && !schedule_explains_overrun(schedule, training, overrun->batch.n)) {
+    train_report_failure(&overrun->batch, &overrun->failure, course->options->seed,
+                         course->diagnostics);
+    return false;
+  }
+  if (overrun->batch.trainee)
+    diagnose_warning(course->diagnostics, course->model->span,
+                     "a run of '%s' on %s passed the limit at n = %" G_GINT64_FORMAT
+                     "; rare runs of smaller sizes were long too, so that size is given up",
+                     trainee->subject_name, trainee->input_name, overrun->batch.n);
+  size_t sound = schedule_sound_sizes(schedule, training);
+  if (sound < training->cell_count)
+    diagnose_warning(course->diagnostics, course->model->span,
+                     "the sizes of '%s' on %s end at n = %" G_GINT64_FORMAT
+                     ", as beyond it too few runs meet a rare and costly case; more samples reach "
+                     "further",
+                     trainee->subject_name, trainee->input_name, training->cells[sound - 1]->n);
+  training->cell_count = sound;
+  return true;
+}
+
+/* Pilot rounds for as long as a schedule wants them, then those that make the model. */
 static RoundOutcome run_rounds(Course *course) {
   for (;;) {
     g_autoptr(GArray) batches = g_array_new(FALSE, FALSE, sizeof(Batch));
@@ -206,7 +250,9 @@ static RoundOutcome run_rounds(Course *course) {
       schedule_add_pilots(course->schedules[k], batches);
     bool is_pilot = batches->len > 0;
     for (size_t k = 0; !is_pilot && k < course->count; k++)
-      schedule_add_training(course->schedules[k], batches);
+      schedule_add_training(course->schedules[k], training_at(course, k), batches);
+    if (batches->len == 0)
+      return ROUND_DONE;
     RoundOutcome outcome = run_round(course, batches, is_pilot);
     for (size_t k = 0; outcome == ROUND_DONE && k < batches->len; k++) {
       const Batch *batch = &g_array_index(batches, Batch, k);
@@ -215,7 +261,7 @@ static RoundOutcome run_rounds(Course *course) {
       else
         keep_cell(course, batch);
     }
-    if (outcome != ROUND_SHORTENED && (outcome != ROUND_DONE || !is_pilot))
+    if (outcome != ROUND_SHORTENED && outcome != ROUND_DONE)
       return outcome;
   }
 }
@@ -228,7 +274,10 @@ static RoundOutcome run_course(Course *course) {
     if (!subject->methods->compile(subject, course->diagnostics))
       return ROUND_FAILED;
   }
-  return course->count ? run_rounds(course) : ROUND_DONE;
+  RoundOutcome outcome = course->count ? run_rounds(course) : ROUND_DONE;
+  for (size_t k = 0; outcome == ROUND_DONE && k < course->count; k++)
+    outcome = settle_sizes(course, k) ? ROUND_DONE : ROUND_FAILED;
+  return outcome;
 }
 
 bool analyze_train(Arena *arena, Plan *plan, const TrainOptions *options,

@@ -1,7 +1,7 @@
 #include "analyze/schedule.h"
 
 #include "expr/lower.h"
-#include "fit/series.h"
+#include "fit/rare.h"
 
 #include <math.h>
 
@@ -18,6 +18,8 @@ static const double usual_spread = 0.025, largest_effort = 3;
 static const double flat_effort = 1.75;
 /* A precision is aimed at with this many times the runs that it seems to take. */
 static const double precision_reserve = 1.25;
+/* Work that is foreseen to reach this share of the limit may well pass it. */
+static const double near_limit = 0.01;
 static const double sizes_per_octave = 3;
 static const int64_t largest_chosen_size = INT64_C(1) << 40;
 /* At given sizes the limit is past any quadratic sort. Either stops an endless loop at a small size
@@ -33,6 +35,10 @@ enum {
   USUAL_SIZE_COUNT = 50,
   SPREAD_SIZES = 15,
   LEVEL_SIZES = 6,
+  LEAST_KEPT_SIZES = 8,
+  /* Chosen sizes are trained in stages, so that none is run far beyond the reach of its samples. */
+  FIRST_STAGE_END = 1 << 16,
+  STAGE_RATIO = 32,
   LEAST_SAMPLES = CELL_GROUPS / 2,
   USUAL_MOST_SAMPLES = 20000,
 };
@@ -272,14 +278,22 @@ static uint64_t runs_at(const Schedule *schedule, Size size, double effort) {
   return MAX(MAX(runs, LEAST_SAMPLES), schedule->precise_runs);
 }
 
-void schedule_add_training(const Schedule *schedule, GArray *batches) {
+void schedule_add_training(const Schedule *schedule, const Training *training, GArray *batches) {
+  size_t count = training->cell_count;
+  int64_t done = count ? training->cells[count - 1]->n : INT64_MIN;
+  if (done >= schedule->sizes[schedule->count - 1].n ||
+      (count && schedule_sound_sizes(schedule, training) + LEVEL_SIZES < count))
+    return;
+  int64_t end = !schedule->chooses_sizes ? INT64_MAX : count ? STAGE_RATIO * done : FIRST_STAGE_END;
   double effort = effort_of(schedule);
   const Size *last = schedule->sizes + schedule->count - 1;
   /* Work that explodes leaves few rungs of the ladder, so the sizes between them are run too. */
   bool fills_gaps = schedule->chooses_sizes && last->n <= LARGEST_DENSE_SIZE &&
                     schedule->trainee->origin != ORIGIN_DATA;
-  for (const Size *rung = schedule->sizes; rung <= last; rung++) {
+  for (const Size *rung = schedule->sizes; rung <= last && rung->n <= end; rung++) {
     Size size = *rung;
+    if (size.n <= done)
+      continue;
     do
       add_batch(schedule, batches, size, runs_at(schedule, size, effort));
     while (fills_gaps && rung > schedule->sizes && --size.n > rung[-1].n);
@@ -294,4 +308,37 @@ bool schedule_stop_before(Schedule *schedule, int64_t n) {
   schedule->measured = MIN(schedule->measured, schedule->count);
   schedule->gauged_runs = schedule->precise_runs = 0;
   return true;
+}
+
+bool schedule_stop_at_overrun(Schedule *schedule, int64_t n) {
+  return schedule->count > LEAST_KEPT_SIZES && n >= schedule->sizes[LEAST_KEPT_SIZES].n &&
+         schedule_stop_before(schedule, n);
+}
+
+static Horizon horizon_of(const Training *training, const Cost *cost) {
+  g_autoptr(Arena) scratch = arena_new();
+  Form *forms = ARENA_ARRAY(scratch, Form, training->cell_count);
+  for (size_t i = 0; i < training->cell_count; i++) {
+    forms[i] = cost_form(scratch, cost, training->cells[i]->n);
+    if (!forms[i].weights)
+      return (Horizon){.sound = training->cell_count};
+  }
+  return rare_horizon(training, series_of_cost(scratch, training, cost, forms), forms);
+}
+
+bool schedule_explains_overrun(const Schedule *schedule, const Training *training, int64_t n) {
+  Horizon work = horizon_of(training, schedule->instructions);
+  return work.excess > 0 && work.excess * pow((double)n / work.n, work.power) >=
+                                near_limit * expr_value(schedule->trainee->limit, (double)n);
+}
+
+size_t schedule_sound_sizes(const Schedule *schedule, const Training *training) {
+  size_t count = training->cell_count;
+  for (size_t k = 0; schedule->chooses_sizes && k < schedule->cost_count; k++) {
+    Horizon horizon = schedule->costs[k] ? horizon_of(training, schedule->costs[k]) : (Horizon){0};
+    /* Otherwise the larger sizes are all the evidence that there is such a case. */
+    if (horizon.is_measured && horizon.sound >= LEAST_KEPT_SIZES)
+      count = MIN(count, horizon.sound);
+  }
+  return count;
 }

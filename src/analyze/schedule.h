@@ -17,10 +17,18 @@ Schedule *schedule_new(Arena *arena, const PlanAnalysis *analysis, Trainee *trai
 void schedule_add_pilots(Schedule *schedule, GArray *batches);
 /* Takes in a finished pilot batch. They come in ascending order. */
 void schedule_observe(Schedule *schedule, const Batch *pilot);
-/* Appends the batches that make the model. */
-void schedule_add_training(const Schedule *schedule, GArray *batches);
+/* Appends the next batches of the model, given those that it has; none once it is whole. */
+void schedule_add_training(const Schedule *schedule, const Training *training, GArray *batches);
 
 /* Gives up n and all larger sizes. False if that size was asked for, or is the smallest. */
 bool schedule_stop_before(Schedule *schedule, int64_t n);
+/* The same for a size at which a run passed its limit, if enough smaller ones are left to tell
+ * whether it was endless. */
+bool schedule_stop_at_overrun(Schedule *schedule, int64_t n);
+/* True if the finished training has rare runs whose work would come near the limit at n. */
+bool schedule_explains_overrun(const Schedule *schedule, const Training *training, int64_t n);
+/* How many of a finished training's sizes to keep: chosen ones end where their runs become too few
+ * for a rare and costly case. */
+size_t schedule_sound_sizes(const Schedule *schedule, const Training *training);
 
 #endif

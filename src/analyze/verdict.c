@@ -50,10 +50,13 @@ static void judge_growth(Trial *trial, const Formula *given) {
   bool has_far = trial->sign > 0 ? formula.has_slowest : formula.has_fastest;
   Growth near = trial->sign > 0 ? formula.fastest : formula.slowest;
   Growth far = trial->sign > 0 ? formula.slowest : formula.fastest;
-  const char *leader = formula.status == FORMULA_UNRESOLVED || is_zero
-                           ? NULL
-                           : arena_format(trial->arena, "it grows like %s",
-                                          expr_text(trial->arena, formula.terms[0].basis));
+  const char *leader =
+      formula.status == FORMULA_UNRESOLVED || is_zero
+          ? NULL
+          : arena_format(trial->arena, "%s grows like %s",
+                         statistic_is_extreme(trial->expectation->statistic) ? "the mean already"
+                                                                             : "it",
+                         expr_text(trial->arena, formula.terms[0].basis));
   if (is_zero || (has_near && trial->sign * growth_compare(near, bound) <= 0))
     find(trial, VERDICT_PASS,
          is_zero  ? "it is zero"
@@ -84,30 +87,39 @@ static void judge_value(Trial *trial, const char *what, double n, double value, 
                                    what, value, refuted ? "" : ", too uncertain to tell", bound));
 }
 
-/* Half the width of an observed figure's interval. */
-static double margin(const Trial *trial, Evidence evidence, Observation seen) {
+/* Half the width of an observed figure's interval. `unseen` is how far off a run might be though
+ * none differed. */
+static double margin(const Trial *trial, Evidence evidence, Observation seen, double unseen) {
   if (evidence.exhaustive)
     return 0;
+  if (seen.runs < 2 || seen.misleads)
+    return NAN;
+  bool of_mean = trial->expectation->statistic == STATISTIC_MEAN;
   double runs = (double)seen.runs, tail = risk / (double)evidence.estimate->observed_count;
-  double error = trial->expectation->statistic == STATISTIC_MEAN
-                     ? sqrt(seen.variance / runs)
-                     : seen.variance * sqrt((kurtosis - 1) / runs);
-  return seen.runs > 1 ? gsl_cdf_tdist_Qinv(tail, runs - 1) * error : NAN;
+  if (seen.variance == 0)
+    return -log(tail) / runs * (of_mean ? unseen : unseen * unseen);
+  double error = of_mean ? sqrt(seen.variance / runs)
+                         : seen.variance * sqrt(fmax((kurtosis - 1) / runs, 1 / seen.rare_runs));
+  /* Rare runs that fell short of their share understate the error as well. */
+  double quantile = gsl_cdf_tdist_Qinv(tail, runs - 1), skew = quantile / sqrt(seen.rare_runs) / 2;
+  return quantile * error * (skew + hypot(skew, 1));
 }
 
 static void judge_observed(Trial *trial, Evidence evidence) {
   const Estimate *estimate = evidence.estimate;
   Statistic statistic = trial->expectation->statistic;
+  double furthest = 0; /* that a run can have been from the mean, at the last size that varied */
   for (size_t k = 0; k < estimate->observed_count; k++) {
     Observation seen = estimate->observed[k];
     Prediction fitted = estimate->fitted[k];
     double n = (double)seen.n, value = statistic == STATISTIC_MEAN ? seen.mean : seen.variance;
-    double half = margin(trial, evidence, seen);
+    double half = margin(trial, evidence, seen, furthest);
+    furthest = seen.variance > 0 ? sqrt(seen.variance * (double)seen.runs) : furthest;
     if (statistic_is_extreme(statistic))
       judge_value(trial, "a run cost", n, evidence.extremes[k], evidence.extremes[k],
                   evidence.extremes[k]);
     else if (statistic == STATISTIC_MEAN && isnan(half))
-      judge_value(trial, "it is", n, fitted.mean, fitted.low, fitted.high);
+      judge_value(trial, "it is fitted as", n, fitted.mean, fitted.low, fitted.high);
     else if (!isnan(value))
       judge_value(trial, "it is", n, value, value - half, value + half);
   }
@@ -115,11 +127,14 @@ static void judge_observed(Trial *trial, Evidence evidence) {
 
 /* A formula that is true of every size can be held against the bound at each. */
 static void judge_formula(Trial *trial, const Formula *formula, double first) {
+  const char *what = statistic_is_extreme(trial->expectation->statistic)
+                         ? "the formula of the mean already gives"
+                         : "its formula gives";
   for (int step = 0; first * pow(1.05, step) < far_size; step++) {
     double n = fmax(first + step, floor(first * pow(1.05, step))),
            value = formula_value(formula, n);
     if (isfinite(value))
-      judge_value(trial, "it is", n, value, value, value);
+      judge_value(trial, what, n, value, value, value);
   }
 }
 

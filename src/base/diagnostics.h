@@ -26,6 +26,7 @@ typedef struct {
 typedef struct {
   Status status;
   bool too_large; /* a smaller n would have been fine */
+  bool overran;   /* the run passed its limit, and so may be endless or only long */
   Span span;
   char message[400];
 } Fault;

@@ -28,6 +28,7 @@ static const struct {
     {"n*ln(n)", 1, ROLE_TERM},
     {"n*ln(n)^2", 5, ROLE_TERM},
     {"n*sqrt(n)", 4, ROLE_TERM},
+    {"n*sqrt(n)*ln(n)", 8, ROLE_LEADER},
     {"n^2", 0, ROLE_TERM},
     {"n^2*ln(n)", 5, ROLE_TERM},
     {"n^2*ln(n)^2", 8, ROLE_LEADER},
@@ -98,6 +99,7 @@ static Dictionary dictionary_new(Arena *arena, const Training *training, const B
 
 Dictionary dictionary_for_means(Arena *arena, const Training *training, const Basis *basis) {
   Dictionary dictionary = dictionary_new(arena, training, basis);
+  dictionary.of_means = true;
   dictionary.scatter_limit = 0.1;
   dictionary.free_penalty = 17;
   dictionary.slack = dictionary.declared ? 0 : 0.3;

@@ -46,6 +46,7 @@ typedef struct {
   const Candidates *approximate;
   Recoverer *exact; /* for values without noise, which may follow a formula exactly */
   bool declared;
+  bool of_means;         /* and not of variances */
   double scatter_limit;  /* a formula that was searched for and is further off is no answer */
   double free_penalty;   /* of a leader with a free exponent */
   const Growth *ceiling; /* if not NULL, no faster function is tried */

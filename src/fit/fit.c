@@ -2,6 +2,7 @@
 #include "fit/fit.h"
 
 #include "fit/parts.h"
+#include "fit/rare.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -17,12 +18,18 @@ static const double SMALL_SIZE_TOLERANCE = 0.01;
 static const double VARIANCE_REACH = 8;
 /* A count is taken to be fixed once so many runs have repeated the value of their size. */
 enum { STEADY_RUNS = 1000 };
+/* A variance's formula takes this many degrees of freedom, over all sizes. */
+enum { LEAST_FREEDOM = 30 };
+/* The factor by which the variances of the largest sizes may, on average, differ from a formula. */
+static const double VARIANCE_LEEWAY = 4;
 
 struct Fitter {
   Arena *arena;
   const Training *training;
   Dictionary means, variances;
+  const FitOptions *options;
   Splitter *splitter;
+  Fitter **shorter; /* by the number of sizes that they keep; each is made on first use */
 };
 
 /* A formula for a series, and how well it does there. */
@@ -40,10 +47,28 @@ typedef struct {
 
 Fitter *fitter_new(Arena *arena, const Training *training, const FitOptions *options) {
   Fitter *fitter = ARENA_NEW(arena, Fitter);
-  *fitter = (Fitter){arena, training, dictionary_for_means(arena, training, &options->basis),
-                     dictionary_for_variances(arena, training), NULL};
+  *fitter = (Fitter){arena,
+                     training,
+                     dictionary_for_means(arena, training, &options->basis),
+                     dictionary_for_variances(arena, training),
+                     options,
+                     NULL,
+                     ARENA_ARRAY(arena, Fitter *, training->cell_count)};
   fitter->splitter = splitter_new(arena, &fitter->means, options);
   return fitter;
+}
+
+/* For the smallest sizes alone, of which there is at least one. */
+static Fitter *shortened(Fitter *fitter, size_t cell_count) {
+  if (cell_count == fitter->training->cell_count)
+    return fitter;
+  if (!fitter->shorter[cell_count]) {
+    Training *training = ARENA_NEW(fitter->arena, Training);
+    *training = *fitter->training;
+    training->cell_count = cell_count;
+    fitter->shorter[cell_count] = fitter_new(fitter->arena, training, fitter->options);
+  }
+  return fitter->shorter[cell_count];
 }
 
 static const char *percentage(Arena *arena, double share) {
@@ -172,8 +197,20 @@ static Answer answer_from_counts(Fitter *fitter, const Cost *cost, Series series
   return answer;
 }
 
+static size_t fitted_exponents(const Blend *blend) {
+  size_t count = 0;
+  for (size_t k = 0; k < blend->ingredient_count; k++) {
+    const Fit *fit = blend->ingredients[k].fit;
+    count += (fit->subset & fit->candidates->free) != 0;
+  }
+  return count;
+}
+
 static Answer answer_mean(Fitter *fitter, const Cost *cost, Series series) {
   Answer composed = answer_from_counts(fitter, cost, series);
+  /* Two fitted exponents are two guesses at one growth. */
+  if (!composed.overridden && fitted_exponents(&composed.blend) > 1)
+    return answer_directly(fitter->arena, series, &fitter->means);
   if (composed.overridden || has_too_few_sizes(&composed) || is_convincing(&composed))
     return composed;
   if (is_exact(&composed)) {
@@ -235,12 +272,14 @@ static uint64_t total_runs(const Training *training) {
 
 /* The share of runs that may differ, at 95%, though none was seen to: the rule of three. */
 static double unseen_share(const Training *training, const Answer *answer) {
-  bool steady =
-      answer->series.noise == NOISE_MEASURED ? !blend_leader(&answer->blend) : is_exact(answer);
-  if (training->exhaustive || answer->blend.ingredient_count == 0 ||
-      (!steady && answer->series.noise != NOISE_NONE))
+  bool steady = is_exact(answer) || answer->series.noise == NOISE_NONE ||
+                (answer->series.noise == NOISE_MEASURED && !blend_leader(&answer->blend));
+  if (training->exhaustive || answer->blend.ingredient_count == 0 || !steady)
     return 0;
-  return fmin(3 / (double)total_runs(training), 1);
+  double runs = 0;
+  for (size_t i = 0; i < answer->series.count; i++)
+    runs += (double)training->cells[answer->series.points[i].cell]->runs;
+  return fmin(3 / runs, 1);
 }
 
 static G_GNUC_PRINTF(2, 3) void add_clause(GString *reason, const char *format, ...) {
@@ -257,9 +296,9 @@ static const char *cautions(Arena *arena, const Answer *answer) {
     add_clause(reason, "%s", answer->misfit_count);
   else if (answer->misfits)
     add_clause(reason,
-               "the %s basis misfits: the observations are about %s off this formula, more "
+               "%s misfits: the observations are about %s off this formula, more "
                "than chance explains, so it may not hold beyond these sizes",
-               answer->declared ? "declared" : "default",
+               answer->declared ? "the declared basis" : "the closest formula",
                percentage(arena, answer->misfit.scatter));
   if (answer->first > 0)
     add_clause(reason, "fitted from n = %.0f on, as smaller sizes do not follow it", answer->first);
@@ -328,6 +367,47 @@ static Formula formula_of(Arena *arena, const Training *training, const Answer *
   return formula;
 }
 
+/* Why measured variances can bear no formula at all, or NULL. */
+static const char *lack_of_evidence(Arena *arena, Series series) {
+  if (series.noise == NOISE_NONE || series.count < FIT_LEAST_SIZES)
+    return NULL;
+  if (series.freedom < LEAST_FREEDOM)
+    return arena_format(arena,
+                        "too few runs: a variance takes %d beyond the first of each size, and "
+                        "there are %.0f",
+                        LEAST_FREEDOM, series.freedom);
+  size_t varied = series.count;
+  while (varied > 0 && series.points[varied - 1].value == 0)
+    varied--;
+  if (varied + 2 > series.count)
+    return NULL;
+  return arena_format(arena,
+                      "no run differed from the others from n = %.0f on, but at smaller sizes some "
+                      "did, so they may only have become rare; more samples would tell",
+                      series.points[varied].n);
+}
+
+/* A variance's error is in proportion to it, so least squares can pass over the large ones. Their
+ * ratio to a true formula still averages 1, whatever the distribution. */
+static const char *contradiction(Arena *arena, const Training *training, const Answer *answer) {
+  if (answer->series.noise != NOISE_MEASURED || answer->series.count < FIT_LEAST_SIZES)
+    return NULL;
+  Series upper = series_upper_half(answer->series);
+  double sum = 0, freedom = 0;
+  for (const Point *point = upper.points; point < upper.points + upper.count; point++) {
+    double weight = fmin((double)training->cells[point->cell]->runs - 1, LEAST_FREEDOM);
+    if (point->value > 0)
+      sum += weight * point->value / fmax(blend_value(&answer->blend, point->n), 0);
+    freedom += weight;
+  }
+  if (sum < VARIANCE_LEEWAY * freedom && sum > freedom / VARIANCE_LEEWAY)
+    return NULL;
+  return arena_format(arena,
+                      "the variances from n = %.0f on are too erratic for any formula; more "
+                      "samples would settle it",
+                      upper.points->n);
+}
+
 /* Also gives the size from which on it holds. */
 static Formula variance_formula(const Fitter *fitter, Series means, const Form *forms,
                                 double *first) {
@@ -337,7 +417,13 @@ static Formula variance_formula(const Fitter *fitter, Series means, const Form *
   /* In data, a few small sizes may happen to repeat. They say nothing of the large ones. */
   if (series.count > 0 && series_last(series)->n * VARIANCE_REACH < series_last(means)->n)
     series.count = 0;
+  const char *objection = lack_of_evidence(arena, series);
+  if (objection)
+    return (Formula){.reason = objection};
   Answer answer = answer_directly(arena, series, &fitter->variances);
+  objection = contradiction(arena, training, &answer);
+  if (objection && (is_resolved(&answer) || answer.blend.has_fastest))
+    return (Formula){.reason = objection};
   Formula formula = formula_of(arena, training, &answer, series);
   *first = answer.first;
   if (has_too_few_sizes(&answer) && series.count < means.count)
@@ -353,7 +439,7 @@ static Prediction predict(const Training *training, const Estimate *estimate, co
                           double variance_first, double n, size_t cell) {
   double variance = n < variance_first ? NAN : formula_value(&estimate->variance, n);
   Prediction prediction = {n, NAN, NAN, NAN, variance < 0 ? 0 : variance};
-  if (!is_resolved(answer) || n < answer->first)
+  if (estimate->mean.status == FORMULA_UNRESOLVED || n < answer->first)
     return prediction;
   double mean = formula_value(&estimate->mean, n);
   /* With one run a size, the scatter is the runs' own unless it shows a pattern. */
@@ -380,7 +466,11 @@ static bool is_rational_at(const Cost *cost, int64_t n, mpq_ptr spare) {
 static Observation observe(const Fitter *fitter, const Cost *cost, const Point *point, Form form) {
   const Training *training = fitter->training;
   const Cell *cell = training->cells[point->cell];
-  Observation observation = {cell->n, cell->runs, point->value, point->run_variance, NULL, NULL};
+  Observation observation = {.n = cell->n,
+                             .runs = cell->runs,
+                             .mean = point->value,
+                             .variance = point->run_variance,
+                             .rare_runs = rare_runs(training, point, form)};
   mpq_ptr exact = training->exhaustive ? arena_rationals(fitter->arena, 2) : NULL;
   if (exact && is_rational_at(cost, cell->n, exact)) {
     cell_mean(exact, cell, &training->shape, form);
@@ -398,35 +488,82 @@ static const Form *forms_of(Arena *arena, const Training *training, const Cost *
   return forms;
 }
 
+/* A cost at the sizes whose runs can be trusted. If there are none, the first stands in. */
+typedef struct {
+  const Form *forms;
+  Series all, series;
+  size_t sound;
+  Fitter *fitter;
+  bool shows_case; /* those sizes have measured the rare case that the others miss */
+} Sample;
+
+static Sample sample_of(Arena *arena, Fitter *fitter, const Cost *cost) {
+  const Training *training = fitter->training;
+  const Form *forms = forms_of(arena, training, cost);
+  Series all = series_of_cost(arena, training, cost, forms);
+  Horizon horizon = rare_horizon(training, all, forms);
+  size_t sound = horizon.sound;
+  if (sound == all.count)
+    return (Sample){forms, all, all, sound, fitter, false};
+  Fitter *shorter = shortened(fitter, MAX(sound, 1));
+  return (Sample){forms, all,     series_of_cost(arena, shorter->training, cost, forms),
+                  sound, shorter, horizon.is_measured};
+}
+
+static Formula with_horizon(Formula formula, const Sample *sample) {
+  if (sample->sound == sample->all.count)
+    return formula;
+  Arena *arena = sample->fitter->arena;
+  const char *caution = arena_format(arena,
+                                     "from n = %.0f on, too few runs meet a rare and costly case, "
+                                     "so those sizes are left out; they need more samples",
+                                     sample->all.points[sample->sound].n);
+  /* Sizes too small to have shown the case say nothing of a growth that it may decide. */
+  if (!sample->shows_case)
+    return (Formula){.reason = caution};
+  formula.reason =
+      formula.reason ? arena_format(arena, "%s; %s", formula.reason, caution) : caution;
+  return formula;
+}
+
 Formula fitter_mean(Fitter *fitter, const Cost *cost) {
   g_autoptr(Arena) scratch = arena_new();
-  const Training *training = fitter->training;
-  Series series = series_of_cost(scratch, training, cost, forms_of(scratch, training, cost));
-  Answer mean = answer_mean(fitter, cost, series);
-  return formula_of(fitter->arena, training, &mean, series);
+  Sample sample = sample_of(scratch, fitter, cost);
+  Answer mean = answer_mean(sample.fitter, cost, sample.series);
+  return with_horizon(formula_of(fitter->arena, sample.fitter->training, &mean, sample.series),
+                      &sample);
 }
 
 Estimate fitter_estimate(Fitter *fitter, const Cost *cost, const double *at, size_t at_count) {
   Arena *arena = fitter->arena;
-  const Training *training = fitter->training;
-  size_t cell_count = training->cell_count;
+  size_t cell_count = fitter->training->cell_count;
   g_autoptr(Arena) scratch = arena_new();
-  const Form *forms = forms_of(scratch, training, cost);
-  Series series = series_of_cost(scratch, training, cost, forms);
-  Answer mean = answer_mean(fitter, cost, series);
+  Sample sample = sample_of(scratch, fitter, cost);
+  const Training *training = sample.fitter->training;
+  Answer mean = answer_mean(sample.fitter, cost, sample.series);
   double variance_first = 0;
-  Estimate estimate = {.mean = formula_of(arena, training, &mean, series),
-                       .variance = variance_formula(fitter, series, forms, &variance_first),
+  Formula variance = variance_formula(sample.fitter, sample.series, sample.forms, &variance_first);
+  Estimate estimate = {.mean =
+                           with_horizon(formula_of(arena, training, &mean, sample.series), &sample),
+                       .variance = with_horizon(variance, &sample),
                        .observed = ARENA_ARRAY(arena, Observation, cell_count),
                        .fitted = ARENA_ARRAY(arena, Prediction, cell_count),
                        .observed_count = cell_count,
                        .predicted = ARENA_ARRAY(arena, Prediction, at_count),
                        .predicted_count = at_count};
+  /* Rivals bound the growth only as far as the noise is known, and rare runs leave it vague. */
+  size_t last = sample.series.count - 1;
+  if (mean.blend.doubt.level != DOUBT_NONE && sample.series.count > 0 &&
+      isfinite(rare_runs(training, sample.series.points + last, sample.forms[last])))
+    estimate.mean.has_fastest = false;
   if (!estimate.mean.reason && estimate.mean.term_count == 0 && unseen_share(training, &mean) > 0)
     estimate.mean.reason = steadiness(arena, training);
   for (size_t i = 0; i < cell_count; i++) {
-    estimate.observed[i] = observe(fitter, cost, series.points + i, forms[i]);
-    estimate.fitted[i] = predict(training, &estimate, &mean, variance_first, series.points[i].n, i);
+    const Point *point = sample.all.points + i;
+    estimate.observed[i] = observe(fitter, cost, point, sample.forms[i]);
+    estimate.observed[i].misleads = i >= sample.sound;
+    estimate.fitted[i] = predict(training, &estimate, &mean, variance_first, point->n,
+                                 i < sample.sound ? i : NO_CELL);
   }
   for (size_t k = 0; k < at_count; k++)
     estimate.predicted[k] = predict(training, &estimate, &mean, variance_first, at[k], NO_CELL);

@@ -29,6 +29,8 @@ typedef struct {
   int64_t n;
   uint64_t runs;
   double mean, variance;
+  double rare_runs; /* that make the variance, if they are a small minority; else infinity */
+  bool misleads;    /* too few runs met a rare, costly case, so the fit has left this size out */
   mpq_srcptr exact_mean, exact_variance; /* if exhaustive and the cost is rational; else NULL */
 } Observation;
 

@@ -5,4 +5,4 @@ libmla_a_SOURCES += src/fit/basis.c src/fit/blend.c src/fit/blend.h src/fit/cand
   src/fit/squares.h
 libmla_a_SOURCES += src/fit/exact.h src/fit/families.c src/fit/families.h src/fit/recovered.c \
   src/fit/sparse.c src/fit/sparse.h
-libmla_a_SOURCES += src/fit/parts.c src/fit/parts.h src/fit/ranking.c src/fit/ranking.h
+libmla_a_SOURCES += src/fit/parts.c src/fit/parts.h src/fit/rare.c src/fit/rare.h src/fit/ranking.c src/fit/ranking.h

@@ -35,9 +35,13 @@ Splitter *splitter_new(Arena *arena, const Dictionary *means, const FitOptions *
 
 static Series count_series(Splitter *splitter, size_t index) {
   Known *known = splitter->known + index;
-  if (!known->series.points)
-    known->series = series_of_count(splitter->arena, splitter->means->training,
-                                    splitter->counts->items[index].form);
+  if (!known->series.points) {
+    const Training *training = splitter->means->training;
+    g_autoptr(Arena) scratch = arena_new();
+    Form form = form_new(scratch, training->kirchhoff->free_count);
+    count_add(form, expr_integer(scratch, 1)->number, splitter->counts->items[index]);
+    known->series = series_of_count(splitter->arena, training, form);
+  }
   return known->series;
 }
 
@@ -116,7 +120,7 @@ static Ingredient fit_sum(Splitter *splitter, const Expr *const *weights, const 
     forms[i] = repeats ? forms[0] : form_new(scratch, training->kirchhoff->free_count);
     for (size_t k = 0; !repeats && k < counts->count; k++)
       if (weights[k] && expr_rational(weight, weights[k], training->cells[i]->n))
-        form_add(forms[i], weight, counts->items[k].form);
+        count_add(forms[i], weight, counts->items[k]);
   }
   Series series = series_of_cost(splitter->arena, training, NULL, forms);
   Dictionary dictionary = *splitter->means;

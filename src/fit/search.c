@@ -10,7 +10,7 @@
 #include <math.h>
 #include <string.h>
 
-enum { SPARE_SIZES = 5 };
+enum { SPARE_SIZES = 5, SPARE_EXACT_SIZES = 4 };
 
 /* Differences of scores, within which another leading term raises a doubt. */
 static const double CAUTION_MARGIN = 6, GRAVE_MARGIN = 2;
@@ -229,6 +229,10 @@ static Doubt doubt_from_coefficient(const Fit *fit, const Search *search) {
   bool declared = search->dictionary->declared;
   double margin = 2 * sqrt(search->leader_variance) /
                   fabs(fit->solution.coefficients[subset_last(fit->subset)]);
+  if (!declared && margin <= VAGUE_LEADER && fit_leader(fit)->growth.log_log_power != 0)
+    return (Doubt){DOUBT_CAUTION, fit_leader(fit)->growth,
+                   "ln(ln(n)) changes so little that lower terms can shift its coefficient by "
+                   "far more than its standard error"};
   /* A declared basis that misfits says nothing of the growth, and is reported as it is. */
   if (!(margin > VAGUE_LEADER) || (declared && fit->misfit.rejected))
     return (Doubt){0};
@@ -363,10 +367,13 @@ static const char *objection(Fit *fit, const Search *search) {
   if (change)
     return change;
   if (fit->misfit.rejected && fit->misfit.scatter > search->dictionary->scatter_limit)
-    return arena_format(arena,
-                        "the default basis misfits by about %.0f%%; more and larger sizes may "
-                        "settle it, or for a mean a `basis` that suits it",
-                        100 * fit->misfit.scatter);
+    return arena_format(arena, "the observations are about %.0f%% off the closest formula; %s",
+                        100 * fit->misfit.scatter,
+                        fit->series.noise == NOISE_UNKNOWN
+                            ? "with one run a size, that may be the inputs' own scatter, which "
+                              "several inputs of each size would measure"
+                            : "more and larger sizes may settle it, or for a mean a `basis` that "
+                              "suits it");
   if (outgrowth > OUTGROWTH_LIMIT)
     return arena_format(arena,
                         "the largest sizes bend upwards, which may be a ripple or the start of %s; "
@@ -396,6 +403,48 @@ static Doubt too_few_sizes(Arena *arena, const Dictionary *dictionary, Series se
                    series.count)};
 }
 
+/* The largest sizes at which no run differed from the others. */
+static Series steady_end(Series series) {
+  size_t first = series.count;
+  while (first > 0 && (series.noise == NOISE_NONE || series.points[first - 1].run_variance == 0))
+    first--;
+  return (Series){series.points + first, series.count - first, NOISE_NONE, 0};
+}
+
+static bool meets(const Fit *fit, const Point *point) {
+  return fabs(value_of(fit, &fit->solution, point->n) - point->value) <= 1e-12 * point->scale;
+}
+
+/* A cost that has reached its bound, or its last regime, may follow a formula exactly from there.
+ * Without noise that takes a longer span, as a slow staircase is level for long. */
+static bool fit_end_exactly(Fit *fit, Arena *arena, Series series, const Dictionary *dictionary) {
+  Series steady = steady_end(series);
+  double span = series.noise == NOISE_NONE ? SHORTEST_SPAN : sqrt(SHORTEST_SPAN);
+  double from = series_last(series)->n / span;
+  if (steady.count <= SPARE_EXACT_SIZES || steady.points->n > from)
+    return false;
+  Series end = steady;
+  for (; end.count > SPARE_EXACT_SIZES + 2 && end.points[1].n <= from; end.count--)
+    end.points++;
+  if (!fit_exactly(fit, arena, end, dictionary) || fit->series.count < end.count ||
+      end.count < subset_size(fit->subset) + SPARE_EXACT_SIZES)
+    return false;
+  for (; end.points > steady.points && meets(fit, end.points - 1); end.count++)
+    end.points--;
+  bool found = fit_exactly(fit, arena, end, dictionary) && fit->subset;
+  fit->convincing = false;
+  return found;
+}
+
+/* Noisy sizes keep their formula if it is sure, and grows as the steady ones do. */
+static void prefer_exact_end(Fit *fit, const Search *search) {
+  g_autofree Fit *end = g_new(Fit, 1);
+  if (fit_end_exactly(end, search->arena, search->series, search->dictionary) &&
+      (search->series.noise == NOISE_NONE || fit->doubt.level != DOUBT_NONE || !fit->subset ||
+       growth_compare(fit_leader(fit)->growth, fit_leader(end)->growth) != 0))
+    *fit = *end;
+}
+
 const Fit *fit_search(Arena *arena, Series series, const Dictionary *dictionary) {
   Fit *fit = ARENA_NEW(arena, Fit);
   fit->candidates = dictionary->approximate;
@@ -420,5 +469,7 @@ const Fit *fit_search(Arena *arena, Series series, const Dictionary *dictionary)
   else if (ranking->count == 0)
     fit->doubt = (Doubt){.level = DOUBT_GRAVE,
                          .reason = "no function of the basis follows the observations"};
+  if (!dictionary->declared && dictionary->of_means)
+    prefer_exact_end(fit, &search);
   return fit;
 }

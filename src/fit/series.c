@@ -1,5 +1,7 @@
 #include "fit/series.h"
 
+#include "fit/rare.h"
+
 #include <gsl/gsl_fit.h>
 #include <math.h>
 
@@ -32,7 +34,7 @@ static const Pool POOL_FOR_VARIANCES = {1000, 7};
 static double group_totals(double *totals, const Cell *cell, const CellShape *shape, Form form) {
   double magnitude = 0;
   for (size_t k = 0; k <= form.count; k++) {
-    double weight = mpq_get_d(form.weights + k);
+    double weight = mpq_sgn(form.weights + k) ? mpq_get_d(form.weights + k) : 0;
     for (size_t g = 0; weight != 0 && g < CELL_GROUPS; g++) {
       double sum = (double)(k < form.count ? cell_sums(cell, shape, g)[k] : cell->weights[g]);
       totals[g] += weight * sum;
@@ -47,12 +49,6 @@ static double mean_of_totals(const double *totals, const Cell *cell) {
   for (size_t g = 0; g < CELL_GROUPS; g++)
     sum += totals[g];
   return sum / (double)cell_weight(cell);
-}
-
-double form_mean(const Cell *cell, const CellShape *shape, Form form) {
-  double totals[CELL_GROUPS] = {0};
-  group_totals(totals, cell, shape, form);
-  return mean_of_totals(totals, cell);
 }
 
 static size_t group_count(const Cell *cell) {
@@ -208,8 +204,11 @@ static Series series_of_means(Arena *arena, const Training *training, Point *poi
     if (points[i].run_variance > 0)
       series.noise = NOISE_MEASURED;
   }
-  if (!training->exhaustive && series.freedom == 0)
+  /* In data a size or two may repeat by chance, which neither measures noise nor rules it out. */
+  if (!training->exhaustive && series.freedom < fmin((double)series.count / 2, FEW_GROUPS))
     series.noise = NOISE_UNKNOWN;
+  for (size_t i = 0; series.noise == NOISE_UNKNOWN && i < series.count; i++)
+    points[i].deviations = NULL;
   double trend = power_trend(series, true).slope;
   for (size_t i = 0; series.noise == NOISE_MEASURED && i < series.count; i++) {
     const Cell *cell = training->cells[i];
@@ -246,7 +245,10 @@ static double excess_kurtosis(const Training *training, const Point *point, Form
     second += square;
     fourth += square * square;
   }
-  /* If the kept runs missed what makes the variance, that is a rare event. */
+  /* The kept runs may have missed what makes the variance, or hold too much of it. */
+  double rare = rare_runs(training, point, form);
+  if (isfinite(rare))
+    return (double)cell->runs / fmax(rare, 2);
   if (second < point->run_variance * (double)cell->kept_count / 10)
     return (double)cell->runs / 2;
   return second > 0 ? fmax(fourth * (double)cell->kept_count / (second * second) - 3, 0) : 0;

@@ -7,7 +7,7 @@
 typedef enum {
   NOISE_MEASURED, /* by the spread of the runs */
   NOISE_NONE,     /* the training is exhaustive, or no run differed from the others of its size */
-  NOISE_UNKNOWN,  /* there is one run a size */
+  NOISE_UNKNOWN,  /* there is one run a size, but for a few */
 } Noise;
 
 typedef struct {
@@ -31,8 +31,6 @@ typedef struct {
   double freedom; /* the degrees of freedom behind the measured noise */
 } Series;
 
-/* A form's mean in one cell; quick, but rounded. */
-double form_mean(const Cell *cell, const CellShape *shape, Form form);
 /* The mean of a form in one cell, before any smoothing. The variance is exact where `cost`, which
  * may be NULL, or the cell's products give it; otherwise it comes from the groups. */
 Point point_of_form(Arena *arena, const Training *training, size_t cell, Form form,

@@ -86,6 +86,7 @@ static void describe(const Host *host, int cause) {
               : cause == SIGILL || cause == SIGTRAP
                   ? "it reached an illegal instruction, as when a function ends without its result"
                   : g_strsignal(cause));
+  fault->overran = cause == SIGPROF;
   static const char *const phases[PHASE_COUNT] = {[PHASE_CONSTRUCT] =
                                                       " (in a global's constructor)",
                                                   [PHASE_PREPARE] = " (in 'prepare')",

@@ -48,11 +48,16 @@ static bool check_parameters(Step *step, Recipe *recipe) {
         op == OP_INTEGER && step->b && integer_at(step->a, k) > integer_at(step->b, k)
             ? "a lowest value that is at most its highest"
             : unmet_need(op, a, b);
-    if (need && step->b)
-      return step_fail(step, recipe, k, "%s needs %s, but has %.15g and %.15g", op_info(op)->name,
-                       need, a, b);
-    if (need)
-      return step_fail(step, recipe, k, "%s needs %s, but has %.15g", op_info(op)->name, need, a);
+    if (!need)
+      continue;
+    if (step->b)
+      step_fail(step, recipe, k, "%s needs %s, but has %.15g and %.15g", op_info(op)->name, need, a,
+                b);
+    else
+      step_fail(step, recipe, k, "%s needs %s, but has %.15g", op_info(op)->name, need, a);
+    recipe->fault->too_large =
+        (op == OP_ZIPF && a > ZIPF_HIGHEST_LIMIT) || (op == OP_POISSON && a > POISSON_MEAN_LIMIT);
+    return false;
   }
   return true;
 }

@@ -93,9 +93,11 @@ static bool add_counters(IrSubject *subject, Diagnostics *diagnostics) {
   rules.grammar->compiler = compiler_of(arena, subject->module);
   const Kirchhoff *kirchhoff = kirchhoff_new(scratch, rules.grammar);
   if (kirchhoff->bound_count == 0) {
-    diagnose_fault(diagnostics, &(Fault){STATUS_FAULT, false, subject->options->declaration,
-                                         "this program cannot return: every path through it loops "
-                                         "or recurses for ever, aborts or exits"});
+    diagnose_fault(diagnostics,
+                   &(Fault){.status = STATUS_FAULT,
+                            .span = subject->options->declaration,
+                            .message = "this program cannot return: every path through it loops "
+                                       "or recurses for ever, aborts or exits"});
     return false;
   }
   LLVMStripModuleDebugInfo(subject->module);

@@ -24,8 +24,10 @@ typedef struct {
             (interpreter)->flow->program->statements[(interpreter)->at].span, __VA_ARGS__)
 
 bool mix_fault_endless(Fault *fault, const MixStatement *statement, uint64_t step_limit) {
-  return fault_set(fault, STATUS_FAULT, statement->span,
-                   "the run had not ended after %" G_GUINT64_FORMAT " instructions", step_limit);
+  fault_set(fault, STATUS_FAULT, statement->span,
+            "the run had not ended after %" G_GUINT64_FORMAT " instructions", step_limit);
+  fault->overran = true;
+  return false;
 }
 
 static void decode(const Interpreter *interpreter, Decoded *line, MixWord word) {
