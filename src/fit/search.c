@@ -436,11 +436,12 @@ static bool fit_end_exactly(Fit *fit, Arena *arena, Series series, const Diction
   return found;
 }
 
-/* Noisy sizes keep their formula if it is sure, and grows as the steady ones do. */
+/* Noisy sizes keep their formula if it is sure, holds at all, and grows as the steady ones do. */
 static void prefer_exact_end(Fit *fit, const Search *search) {
   g_autofree Fit *end = g_new(Fit, 1);
   if (fit_end_exactly(end, search->arena, search->series, search->dictionary) &&
       (search->series.noise == NOISE_NONE || fit->doubt.level != DOUBT_NONE || !fit->subset ||
+       fit->series.count < search->series.count ||
        growth_compare(fit_leader(fit)->growth, fit_leader(end)->growth) != 0))
     *fit = *end;
 }
