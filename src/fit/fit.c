@@ -19,7 +19,7 @@ static const double VARIANCE_REACH = 8;
 /* A count is taken to be fixed once so many runs have repeated the value of their size. */
 enum { STEADY_RUNS = 1000 };
 /* A variance's formula takes this many degrees of freedom, over all sizes. */
-enum { LEAST_FREEDOM = 30 };
+static const double LEAST_FREEDOM = 30;
 /* The factor by which the variances of the largest sizes may, on average, differ from a formula. */
 static const double VARIANCE_LEEWAY = 4;
 
@@ -373,7 +373,7 @@ static const char *lack_of_evidence(Arena *arena, Series series) {
     return NULL;
   if (series.freedom < LEAST_FREEDOM)
     return arena_format(arena,
-                        "too few runs: a variance takes %d beyond the first of each size, and "
+                        "too few runs: a variance takes %.0f beyond the first of each size, and "
                         "there are %.0f",
                         LEAST_FREEDOM, series.freedom);
   size_t varied = series.count;

@@ -4,7 +4,8 @@
 #include <math.h>
 
 /* Runs that show a distribution's bulk, and runs of a rare case that measure its share. */
-enum { LEAST_KEPT = 8, ENOUGH_RUNS = 8 };
+enum { LEAST_KEPT = 8 };
+static const double ENOUGH_RUNS = 8;
 enum { SHOWING_SIZES = 3 };
 
 /* The middle half of the runs lies within this share of a standard deviation, if rare runs make

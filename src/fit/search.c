@@ -436,14 +436,43 @@ static bool fit_end_exactly(Fit *fit, Arena *arena, Series series, const Diction
   return found;
 }
 
-/* Noisy sizes keep their formula if it is sure, holds at all, and grows as the steady ones do. */
+/* True if the sizes just before an exact end have its leading term too, but less of it. */
+static bool is_stair(const Fit *end, const Search *search) {
+  Series before = search->series;
+  size_t count = before.count - end->series.count;
+  if (before.noise != NOISE_NONE || count <= SPARE_EXACT_SIZES)
+    return false;
+  before.count = MIN(count, SPARE_EXACT_SIZES + 2);
+  before.points += count - before.count;
+  g_autofree Fit *step = g_new(Fit, 1);
+  return fit_exactly(step, search->arena, before, search->dictionary) && step->subset &&
+         growth_compare(fit_leader(step)->growth, fit_leader(end)->growth) == 0 &&
+         step->solution.coefficients[subset_last(step->subset)] <
+             end->solution.coefficients[subset_last(end->subset)];
+}
+
+/* Noisy sizes keep their formula if it is sure, holds at all of them, and grows as the steady ones
+ * do. The last step of a staircase is no formula for the next. */
 static void prefer_exact_end(Fit *fit, const Search *search) {
   g_autofree Fit *end = g_new(Fit, 1);
-  if (fit_end_exactly(end, search->arena, search->series, search->dictionary) &&
-      (search->series.noise == NOISE_NONE || fit->doubt.level != DOUBT_NONE || !fit->subset ||
-       fit->series.count < search->series.count ||
-       growth_compare(fit_leader(fit)->growth, fit_leader(end)->growth) != 0))
-    *fit = *end;
+  if (!fit_end_exactly(end, search->arena, search->series, search->dictionary))
+    return;
+  bool agrees =
+      fit->subset && growth_compare(fit_leader(fit)->growth, fit_leader(end)->growth) == 0;
+  if (!is_stair(end, search)) {
+    if (!agrees || search->series.noise == NOISE_NONE || fit->doubt.level != DOUBT_NONE ||
+        fit->series.count < search->series.count)
+      *fit = *end;
+  } else if (agrees) {
+    fit->bounded = false;
+    fit->doubt =
+        (Doubt){DOUBT_GRAVE, fit->fastest,
+                arena_format(search->arena,
+                             "the multiple of %s steps up near n = %.0f, and may do so again, as a "
+                             "rounded logarithm does; far larger sizes would settle it",
+                             function_text(search->arena, fit_leader(end)->function),
+                             end->series.points->n)};
+  }
 }
 
 const Fit *fit_search(Arena *arena, Series series, const Dictionary *dictionary) {

@@ -99,6 +99,16 @@ static void test_last_regime(void) {
   g_assert_cmpfloat(number_at(report, "results/0/predicted/0/high"), <, 1.01 * 25e6);
 }
 
+/* A pass for each byte of n is no linear cost, though the last step is long. */
+static void test_staircase(void) {
+  g_autoptr(Workspace) workspace = workspace_new();
+  json_t *report = report_of(
+      workspace,
+      PROGRAM("for (long m = n; m > 0; m /= 256) work(n);") "input I { x = 1 }\nanalyze p { inputs "
+                                                            "= I; expect mean(t) = O(n) }");
+  g_assert_cmpstr(text_at(report, "expectations/0/verdict"), !=, "pass");
+}
+
 /* Two of the files have one size and one cost. */
 static void test_chance_repeat(void) {
   g_autoptr(Workspace) workspace = workspace_new();
@@ -142,6 +152,7 @@ int main(int count, char **arguments) {
   g_test_add_func("/rare/two-runs-a-size", test_two_runs_a_size);
   g_test_add_func("/rare/bound-is-reached", test_bound_is_reached);
   g_test_add_func("/rare/last-regime", test_last_regime);
+  g_test_add_func("/rare/staircase", test_staircase);
   g_test_add_func("/rare/chance-repeat", test_chance_repeat);
   g_test_add_func("/rare/sizes-past-a-distribution", test_sizes_past_a_distribution);
   g_test_add_func("/rare/long-run-is-given-up", test_long_run_is_given_up);
