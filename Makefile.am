@@ -2,6 +2,7 @@
 # Each folder lists its own files in its local.mk.
 
 AM_CPPFLAGS = -include config.h -I$(srcdir)/src -I$(srcdir) -I$(builddir)/src $(DEPS_CPPFLAGS) \
+  $(MPI_CPPFLAGS) \
   -DMLA_STDLIB='"$(pkgdatadir)/stdlib"' -DMLA_CLANG='"$(CLANG)"'
 WARNINGS = -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wstrict-prototypes \
   -Wmissing-prototypes -Wold-style-definition -Wformat=2 -Wvla -Wwrite-strings $(WERROR)
@@ -35,6 +36,7 @@ include src/ir/local.mk
 include src/jit/local.mk
 include src/mix/local.mk
 include src/model/local.mk
+include src/mpi/local.mk
 include src/plan/local.mk
 include src/report/local.mk
 include src/scheme/local.mk

@@ -43,6 +43,13 @@ dnl As system headers, the libraries stay out of our strict warnings.
 AC_SUBST([DEPS_CPPFLAGS], ["`echo " $DEPS_CFLAGS -I\`$LLVM_CONFIG --includedir\`" |
   sed 's| -I/usr/include | |g; s| -I/usr/include$||; s| -I| -isystem |g'`"])
 
+AC_ARG_WITH([mpi], [AS_HELP_STRING([--without-mpi], [do not build mla-mpi, which mpirun needs])], [],
+  [with_mpi=check])
+AS_IF([test "$with_mpi" != no], [PKG_CHECK_MODULES([MPI], [ompi-c glib-2.0], [with_mpi=yes],
+  [AS_IF([test "$with_mpi" = yes], [AC_MSG_ERROR([Open MPI is needed for --with-mpi])])])])
+AM_CONDITIONAL([WITH_MPI], [test "$with_mpi" = yes])
+AC_SUBST([MPI_CPPFLAGS], ["`echo " $MPI_CFLAGS" | sed 's| -I| -isystem |g'`"])
+
 AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [treat compiler warnings as errors])])
 AS_IF([test "$enable_werror" = yes], [AC_SUBST([WERROR], [-Werror])])
 

@@ -294,8 +294,9 @@ bool analyze_train(Arena *arena, Plan *plan, const TrainOptions *options,
       outcome = run_course(&course);
     while (outcome == ROUND_WIDENED);
   }
+  bool is_first_rank = !options->cluster || options->cluster->rank == 0;
   /* Last, as no worker may be forked once there have been threads. */
-  for (size_t k = 0; outcome == ROUND_DONE && k < plan->entropy_count; k++) {
+  for (size_t k = 0; outcome == ROUND_DONE && is_first_rank && k < plan->entropy_count; k++) {
     Entropy *entropy = ARENA_PUSH(arena, plan->model.entropies, plan->model.entropy_count);
     if (!entropy_estimate(entropy, &plan->entropies[k], options->seed, options->workers,
                           diagnostics))

@@ -1,9 +1,11 @@
 /* `mla run` and `mla compile`. */
 #include "analyze/analyze.h"
+#include "analyze/fingerprint.h"
 #include "cli/command.h"
 #include "model/file.h"
 #include "report/report.h"
 
+#include <string.h>
 #include <unistd.h>
 
 enum { WORKER_LIMIT = 512 };
@@ -26,35 +28,90 @@ static RunOptions *run_options_add(Call *call) {
   return options;
 }
 
-static TrainOptions train_options_of(const Call *call, const RunOptions *options) {
-  uint64_t seed = 1, workers = MIN(g_get_num_processors(), WORKER_LIMIT);
+/* The launcher has already chosen how many ranks share a machine. */
+static TrainOptions train_options_of(const Call *call, const RunOptions *options,
+                                     const Cluster *cluster) {
+  uint64_t seed = 1, workers = cluster ? 1 : MIN(g_get_num_processors(), WORKER_LIMIT);
   call_number(call, "--seed", options->seed, 0, INT64_MAX, &seed);
   call_number(call, "-j", options->workers, 1, WORKER_LIMIT, &workers);
-  return (TrainOptions){seed, workers, isatty(STDERR_FILENO) ? stderr : NULL};
+  return (TrainOptions){seed, workers,
+                        call->diagnostics->stream && isatty(STDERR_FILENO) ? stderr : NULL, cluster,
+                        NULL};
 }
 
-void command_run(Call *call) {
+typedef struct {
+  Arena *arena;
+  Plan *plan; /* NULL after a mistake */
+  TrainOptions train;
+  const char *fingerprint; /* once it has been needed */
+} Job;
+
+static const char *fingerprint_of(void *data) {
+  Job *job = data;
+  if (!job->fingerprint)
+    job->fingerprint = plan_fingerprint(job->arena, job->plan, job->train.seed);
+  return job->fingerprint;
+}
+
+static Job *prepare_job(Call *call, const Cluster *cluster, const OutputOptions **output,
+                        const char **save) {
   const SpecOptions *spec = spec_options_add(call);
-  OutputOptions *output = output_options_add(call);
+  OutputOptions *shown = output_options_add(call);
   const RunOptions *options = run_options_add(call);
   const char *path = call_parse(call, "spec");
   if (!path)
-    return;
-  output_options_check(call, output);
-  TrainOptions train = train_options_of(call, options);
-  if (options->save)
-    model_check_target(options->save, call->diagnostics);
-  Plan *plan = spec_load(call, spec, path);
-  if (plan && plan->model.analysis_count + plan->entropy_count == 0)
+    return NULL;
+  *output = shown;
+  *save = call->diagnostics->stream ? options->save : NULL;
+  output_options_check(call, shown);
+  Job *job = ARENA_NEW(call->arena, Job);
+  *job = (Job){.arena = call->arena, .train = train_options_of(call, options, cluster)};
+  if (*save)
+    model_check_target(*save, call->diagnostics);
+  job->plan = spec_load(call, spec, path);
+  if (job->plan && job->plan->model.analysis_count + job->plan->entropy_count == 0)
     diagnose_error(call->diagnostics, NO_SPAN,
                    "'%s' has no 'analyze' statement, so there is nothing to run", path);
-  if (!plan || call->diagnostics->error_count ||
-      !analyze_train(call->arena, plan, &train, call->diagnostics))
+  if (*save && job->plan && !call->diagnostics->error_count)
+    job->train.checkpoint =
+        checkpoint_open(call->arena, *save, fingerprint_of, job, call->diagnostics);
+  return call->diagnostics->error_count ? NULL : job;
+}
+
+static bool ranks_agree(const Call *call, const Cluster *cluster, Job *job) {
+  const char *own = job ? fingerprint_of(job) : "";
+  size_t length = strlen(own) + 1;
+  g_autoptr(GByteArray) all =
+      g_byte_array_append(g_byte_array_new(), (const guint8 *)own, (guint)length);
+  bool agree = cluster_gather(cluster, all) && all->len == length * cluster->size;
+  for (size_t rank = 0; agree && rank < cluster->size; rank++)
+    agree = memcmp(all->data + rank * length, own, length) == 0;
+  if (job && !agree)
+    diagnose_error(
+        call->diagnostics, NO_SPAN,
+        "not all ranks have the same mla, spec, programs and data; they need a shared folder");
+  return agree;
+}
+
+/* Of several ranks, only the first speaks, saves and gives an exit status. */
+void command_run(Call *call) {
+  const Cluster *cluster = cluster_join(call->arena, call->diagnostics);
+  if (call->diagnostics->error_count)
     return;
+  if (cluster && cluster->rank)
+    call->diagnostics = diagnostics_new(call->arena, NULL);
+  const OutputOptions *output = NULL;
+  const char *save = NULL;
+  Job *job = prepare_job(call, cluster, &output, &save);
+  if ((cluster && !ranks_agree(call, cluster, job)) || !job)
+    return;
+  bool trained = analyze_train(call->arena, job->plan, &job->train, call->diagnostics);
   /* If it cannot be saved, the results are still worth having. */
-  if (options->save)
-    model_save(&plan->model, options->save, call->diagnostics);
-  output_results(call, output, &plan->model);
+  if (save)
+    checkpoint_close(job->train.checkpoint,
+                     trained && model_save(&job->plan->model, save, call->diagnostics));
+  if (trained && call->diagnostics->stream)
+    output_results(call, output, &job->plan->model);
 }
 
 void command_compile(Call *call) {

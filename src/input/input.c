@@ -160,6 +160,24 @@ InputOrigin input_origin(const Input *input) { return input->origin; }
 
 bool input_is_enumerated(const Input *input) { return input->enumerated; }
 
+void input_checksum(const Input *input, GChecksum *checksum) {
+  for (size_t k = 0; input->words && k < input->words->sheet_count; k++)
+    g_checksum_update(checksum, (const guchar *)input->words->sheets[k]->text, -1);
+  for (const Data *data = input->data; data && data < input->data + input->data_count; data++) {
+    size_t width = data->expr->op == OP_FILES ? 1 : sizeof(int64_t);
+    g_checksum_update(checksum, data->bytes, (gssize)(data->count * width));
+    if (data->row_starts)
+      g_checksum_update(checksum, (const guchar *)data->row_starts,
+                        (gssize)((data->row_count + 1) * sizeof(size_t)));
+    int64_t last_label = -1;
+    for (size_t k = 0; data->labels && k < data->count; k++)
+      last_label = MAX(last_label, data->integers[k]);
+    for (int64_t k = 0; k <= last_label; k++)
+      g_checksum_update(checksum, (const guchar *)data->labels[k],
+                        (gssize)strlen(data->labels[k]) + 1);
+  }
+}
+
 const int64_t *input_sizes(const Input *input, size_t *count) {
   *count = input->size_count;
   return input->sizes;

@@ -43,6 +43,9 @@ InputOrigin input_origin(const Input *input);
 /* Whether it has an all(...). */
 bool input_is_enumerated(const Input *input);
 
+/* Adds all that it has read from files. */
+void input_checksum(const Input *input, GChecksum *checksum);
+
 /* The sizes that the data come in, ascending, if they fix them as rows(...) does. Else NULL. */
 const int64_t *input_sizes(const Input *input, size_t *count);
 

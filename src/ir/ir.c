@@ -10,6 +10,7 @@
 #include "ir/tidy.h"
 #include "jit/inlining.h"
 
+#include <llvm-c/BitWriter.h>
 #include <llvm-c/DebugInfo.h>
 #include <llvm-c/Target.h>
 #include <string.h>
@@ -84,6 +85,14 @@ static const char *compiler_of(Arena *arena, LLVMModuleRef module) {
   return text ? arena_format(arena, "%.*s", (int)length, text) : "an unnamed compiler";
 }
 
+static const char *digest_of(Arena *arena, LLVMModuleRef module) {
+  LLVMMemoryBufferRef code = LLVMWriteBitcodeToMemoryBuffer(module);
+  char *digest = g_compute_checksum_for_data(
+      G_CHECKSUM_SHA256, (const guchar *)LLVMGetBufferStart(code), LLVMGetBufferSize(code));
+  LLVMDisposeMemoryBuffer(code);
+  return arena_own(arena, digest, g_free);
+}
+
 static bool add_counters(IrSubject *subject, Diagnostics *diagnostics) {
   Arena *arena = subject->arena;
   g_autoptr(Arena) scratch = arena_new();
@@ -101,6 +110,7 @@ static bool add_counters(IrSubject *subject, Diagnostics *diagnostics) {
     return false;
   }
   LLVMStripModuleDebugInfo(subject->module);
+  subject->base.digest = digest_of(arena, subject->module);
   subject->counters = counters_insert(arena, flow, &rules, kirchhoff);
   subject->deduction =
       deduction_new(arena, kirchhoff, subject->counters.rules, subject->counters.count);

@@ -289,6 +289,8 @@ static void add_subject(const Builder *builder, const Node *use) {
     pairs[k].arguments =
         program_arguments(&program, subject, input->parts, model->inputs[k], input->node->span);
   }
+  for (size_t k = 0; k < model->input_count; k++)
+    pairs[k].given = builder->inputs[k].input;
   size_t index = model->subject_count++;
   builder->plan->subjects[index] = (PlanSubject){subject, pairs};
   model->subjects[index] = added;

@@ -223,6 +223,7 @@ static const Scope *load(Loader *loader, Context context, const Source *source, 
   if (real)
     g_hash_table_insert(loader->modules, real, module);
   context.scope = NULL;
+  g_checksum_update(loader->plan->texts, (const guchar *)source->text, (gssize)source->length + 1);
   Statements statements = syntax_parse(context.arena, source, context.diagnostics);
   for (size_t k = 0; k < statements.count; k++) {
     loader->statement_count +=
@@ -264,6 +265,10 @@ Plan *plan_build(Arena *arena, const Source *spec, const PlanOptions *options,
   Loader loader = {options, ARENA_NEW(arena, Plan), modules, constants, 0};
   Context context = context_start(arena, diagnostics);
   context.module_folders = options->module_folders;
+  loader.plan->texts =
+      arena_own(arena, g_checksum_new(G_CHECKSUM_SHA256), (GDestroyNotify)g_checksum_free);
+  for (const char *const *override = options->overrides; override && *override; override++)
+    g_checksum_update(loader.plan->texts, (const guchar *)*override, (gssize)strlen(*override) + 1);
   load(&loader, context, spec, 0);
   check_overrides(&loader, &context);
   return loader.plan;

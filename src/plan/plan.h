@@ -13,7 +13,8 @@
 typedef struct {
   const Input *input;
   size_t part_count;
-  Exprs arguments; /* what the subject wants of each input */
+  Exprs arguments;    /* what the subject wants of each input */
+  const Input *given; /* as the spec has it; `input` differs where its words had to be sized */
 } PlanPair;
 
 typedef struct {
@@ -37,6 +38,7 @@ typedef struct {
   PlanAnalysis *analyses;
   EntropyTask *entropies;
   size_t entropy_count;
+  GChecksum *texts; /* of the specs and the overrides that it was made from */
 } Plan;
 
 typedef struct {

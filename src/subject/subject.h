@@ -63,6 +63,7 @@ struct Subject {
   const Grammar *grammar; /* has marks for `instructions`, the measure of a run's work */
   const char *summary;    /* for the plan: "MIX, 12 instructions, byte size 64" */
   bool has_chance;        /* runs on one input may differ */
+  const char *digest; /* of its code, where the grammar's listings do not hold it all; or NULL */
   bool draws;     /* from its supply; of data, the later half is then kept from its runs for that */
   bool has_words; /* an encoding: `length` measures its work instead, with */
   uint64_t writer_work; /* the instructions that it took to write the latest word */

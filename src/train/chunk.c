@@ -6,7 +6,7 @@
 
 /* Enough that the last chunk leaves no worker idle for long, even if the guess at shares is poor.
  */
-enum { CHUNKS_PER_WORKER = 64 };
+enum { CHUNKS_PER_WORKER = 64, RUNS_PER_READING = 256 };
 
 __extension__ typedef __int128 SignedWide;
 
@@ -26,25 +26,32 @@ typedef struct {
   WholeForm marker, *tracked;
 } Tally;
 
-Chunk *chunks_cut(Arena *arena, const Batch *batches, size_t batch_count, size_t workers,
-                  size_t *count) {
+Chunk *chunks_cut(Arena *arena, const Batch *batches, const Chunk *wholes, size_t whole_count,
+                  size_t workers, size_t *count) {
   double total = 0;
-  for (size_t b = 0; b < batch_count; b++)
-    total += (double)batches[b].n * (double)batches[b].runs;
+  for (size_t k = 0; k < whole_count; k++)
+    total += chunk_work(batches, wholes[k]);
   Chunk *chunks = NULL;
   *count = 0;
-  for (size_t b = 0; b < batch_count; b++) {
-    uint64_t runs = batches[b].runs;
-    double share = (double)batches[b].n * (double)runs / total;
-    uint64_t pieces = (uint64_t)ceil(share * (double)(CHUNKS_PER_WORKER * workers));
-    uint64_t length = (runs - 1) / MAX(pieces, 1) + 1;
-    for (uint64_t first = 0; first < runs; first += length) {
-      uint64_t end = MIN(first + length, runs);
+  for (size_t k = 0; k < whole_count; k++) {
+    Chunk whole = wholes[k];
+    uint64_t pieces =
+        (uint64_t)ceil(chunk_work(batches, whole) / total * (double)(CHUNKS_PER_WORKER * workers));
+    uint64_t length = (whole.end_run - whole.first_run - 1) / MAX(pieces, 1) + 1;
+    for (uint64_t first = whole.first_run; first < whole.end_run; first += length)
       *ARENA_PUSH(arena, chunks, *count) =
-          (Chunk){b, first, end, share * (double)(end - first) / (double)runs};
-    }
+          (Chunk){whole.batch, first, MIN(first + length, whole.end_run)};
   }
   return chunks;
+}
+
+void batch_clear(Batch *batch, Arena *arena) {
+  *batch = (Batch){.trainee = batch->trainee,
+                   .n = batch->n,
+                   .runs = batch->runs,
+                   .probabilities = batch->probabilities,
+                   .cell = cell_new(arena, &batch->trainee->shape, batch->n),
+                   .extremes = extremes_new(arena, batch->trainee->watches)};
 }
 
 static WholeForm whole_form(Arena *arena, Form form) {
@@ -148,17 +155,17 @@ bool chunk_overflowed(const Batch *batch, Failure *failure) {
   return false;
 }
 
-ChunkSums chunk_count(Arena *arena, const Batch *batches, Chunk chunk, uint64_t seed,
-                      volatile uint64_t *current_run, Failure *failure) {
-  const Batch *batch = &batches[chunk.batch];
+bool chunk_count(Arena *arena, Batch *batch, Chunk *chunk, uint64_t seed,
+                 volatile uint64_t *current_run, Failure *failure) {
+  int64_t deadline = g_get_monotonic_time() + G_USEC_PER_SEC;
   Subject *subject = batch->trainee->subject;
   const CellShape *shape = &batch->trainee->shape;
-  *failure = (Failure){.batch = chunk.batch, .run = *current_run = chunk.first_run};
+  *failure = (Failure){
+      .batch = chunk->batch, .first_run = chunk->first_run, .run = *current_run = chunk->first_run};
   Sampler *sampler = sampler_for(arena, batch, seed, &failure->fault);
   if (!sampler)
-    return (ChunkSums){0};
-  ChunkSums sums = {.cell = cell_new(arena, shape, batch->n),
-                    .extremes = extremes_new(arena, batch->trainee->watches)};
+    return false;
+  batch_clear(batch, arena);
   const Watcher *watcher = watcher_new(arena, batch->trainee->watches, batch->n);
   Tally tally = tally_new(arena, batch->trainee, batch->n);
   uint64_t step_limit = step_limit_of(batch);
@@ -167,33 +174,38 @@ ChunkSums chunk_count(Arena *arena, const Batch *batches, Chunk chunk, uint64_t 
       .base = {batch->trainee->input, hash_combine(~seed, (uint64_t)batch->n), draw_further},
       .arena = arena,
       .batch = batch};
-  for (uint64_t number = chunk.first_run; number < chunk.end_run; number++) {
+  for (uint64_t number = chunk->first_run; number < chunk->end_run; number++) {
     failure->run = *current_run = number;
     Instance instance;
     failure->blames_run = sampler_draw(sampler, number, &instance, &failure->fault);
     if (!failure->blames_run)
-      return (ChunkSums){0};
+      return false;
     for (size_t k = 0; k < batch->trainee->part_count; k++)
-      sums.keys += instance.parts[k].length;
+      batch->keys += instance.parts[k].length;
     Run run = {batch->n, instance.arguments, instance.seed, step_limit, &supply.base};
     RunOutcome outcome = subject->methods->run(subject, &run, tally.rule_counts, &failure->fault);
     failure->outside_grammar = outcome == RUN_OUTSIDE_GRAMMAR;
     failure->is_ambiguous = outcome == RUN_AMBIGUOUS;
     if ((outcome != RUN_DONE && outcome != RUN_WEIGHED) ||
         !tally_run(&tally, batch->n, outcome == RUN_WEIGHED, &failure->fault))
-      return (ChunkSums){0};
-    sums.writer_work += subject->writer_work;
-    watcher_add_run(watcher, tally.free_counts, MAX(shape->unit, 1), sums.extremes);
+      return false;
+    batch->writer_work += subject->writer_work;
+    watcher_add_run(watcher, tally.free_counts, MAX(shape->unit, 1), batch->extremes);
     CountedRun counted = {number, instance.weight, instance.group, tally.free_counts,
                           tally.tracked_counts};
     bool is_too_heavy = (double)instance.weight * (double)batch->runs * shape->unit > 0x1p62;
     is_too_heavy |=
-        subject->levels && !levels_add(arena, &sums.levels, instance.weight, subject->levels);
-    if ((is_too_heavy || !cell_add_run(sums.cell, shape, &counted)) &&
+        subject->levels && !levels_add(arena, &batch->levels, instance.weight, subject->levels);
+    if ((is_too_heavy || !cell_add_run(batch->cell, shape, &counted)) &&
         !chunk_overflowed(batch, failure))
-      return (ChunkSums){0};
+      return false;
+    /* Reading the clock costs as much as a short run. */
+    uint64_t done = number + 1 - chunk->first_run;
+    if (((done & (done - 1)) == 0 || done % RUNS_PER_READING == 0) &&
+        g_get_monotonic_time() > deadline)
+      chunk->end_run = number + 1;
   }
-  return sums;
+  return true;
 }
 
 static bool draw_again(Arena *arena, const Batch *batch, uint64_t run, uint64_t seed,

@@ -1,3 +1,5 @@
-libmla_a_SOURCES += src/train/chunk.c src/train/chunk.h src/train/extremes.c src/train/extremes.h \
-  src/train/progress.c src/train/progress.h src/train/train.h src/train/workers.c
-libmla_a_SOURCES += src/train/weighing.c src/train/weighing.h
+libmla_a_SOURCES += src/train/checkpoint.c src/train/checkpoint.h src/train/chunk.c \
+  src/train/chunk.h src/train/cluster.c src/train/cluster.h src/train/extremes.c \
+  src/train/extremes.h src/train/ledger.c src/train/ledger.h src/train/message.h \
+  src/train/progress.c src/train/progress.h src/train/round.c src/train/train.h \
+  src/train/weighing.c src/train/weighing.h src/train/workers.c src/train/workers.h

@@ -9,6 +9,8 @@
 #include "input/input.h"
 #include "model/model.h"
 #include "subject/subject.h"
+#include "train/checkpoint.h"
+#include "train/cluster.h"
 #include "train/extremes.h"
 
 /* A compiled subject on an input. */
@@ -43,15 +45,17 @@ typedef struct {
 typedef struct {
   uint64_t seed;
   size_t workers;
-  FILE *progress; /* a terminal, or NULL */
+  FILE *progress;         /* a terminal, or NULL */
+  const Cluster *cluster; /* or NULL */
+  Checkpoint *checkpoint; /* or NULL */
 } TrainOptions;
 
 typedef struct {
   size_t batch;
-  uint64_t run;
-  bool outside_grammar; /* no fault: the subject must be widened */
-  bool is_ambiguous;    /* no fault: the trainee needs a shape with a unit */
-  bool blames_run;      /* its input was drawn, and can be shown */
+  uint64_t first_run, run; /* the former starts the chunk that is lost with it */
+  bool outside_grammar;    /* no fault: the subject must be widened */
+  bool is_ambiguous;       /* no fault: the trainee needs a shape with a unit */
+  bool blames_run;         /* its input was drawn, and can be shown */
   Fault fault;
 } Failure;
 

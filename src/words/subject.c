@@ -247,6 +247,7 @@ Subject *words_subject_new(Arena *arena, Encoding *encoding, Subject *writer,
   WordsSubject *subject = ARENA_NEW(arena, WordsSubject);
   *subject = (WordsSubject){.base = {.methods = &methods,
                                      .summary = "an encoding",
+                                     .digest = writer ? writer->digest : NULL,
                                      .draws = writer && writer->draws,
                                      .has_chance = writer && writer->has_chance,
                                      .has_words = true},
