@@ -4,6 +4,7 @@
 #include "train/message.h"
 
 #include <errno.h>
+#include <glib-unix.h>
 #include <poll.h>
 #include <pthread.h>
 #include <signal.h>
@@ -113,7 +114,8 @@ G_GNUC_NORETURN static void work(const Workers *workers, Slot *slot, int descrip
 
 static bool start_worker(Workers *workers) {
   int ends[2];
-  if (pipe(ends) != 0)
+  /* A process that the program starts must not keep the pipe open. */
+  if (!g_unix_open_pipe(ends, FD_CLOEXEC, NULL))
     return false;
   Slot *slot = &workers->shared->slots[workers->count];
   slot->chunk = IDLE;

@@ -76,10 +76,26 @@ static void test_growth_orders_functions(void) {
 
 static void test_formulas_print_in_order(void) {
   g_autoptr(Arena) arena = arena_new();
-  Term terms[] = {{expr_parse(arena, "1"), -5.9412, 0.3, NULL, 1},
-                  {expr_parse(arena, "1/n"), 1234, 300, NULL, -2},
-                  {expr_parse(arena, "n"), 1, 0, expr_integer(arena, 1)->number, 0},
-                  {expr_parse(arena, "n^2"), 2.250312, 0.002, NULL, 4}};
+  Term terms[] = {{.basis = expr_parse(arena, "1"),
+                   .coefficient = -5.9412,
+                   .standard_error = 0.3,
+                   .exact = NULL,
+                   .decimals = 1},
+                  {.basis = expr_parse(arena, "1/n"),
+                   .coefficient = 1234,
+                   .standard_error = 300,
+                   .exact = NULL,
+                   .decimals = -2},
+                  {.basis = expr_parse(arena, "n"),
+                   .coefficient = 1,
+                   .standard_error = 0,
+                   .exact = expr_integer(arena, 1)->number,
+                   .decimals = 0},
+                  {.basis = expr_parse(arena, "n^2"),
+                   .coefficient = 2.250312,
+                   .standard_error = 0.002,
+                   .exact = NULL,
+                   .decimals = 4}};
   Formula formula = {.status = FORMULA_FITTED, .terms = terms, .term_count = G_N_ELEMENTS(terms)};
   formula_sort(&formula);
   g_assert_cmpstr(formula_text(arena, &formula), ==, "2.2503*n^2 + n - 5.9 + 1200/n");
