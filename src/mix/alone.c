@@ -21,7 +21,7 @@ static uint64_t count_of(const Runner *runner, size_t e) {
 }
 
 static uint64_t steps_taken(const Runner *runner) {
-  uint64_t steps = 0;
+  uint64_t steps = runner->machine->stray_steps;
   for (size_t e = 0; e < runner->counts->len; e++)
     steps += count_of(runner, e);
   return steps;
@@ -67,6 +67,7 @@ static void add_up(const Runner *runner, MixOutcome *outcome) {
   for (size_t s = 0; s < flow->program->statement_count; s++)
     if (flow->lines[s].counts_words)
       outcome->time += MIX_TIME_PER_MOVED_WORD * runner->machine->moved_words[s];
+  outcome->time += runner->machine->stray_time;
   outcome->instructions = steps_taken(runner);
 }
 

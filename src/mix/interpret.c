@@ -7,6 +7,7 @@ typedef struct {
   MixInstruction instruction;
   MixEffect effect;
   MixAction action;
+  int64_t location;
   size_t next;
   int64_t jump_address;
   size_t jump_target;
@@ -30,7 +31,7 @@ bool mix_fault_endless(Fault *fault, const MixStatement *statement, uint64_t ste
   return false;
 }
 
-static void decode(const Interpreter *interpreter, Decoded *line, MixWord word) {
+static void decode(const Interpreter *interpreter, Decoded *line, int64_t location, MixWord word) {
   const MixLayout *layout = interpreter->machine->layout;
   MixInstruction instruction = mix_decode(interpreter->machine->byte, word);
   int64_t byte = interpreter->machine->byte;
@@ -39,8 +40,9 @@ static void decode(const Interpreter *interpreter, Decoded *line, MixWord word) 
     line->action = mix_action(&interpreter->flow->lines[interpreter->at], instruction);
   }
   if (!line->ready) {
-    line->next = line->jump_target =
-        mix_destination(layout, line->jump_address = layout->locations[interpreter->at] + 1);
+    line->location = location;
+    line->jump_address = location + 1;
+    line->next = line->jump_target = mix_destination(layout, location + 1);
   }
   line->ready = true;
   line->word = word;
@@ -131,7 +133,7 @@ static bool operate(Interpreter *interpreter, MixInstruction instruction) {
 }
 
 /* Runs one instruction, and says in `edge` where control went. */
-static inline bool step(Interpreter *interpreter, Decoded *line, MixEdge *edge) {
+MIX_INLINE bool step(Interpreter *interpreter, Decoded *line, MixEdge *edge) {
   MixMachine *machine = interpreter->machine;
   MixRegisters *registers = &machine->registers;
   MixInstruction instruction = line->instruction;
@@ -144,8 +146,7 @@ static inline bool step(Interpreter *interpreter, Decoded *line, MixEdge *edge) 
     return true;
   case MIX_JUMPS:
   case MIX_BRANCHES:
-    edge->taken = mix_jumps(registers, instruction.code, instruction.field,
-                            machine->layout->locations[interpreter->at]);
+    edge->taken = mix_jumps(registers, instruction.code, instruction.field, line->location);
     if (edge->taken && line->jump_address != mix_address(registers, instruction)) {
       line->jump_address = mix_address(registers, instruction);
       line->jump_target = mix_destination(machine->layout, line->jump_address);
@@ -177,11 +178,48 @@ static inline bool step(Interpreter *interpreter, Decoded *line, MixEdge *edge) 
   return G_LIKELY(result == MIX_DEFINED) || refuse_result(interpreter, instruction, result);
 }
 
+static int64_t destination_of(const Decoded *line, bool taken) {
+  return taken ? line->jump_address : line->location + 1;
+}
+
 static bool refuse_destination(Interpreter *interpreter, const Decoded *line, bool taken) {
-  int64_t next = interpreter->machine->layout->locations[interpreter->at] + 1;
   return FAULT(interpreter,
                "the run %s location %" G_GINT64_FORMAT ", which holds no line of the program",
-               taken ? "jumps to" : "goes on to", taken ? line->jump_address : next);
+               taken ? "jumps to" : "goes on to", destination_of(line, taken));
+}
+
+/* A program that runs alone may run words that it has put in free cells. This follows them until
+ * control comes back to a line, where `edge` then leads. Faults are laid to the line that left. */
+static bool stray(Interpreter *interpreter, Decoded line, MixEdge *edge, uint64_t *steps,
+                  uint64_t step_limit) {
+  MixMachine *machine = interpreter->machine;
+  const MixProgram *program = interpreter->flow->program;
+  uint64_t moved_words = machine->moved_words[interpreter->at];
+  MixEdge last = *edge;
+  for (bool first = true; last.to == MIX_NONE; first = false) {
+    int64_t location = destination_of(&line, last.taken);
+    bool is_free = program->options->alone && location >= 0 &&
+                   location < mix_memory_size(machine->byte) &&
+                   mix_statement_at(machine->layout, location) == MIX_NONE;
+    MixWord word = is_free ? mix_load(machine->cells, machine->byte, location) : 0;
+    if (!is_free || (first && word == 0))
+      return refuse_destination(interpreter, &line, last.taken);
+    if (++*steps == step_limit) {
+      machine->stray_steps++; /* for the line that left, whose edge is never counted */
+      return mix_fault_endless(interpreter->fault, &program->statements[interpreter->at],
+                               step_limit);
+    }
+    line = (Decoded){0};
+    decode(interpreter, &line, location, word);
+    last = (MixEdge){.to = line.next};
+    if (!step(interpreter, &line, &last))
+      return false;
+    machine->stray_steps++;
+    machine->stray_time += mix_action_time(mix_action(&(MixLine){0}, line.instruction));
+  }
+  machine->moved_words[interpreter->at] = moved_words;
+  edge->to = last.to;
+  return true;
 }
 
 static inline bool trace(const Interpreter *interpreter) {
@@ -214,10 +252,10 @@ static RunOutcome interpret(MixMachine *machine, MixFlow *flow, uint64_t step_li
     Decoded *line = &lines[interpreter.at];
     MixWord word = mix_load(machine->cells, machine->byte, locations[interpreter.at]);
     if (!line->ready || word != line->word)
-      decode(&interpreter, line, word);
+      decode(&interpreter, line, locations[interpreter.at], word);
     MixEdge edge = {interpreter.at, line->next, line->action, false};
     if ((flow->word && !trace(&interpreter)) || !step(&interpreter, line, &edge) ||
-        (edge.to == MIX_NONE && !refuse_destination(&interpreter, line, edge.taken)))
+        (edge.to == MIX_NONE && !stray(&interpreter, *line, &edge, &steps, step_limit)))
       return RUN_FAULTED;
     size_t e = mix_find_edge(flow, edge);
     if (e == MIX_NONE && !growing)

@@ -367,7 +367,7 @@ size_t mix_destination(const MixLayout *layout, int64_t address) {
   bool has_word = s != MIX_NONE;
   if (has_word && program->statements[s].directive == MIX_INSTRUCTION)
     return s;
-  if (address == layout->locations[program->last_instruction] + 1)
+  if (!program->must_halt && address == layout->locations[program->last_instruction] + 1)
     return mix_exit(program);
   if (has_word && program->statements[s].line > 0)
     return s;

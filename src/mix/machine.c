@@ -38,6 +38,7 @@ static void load_program(MixMachine *machine) {
     machine->is_dirty[page] = false;
   }
   machine->registers = (MixRegisters){0};
+  machine->stray_steps = machine->stray_time = 0;
   mix_devices_reset(machine->devices);
   for (size_t k = 0; k < layout->cell_count; k++) {
     MixCell cell = layout->cells[k];

@@ -19,7 +19,8 @@ typedef struct {
   bool *is_dirty;      /* by page */
   uint32_t *dirty_pages;
   size_t dirty_count;
-  uint64_t *moved_words; /* by statement; kept for the lines that count their words */
+  uint64_t *moved_words;            /* by statement; kept for the lines that count their words */
+  uint64_t stray_steps, stray_time; /* of instructions in cells that hold no line */
   /* What the stores were last found to have room for, in this layout; by store. */
   size_t *checked_lengths;
   bool checked;

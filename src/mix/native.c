@@ -250,6 +250,7 @@ MixNativeOutcome mix_native_run(MixNative *native, MixMachine *machine, const Ru
     touch_writable_cells(native, machine);
     if (native->strategy->flow->word)
       native->strategy->flow->word->passed = 0;
+    memset(native->counters, 0, native->strategy->counter_count * sizeof *native->counters);
     int64_t detail = 0;
     int64_t exit =
         native->function(machine->cells, native->lines, native->guards, native->counters,

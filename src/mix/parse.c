@@ -31,6 +31,7 @@ static void read_labels(MixParser *parser, const MixSourceLine *lines, size_t co
     if (statement.directive == MIX_INSTRUCTION) {
       program->first_instruction = MIN(program->first_instruction, s);
       program->last_instruction = s;
+      program->must_halt |= program->options->alone && statement.operation.effect == MIX_HALTS;
     }
   }
 }

@@ -76,6 +76,7 @@ typedef struct {
   size_t first_instruction, last_instruction;
   size_t start_symbol; /* START, if that labels something */
   bool has_origin;
+  bool must_halt; /* running past the last instruction does not end it */
 } MixProgram;
 
 /* Returns NULL after reporting the mistakes. */

@@ -9,6 +9,9 @@ static const unsigned char kernel_bitcode[] = {
 /* The parameters of a MixFunction. */
 enum { CELLS, LINES, GUARDS, COUNTERS, REGISTERS, DETAIL, STEP_LIMIT, MACHINE, PARAMETER_COUNT };
 enum { REGISTER_SLOTS = sizeof(MixRegisters) / sizeof(int64_t) };
+enum { SHORT_PROGRAM = 200 }; /* instructions */
+static const char long_passes[] =
+    "always-inline,function(sroa,early-cse,simplifycfg,instsimplify,simplifycfg,adce)";
 #define SLOT(Type, member) (offsetof(Type, member) / sizeof(int64_t))
 
 typedef LLVMValueRef Value;
@@ -21,6 +24,9 @@ typedef struct {
   LLVMModuleRef module;
   LLVMBuilderRef builder;
   LLVMBuilderRef entry; /* for what is done once, before the program starts */
+  /* LLVM's time grows with the product of a function's length and the values that live throughout
+   * it. So a long program keeps its inputs and counters in memory, and gets no loop passes. */
+  bool is_long;
   LLVMTypeRef integer;
   Value function, cells, byte;
   Value registers, counters; /* local arrays, which LLVM takes apart */
@@ -55,9 +61,12 @@ static void store(const Translator *t, Value array, size_t k, Value value) {
   LLVMBuildStore(t->builder, value, element(t, t->builder, array, k));
 }
 
+/* Where to compute what is the same throughout a run. */
+static LLVMBuilderRef invariant(const Translator *t) { return t->is_long ? t->builder : t->entry; }
+
 static Value input(const Translator *t, unsigned parameter, size_t k) {
-  return LLVMBuildLoad2(t->entry, t->integer,
-                        element(t, t->entry, LLVMGetParam(t->function, parameter), k), "");
+  return LLVMBuildLoad2(invariant(t), t->integer,
+                        element(t, invariant(t), LLVMGetParam(t->function, parameter), k), "");
 }
 
 static Value line_input(const Translator *t, size_t s, size_t slot) {
@@ -118,7 +127,7 @@ static Value decode(const Translator *t, size_t s, const char *name, int64_t if_
   if (line->patched)
     return call_kernel(t, t->builder, name, (Value[]){t->byte, load(t, t->words[s], 0)});
   if (line->address_varies)
-    return call_kernel(t, t->entry, name,
+    return call_kernel(t, invariant(t), name,
                        (Value[]){t->byte, line_input(t, s, SLOT(MixLineInput, word))});
   return constant(t, if_fixed);
 }
@@ -155,7 +164,8 @@ static void test_guard(const Translator *t, size_t s, size_t g) {
   require(
       t, LLVMBuildICmp(t->builder, LLVMIntULT, LLVMBuildSub(t->builder, value, low, ""), count, ""),
       new_exit(t, "outside", MIX_EXIT_FIRST_GUARD + g, value));
-  CALL(t, "assume_within", value, constant(t, mix_guard_limit(byte)));
+  if (!t->is_long)
+    CALL(t, "assume_within", value, constant(t, mix_guard_limit(byte)));
 }
 
 /* After a store into an instruction: a new address is followed, and anything else is not. */
@@ -203,9 +213,9 @@ static void test_limit(const Translator *t, size_t e) {
     const MixEdge *edge = mix_edge(t->flow, other);
     if (other != e && !(plan->bounded && edge->from >= back->to && edge->to <= back->from))
       continue;
-    Value rounds = LLVMBuildUDiv(t->entry, LLVMGetParam(t->function, STEP_LIMIT),
+    Value rounds = LLVMBuildUDiv(invariant(t), LLVMGetParam(t->function, STEP_LIMIT),
                                  constant(t, (int64_t)plan->cycle_length), "");
-    Value allowed = LLVMBuildAdd(t->entry, rounds, constant(t, 1), "");
+    Value allowed = LLVMBuildAdd(invariant(t), rounds, constant(t, 1), "");
     require(t,
             LLVMBuildICmp(t->builder, LLVMIntULE, load(t, t->counters, plan->counter), allowed, ""),
             new_exit(t, "endless", MIX_EXIT_ENDLESS, constant(t, (int64_t)edge->from)));
@@ -305,7 +315,8 @@ static void follow_jump(const Translator *t, size_t s) {
   Value address = indexed_address(t, s);
   for (size_t e = flow->first[s]; e < flow->first[s + 1]; e++) {
     const MixEdge *edge = mix_edge(flow, e);
-    if (!edge->taken || !t->strategy->edges[e].compiled)
+    if (!edge->taken || !t->strategy->edges[e].compiled ||
+        (edge->to == mix_exit(flow->program) && flow->program->must_halt))
       continue;
     Value location = edge->to == mix_exit(flow->program)
                          ? LLVMBuildAdd(t->builder, location_of(t, flow->program->last_instruction),
@@ -361,7 +372,7 @@ static void finish(const Translator *t, bool keep_registers) {
   LLVMPositionBuilderAtEnd(t->builder, t->blocks[mix_exit(t->flow->program)]);
   test_word(t);
   store(t, LLVMGetParam(t->function, DETAIL), 0, load(t, t->traced, 0));
-  for (size_t k = 0; k < t->strategy->counter_count; k++)
+  for (size_t k = 0; !t->is_long && k < t->strategy->counter_count; k++)
     store(t, LLVMGetParam(t->function, COUNTERS), k, load(t, t->counters, k));
   for (size_t k = 0; keep_registers && k < REGISTER_SLOTS; k++)
     store(t, LLVMGetParam(t->function, REGISTERS), k, load(t, t->registers, k));
@@ -395,10 +406,12 @@ static void declare_function(Translator *t) {
 static void start(Translator *t, Arena *scratch) {
   const MixProgram *program = t->flow->program;
   LLVMPositionBuilderAtEnd(t->entry, new_block(t, "entry"));
+  LLVMPositionBuilderAtEnd(t->builder, LLVMGetInsertBlock(t->entry));
   t->cells = LLVMGetParam(t->function, CELLS);
   t->byte = constant(t, program->byte);
   t->registers = new_local(t, REGISTER_SLOTS, "r");
-  t->counters = new_local(t, t->strategy->counter_count, "count");
+  t->counters = t->is_long ? LLVMGetParam(t->function, COUNTERS)
+                           : new_local(t, t->strategy->counter_count, "count");
   t->traced = new_local(t, 1, "traced");
   t->words = ARENA_ARRAY(scratch, Value, program->statement_count);
   t->blocks = ARENA_ARRAY(scratch, Block, program->statement_count);
@@ -426,6 +439,8 @@ LLVMModuleRef mix_translate(Jit *jit, const MixStrategy *strategy, bool keep_reg
                            .module = module,
                            .builder = LLVMCreateBuilderInContext(context),
                            .entry = LLVMCreateBuilderInContext(context),
+                           .is_long =
+                               mix_instruction_count(strategy->flow->program) > SHORT_PROGRAM,
                            .integer = LLVMInt64TypeInContext(context)};
   declare_function(&translator);
   start(&translator, scratch);
@@ -435,7 +450,7 @@ LLVMModuleRef mix_translate(Jit *jit, const MixStrategy *strategy, bool keep_reg
   finish(&translator, keep_registers);
   LLVMDisposeBuilder(translator.builder);
   LLVMDisposeBuilder(translator.entry);
-  if (jit_optimize(jit, module, "always-inline,default<O2>"))
+  if (jit_optimize(jit, module, translator.is_long ? long_passes : "always-inline,default<O2>"))
     return module;
   LLVMDisposeModule(module);
   return NULL;

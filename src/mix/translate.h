@@ -25,8 +25,8 @@ typedef struct {
   int64_t low, count;
 } MixGuardInput;
 
-/* Returns a MixExit. The counters and registers are written only when it is done. The detail is
- * then the length of the word, if it is traced. */
+/* Returns a MixExit. The counters must be zero. They and the registers mean something only when it
+ * is done. The detail is then the length of the word, if it is traced. */
 typedef int64_t (*MixFunction)(void *cells, const MixLineInput *lines, const MixGuardInput *guards,
                                uint64_t *counters, MixRegisters *registers, int64_t *detail,
                                uint64_t step_limit, MixMachine *machine);

@@ -92,7 +92,11 @@ static void write_program(Author *author) {
     (author->for_mdk ? write_mdk_line : write_line)(author);
     g_string_append_c(author->code, '\n');
   }
-  g_string_append_printf(author->code, "L%d HLT\n END START\n", LINES);
+  g_string_append_printf(author->code, "L%d HLT\n", LINES);
+  /* Long programs are compiled in another way. */
+  for (int padding = below(author, 3) ? 0 : 200; padding > 0; padding--)
+    g_string_append(author->code, " NOP\n");
+  g_string_append(author->code, " END START\n");
 }
 
 static void test_byte(const void *data) {

@@ -120,6 +120,22 @@ static void test_choice_of_engine(void) {
   }
 }
 
+/* A routine is written to a tape, and then loaded and called just past the program. */
+static void test_loaded_code(void) {
+  g_autoptr(Workspace) workspace = workspace_new();
+  workspace_write(workspace, "p.mixal",
+                  "CODE STJ FREE+3\n INCA 7\n NOP\n JMP *\n"
+                  "START OUT CODE(0)\n IOC 0(0)\n IN FREE(0)\n JMP FREE\n JMP FREE\n HLT\n"
+                  "FREE ORIG *+100\n END START\n");
+  json_t *json = workspace_json(workspace, "mla mix p.mixal --json");
+  g_assert_cmpstr(text_at(json, "registers/A"), ==, "+14");
+  g_assert_cmpfloat(number_at(json, "time"), ==, 25);
+  workspace_output(workspace, "mla mix p.mixal --limit 14");
+  assert_fails(workspace, "mla mix p.mixal --limit 11", 3, "after 11 instructions");
+  assert_fails(workspace, "grep -v 'IN FREE' p.mixal > q.mixal; mla mix q.mixal", 3,
+               "holds no line");
+}
+
 static void test_limit(void) {
   g_autoptr(Workspace) workspace = workspace_new();
   workspace_write(workspace, "p.mixal", " OUT 100(18)\n IOC 0(18)\n JMP *\n");
@@ -147,6 +163,7 @@ int main(int argc, char **argv) {
   g_test_add_func("/mix/whole/terminal", test_terminal);
   g_test_add_func("/mix/whole/both-engines", test_both_engines);
   g_test_add_func("/mix/whole/choice-of-engine", test_choice_of_engine);
+  g_test_add_func("/mix/whole/loaded-code", test_loaded_code);
   g_test_add_func("/mix/whole/limit", test_limit);
   g_test_add_func("/mix/whole/analysis-is-silent", test_analysis_is_silent);
   return g_test_run();
