@@ -15,6 +15,7 @@ include tests/cli/local.mk
 include tests/core/local.mk
 include tests/encodings/local.mk
 include tests/fit/local.mk
+include tests/fuzz/local.mk
 include tests/input/local.mk
 include tests/ir/local.mk
 include tests/mix/local.mk
