@@ -44,7 +44,9 @@ Plan *spec_load(const Call *call, const SpecOptions *options, const char *path);
 
 /* The options of every command that prints results. */
 typedef struct {
-  gboolean json;
+  gboolean json, latex, csv;
+  char *table_name;
+  size_t table;
   char **show, **at;
   unsigned details;
   Exprs sizes;

@@ -1,5 +1,6 @@
 /* From a model to a report on standard output. */
 #include "cli/command.h"
+#include "report/csv.h"
 #include "report/report.h"
 
 /* In the order of Detail's bits. */
@@ -12,6 +13,12 @@ OutputOptions *output_options_add(Call *call) {
       call,
       (GOptionEntry[]){
           {"json", 0, 0, G_OPTION_ARG_NONE, &options->json, "Print the results as JSON", NULL},
+          {"latex", 0, 0, G_OPTION_ARG_NONE, &options->latex, "Print the formulas as LaTeX", NULL},
+          {"csv", 0, 0, G_OPTION_ARG_NONE, &options->csv, "Print a table as CSV", NULL},
+          {"table", 0, 0, G_OPTION_ARG_FILENAME, &options->table_name,
+           "Choose that table: values (default), formulas, terms, rankings, crossovers, "
+           "expectations, probabilities, listing, sensitivity, profiles or entropy",
+           "NAME"},
           {"show", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &options->show,
            "Add any of: derivation, probabilities, listing, observed, sensitivity, series",
            "PART,..."},
@@ -22,7 +29,30 @@ OutputOptions *output_options_add(Call *call) {
   return options;
 }
 
+static void check_format(const Call *call, OutputOptions *options) {
+  if (options->table_name) {
+    int table = call_choose(call, "--table", options->table_name, report_table_names(call->arena));
+    options->table = (size_t)MAX(table, 0);
+    options->details |= report_table_details(options->table);
+    options->csv = TRUE;
+  }
+  if (options->json + options->latex + options->csv > 1)
+    diagnose_error(call->diagnostics, NO_SPAN,
+                   "only one of --json, --latex and --csv can be printed; add --save to 'mla run', "
+                   "and 'mla query' gives the others without training again");
+}
+
+static void print_results(const Call *call, const OutputOptions *options, const Results *results) {
+  if (!options->csv)
+    (options->json ? report_json : options->latex ? report_latex : report_text)(stdout, results);
+  else if (report_csv(stdout, results, options->table) == 0)
+    diagnose_warning(call->diagnostics, NO_SPAN,
+                     "these results have no rows for the table '%s'; --table chooses another",
+                     report_table_names(call->arena)[options->table]);
+}
+
 void output_options_check(const Call *call, OutputOptions *options) {
+  check_format(call, options);
   g_autofree char *shown = options->show ? g_strjoinv(",", options->show) : g_strdup("");
   g_auto(GStrv) names = g_strsplit(shown, ",", -1);
   for (char **name = names; *name; name++) {
@@ -43,7 +73,7 @@ void output_results(const Call *call, const OutputOptions *options, Model *model
   const Results *results = results_compute(call->arena, model, options->details, call->diagnostics);
   if (!results)
     return;
-  (options->json ? report_json : report_text)(stdout, results);
+  print_results(call, options, results);
   if (!results_meet_expectations(results) && call->diagnostics->status == STATUS_DONE)
     call->diagnostics->status = STATUS_EXPECTATION;
 }

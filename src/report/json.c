@@ -5,6 +5,7 @@
 #include "model/json.h"
 
 #include "report/entropy.h"
+#include "report/notation.h"
 #include "report/outline.h"
 
 #include <math.h>
@@ -23,11 +24,12 @@ static json_t *formula_json(Arena *arena, const Formula *formula) {
                                     term->surd ? term->surd : rational_text(arena, term->exact),
                                     "root_of", term->root_of));
   }
-  return json_pack("{ss ss* so sb ss* ss*}", "status", formula_status_name(formula->status),
-                   "formula", resolved ? formula_text(arena, formula) : NULL, "terms", terms,
-                   "misfits", formula->misfits, "reason", formula->reason, "error",
-                   formula->error ? arena_format(arena, "O(%s)", expr_text(arena, formula->error))
-                                  : NULL);
+  const char *text = resolved ? formula_text(arena, formula) : NULL;
+  return json_pack(
+      "{ss ss* ss* ss* so sb ss* ss*}", "status", formula_status_name(formula->status), "formula",
+      text, "latex", notation_latex(arena, text), "sympy", notation_sympy(arena, text), "terms",
+      terms, "misfits", formula->misfits, "reason", formula->reason, "error",
+      formula->error ? arena_format(arena, "O(%s)", expr_text(arena, formula->error)) : NULL);
 }
 
 static json_t *values_json(Arena *arena, const SizedValue *values, size_t count) {
@@ -64,12 +66,22 @@ static void add_numeric(json_t *cost, Arena *arena, const Numeric *numeric) {
                                   values_json(arena, numeric->small, numeric->small_count)));
 }
 
-static json_t *derivation_json(const CostResult *cost) {
+static json_t *translated_json(Arena *arena, const Derivation *derivation,
+                               const char *(*translate)(Arena *arena, const char *formula)) {
+  return json_pack("{ss? ss? ss?}", "generating_function",
+                   translate(arena, derivation->generating_function), "mean",
+                   translate(arena, derivation->mean), "variance",
+                   translate(arena, derivation->variance));
+}
+
+static json_t *derivation_json(Arena *arena, const CostResult *cost) {
   const Derivation *derivation = cost->derivation;
-  return json_pack("{ss? ss? ss? ss? sb ss* ss*}", "equations", derivation->equations,
+  return json_pack("{ss? ss? ss? ss? sb ss* ss* so so}", "equations", derivation->equations,
                    "generating_function", derivation->generating_function, "mean", derivation->mean,
                    "variance", derivation->variance, "conditioned", derivation->conditioned,
-                   "reason", derivation->reason, "note", cost->quotient_note);
+                   "reason", derivation->reason, "note", cost->quotient_note, "latex",
+                   translated_json(arena, derivation, notation_latex), "sympy",
+                   translated_json(arena, derivation, notation_sympy));
 }
 
 static json_t *observed_json(Arena *arena, const Estimate *estimate) {
@@ -128,8 +140,8 @@ static json_t *cost_json(Arena *arena, const Study *study, const CostResult *cos
       cost->name, "marker", study->marker ? expr_text(arena, study->marker) : NULL, "marker_status",
       marker_statuses[study->marker_status], "mean", formula_json(arena, &estimate->mean),
       "variance", formula_json(arena, &estimate->variance), "grammar",
-      cost->derivation ? derivation_json(cost) : NULL, "observed", observed_json(arena, estimate),
-      "predicted", predicted_json(estimate));
+      cost->derivation ? derivation_json(arena, cost) : NULL, "observed",
+      observed_json(arena, estimate), "predicted", predicted_json(estimate));
   json_object_update_new(
       json, json_pack("{so ss* ss* sb so*}", "uncosted", texts_json(cost->uncosted), "compiler",
                       cost->compiler, "lower_bound",
@@ -198,7 +210,7 @@ static json_t *line_json(Arena *arena, const Study *study, const LineResult *lin
                    formula_json(arena, line->frequency));
 }
 
-void report_json(FILE *out, const Results *results) {
+json_t *results_json(const Results *results) {
   g_autoptr(Arena) scratch = arena_new();
   json_t *costs = json_array(), *expectations = json_array(), *comparisons = json_array();
   json_t *probabilities = results->details & DETAIL_PROBABILITIES ? json_array() : NULL;
@@ -217,11 +229,16 @@ void report_json(FILE *out, const Results *results) {
   }
   for (size_t k = 0; k < results->comparison_count; k++)
     json_array_append_new(comparisons, comparison_json(&results->comparisons[k]));
-  json_auto_t *root = json_pack(
+  json_t *root = json_pack(
       "{si sI so so* so* so so so}", "format", FORMAT, "seed", (json_int_t)results->seed, "results",
       costs, "probabilities", probabilities, "listing", lines, "comparisons", comparisons,
       "expectations", expectations, "entropy", entropies_json(scratch, results));
   json_object_update_new(root, json_pack("{so*}", "schemes", outlines_json(results)));
+  return root;
+}
+
+void report_json(FILE *out, const Results *results) {
+  json_auto_t *root = results_json(results);
   json_dumpf(root, out, JSON_INDENT(2));
   fputc('\n', out);
 }

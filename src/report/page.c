@@ -20,3 +20,11 @@ const char *interval(Arena *arena, double low, double high, int digits) {
                                    figure(arena, high, digits))
                     : "-";
 }
+
+const char *study_heading(Arena *arena, const char *topic, const Study *study) {
+  return study->given
+             ? arena_format(arena, "%s of %s, by its given probabilities", topic, study->subject)
+         : study->assumed
+             ? arena_format(arena, "%s of %s, by the assumptions", topic, study->subject)
+             : arena_format(arena, "%s of %s on %s", topic, study->subject, study->input);
+}

@@ -22,6 +22,8 @@ static inline json_t *number(double value) {
 }
 
 void print_wrapped(const Page *page, int indent, const char *text);
+/* Such as "time of insertion on permutation". */
+const char *study_heading(Arena *arena, const char *topic, const Study *study);
 /* "-" if it is empty or unknown. */
 const char *interval(Arena *arena, double low, double high, int digits);
 

@@ -5,8 +5,13 @@
 #include "analyze/results.h"
 #include "plan/plan.h"
 
+#include <jansson.h>
+
 void report_text(FILE *out, const Results *results);
 void report_json(FILE *out, const Results *results);
+void report_latex(FILE *out, const Results *results);
+/* What report_json prints. The caller owns it. */
+json_t *results_json(const Results *results);
 
 typedef enum { STAGE_PLAN, STAGE_GRAMMAR, STAGE_EQUATIONS, STAGE_LLVM, STAGE_DOT } Stage;
 

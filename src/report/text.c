@@ -107,13 +107,7 @@ static void print_trained_grammar(const Page *page, const Numeric *numeric) {
 }
 
 static void print_heading(const Page *page, const char *topic, const Study *study) {
-  const char *heading =
-      study->given
-          ? arena_format(page->arena, "%s of %s, by its given probabilities", topic, study->subject)
-      : study->assumed
-          ? arena_format(page->arena, "%s of %s, by the assumptions", topic, study->subject)
-          : arena_format(page->arena, "%s of %s on %s", topic, study->subject, study->input);
-  fprintf(page->out, "%s\n", printable(page->arena, heading));
+  fprintf(page->out, "%s\n", printable(page->arena, study_heading(page->arena, topic, study)));
 }
 
 static void print_cost(const Page *page, const Study *study, const CostResult *cost) {

@@ -3,3 +3,4 @@ check_PROGRAMS += tests/cli/survival
 EXTRA_DIST += tests/cli/exact.tsv tests/models
 check_PROGRAMS += tests/cli/examples tests/cli/new
 check_PROGRAMS += tests/cli/textbook
+check_PROGRAMS += tests/cli/exports
