@@ -5,7 +5,9 @@
 #include "fit/families.h"
 #include "fit/sparse.h"
 
+#include <flint/fmpq.h>
 #include <flint/fmpq_mat.h>
+#include <flint/fmpz.h>
 #include <math.h>
 
 enum {

@@ -6,9 +6,12 @@
 #include "singular/point.h"
 
 #include <flint/fmpq_poly.h>
+#include <flint/fmpz_poly.h>
 #if __FLINT_VERSION >= 3
+#include <flint/arb.h>
 #include <flint/arb_fmpz_poly.h>
 #else
+#include <arb.h>
 #include <arb_fmpz_poly.h>
 #endif
 
