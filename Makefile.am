@@ -45,6 +45,7 @@ include src/singular/local.mk
 include src/subject/local.mk
 include src/train/local.mk
 include src/words/local.mk
+include share/local.mk
 include stdlib/local.mk
 include tests/local.mk
 include tests/accuracy/local.mk

@@ -10,7 +10,7 @@ SELFSORT_SOURCES = stdlib/selfsort.c stdlib/selfsort.h stdlib/selfsort_trees.c \
   stdlib/selfsort_trees.h
 lib_LIBRARIES = libselfsort.a
 libselfsort_a_SOURCES = $(SELFSORT_SOURCES)
-include_HEADERS = stdlib/selfsort.h
+include_HEADERS = stdlib/mla.h stdlib/selfsort.h
 
 # An mla that is not installed finds the library beside itself.
 BUILT_SOURCES += modules

@@ -14,8 +14,8 @@ static void wait_for(MPI_Request *request) {
 }
 
 static bool answer(FILE *out, const GByteArray *own, int ranks) {
-  g_autofree int *sizes = g_new(int, ranks);
-  g_autofree int *offsets = g_new(int, ranks);
+  g_autofree int *sizes = g_new(int, (size_t)ranks);
+  g_autofree int *offsets = g_new(int, (size_t)ranks);
   int size = (int)own->len, total = 0;
   MPI_Request request;
   MPI_Iallgather(&size, 1, MPI_INT, sizes, 1, MPI_INT, MPI_COMM_WORLD, &request);

@@ -5,6 +5,7 @@
 
 #include "singular/point.h"
 
+#include <flint/fmpq.h>
 #include <flint/fmpq_poly.h>
 #include <flint/fmpz_poly.h>
 #if __FLINT_VERSION >= 3

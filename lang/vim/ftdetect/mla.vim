@@ -1,0 +1,1 @@
+autocmd BufRead,BufNewFile *.mla set filetype=mla
