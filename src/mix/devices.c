@@ -189,8 +189,9 @@ static bool fetch_line(const MixDevices *devices, Unit *unit, Fault *fault) {
   int c;
   while ((c = getc(in)) != EOF && c != '\n' && c != '\r' && line->len < LINE_LIMIT)
     g_string_append_c(line, (char)c);
-  if (c == '\r' && (c = getc(in)) != '\n')
-    ungetc(c, in);
+  int after = c == '\r' ? getc(in) : '\n';
+  if (after != '\n')
+    ungetc(after, in);
   if (ferror(in))
     return refuse_file(unit, fault);
   if (c == EOF && line->len == 0)

@@ -120,5 +120,5 @@ void bench_mix(const Workspace *workspace) {
   compare_with_c(workspace, "heapsort", 4096, 1000000, 10);
   compare_with_blocks(workspace);
   compare_with_mixvm(workspace, "mla mix, 0.5 million instructions", 1, 10);
-  compare_with_mixvm(workspace, "mla mix, 480 million instructions", 1000, 2);
+  compare_with_mixvm(workspace, "mla mix, 474 million instructions", 1000, 2);
 }

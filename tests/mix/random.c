@@ -66,7 +66,7 @@ static void write_line(const Author *author) {
       "STr mf|STr m|STZ mf|STJ mf",
       "CMPr mf|CMPw m\n c n",
       "ADD mf|SUB mf|MUL mf|ENTA d\n DIV WORD+3",
-      "FLOT|FADD m|FSUB m|FMUL m|FDIV WORD+5|FCMP m\n c n|ENTA a\n FLOT\n FIX|JBUS l(d)|JRED n(18)|"
+      "FLOT|FADD m|FSUB m|FMUL m|FDIV WORD+5|FCMP m\n c n|ENTA a\n FLOT\n FIX|JBUS l(d)|JRED n(18)",
       "OUT m(1)\n IOC -1(1)\n IN KEY+d(1)|ENTX d\n OUT m(9)\n IN KEY,i(9)",
       "INCr a|DECr a|ENTr a|ENNr a",
       "c n|c n|c l|JMP n|JSJ n|JMP SUB",
