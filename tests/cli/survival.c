@@ -68,7 +68,8 @@ static void test_interruption(void) {
 static void test_killed_worker(void) {
   g_autoptr(Workspace) workspace = workspace_with_waiting_program();
   const char *expected = workspace_output(workspace, "mla run spec.mla");
-  Outcome killed = interrupt(workspace, "kill -9 $(grep -l \"^PPid:.$!$\" /proc/*/status | cut -d/ -f3)");
+  Outcome killed =
+      interrupt(workspace, "kill -9 $(grep -l \"^PPid:.$!$\" /proc/*/status | cut -d/ -f3)");
   g_assert_cmpint(killed.status, ==, STATUS_FAULT);
   assert_contains(killed.err, "a worker was killed");
   assert_contains(killed.err, "the same command goes on");
