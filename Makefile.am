@@ -31,6 +31,7 @@ include src/expr/local.mk
 include src/fit/local.mk
 include src/grammar/local.mk
 include src/host/local.mk
+include src/html/local.mk
 include src/input/local.mk
 include src/ir/local.mk
 include src/jit/local.mk

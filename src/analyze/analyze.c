@@ -215,6 +215,20 @@ static void keep_cell(const Course *course, const Batch *batch) {
     training_add_levels(training, course->arena, batch->levels);
 }
 
+/* At the largest size that is shown whole, or else at the smallest. */
+static void keep_specimens(const Course *course) {
+  for (size_t s = 0; s < course->model->subject_count; s++)
+    for (size_t k = 0; k < course->model->input_count; k++) {
+      Training *training = &course->model->subjects[s].trainings[k];
+      size_t cell = training->cell_count;
+      while (cell > 1 && training->cells[cell - 1]->n > SPECIMEN_KEY_LIMIT)
+        cell--;
+      if (cell)
+        training->specimen = input_specimen(course->arena, course->plan->subjects[s].pairs[k].input,
+                                            training->cells[cell - 1]->n, course->options->seed);
+    }
+}
+
 /* Ends the chosen sizes where the runs say so. False after reporting a run that seems endless. */
 static bool settle_sizes(const Course *course, size_t index) {
   const Schedule *schedule = course->schedules[index];
@@ -293,6 +307,8 @@ bool analyze_train(Arena *arena, Plan *plan, const TrainOptions *options,
     do
       outcome = run_course(&course);
     while (outcome == ROUND_WIDENED);
+    if (outcome == ROUND_DONE)
+      keep_specimens(&course);
   }
   bool is_first_rank = !options->cluster || options->cluster->rank == 0;
   /* Last, as no worker may be forked once there have been threads. */

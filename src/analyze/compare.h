@@ -32,6 +32,7 @@ typedef struct {
 
 typedef struct {
   const char *input, *cost, *baseline;
+  const Contender *contenders;
   size_t subject_count;
   Ranking *rankings; /* at the largest size that all were run at, and at each size to predict */
   Crossover *crossovers;

@@ -139,6 +139,7 @@ static bool is_steady(const Training *training, const Estimate *estimate) {
 static CostResult cost_result(const Oracle *oracle, const Training *training, const Cost *cost) {
   const Question *question = oracle->question;
   CostResult result = {
+      .cost = cost,
       .floor = floor_of_cost(oracle->arena, cost, oracle->marker),
       .derivation = oracle->details & DETAIL_DERIVATION ? derivation_of(oracle, cost) : NULL,
       .uncosted = uncosted_calls(oracle, training, cost),
@@ -199,7 +200,8 @@ static void add_judgements(Study *study, const Oracle *oracle) {
 static void add_probabilities(Study *study, const Oracle *oracle) {
   const Kirchhoff *kirchhoff = oracle->subject->kirchhoff;
   const Grammar *grammar = kirchhoff->grammar;
-  for (size_t r = 0; r < grammar->rule_count; r++) {
+  size_t most = oracle->details & DETAIL_FIGURES ? FIGURES_PROBABILITY_LIMIT : SIZE_MAX;
+  for (size_t r = 0; r < grammar->rule_count && study->probability_count < most; r++) {
     const Rule *rule = &grammar->rules[r];
     if (!rule->probability || !kirchhoff->useful[r])
       continue;
@@ -232,13 +234,19 @@ static const Formula *line_frequency(const Oracle *oracle, const Listing *listin
 
 static void add_lines(Study *study, const Oracle *oracle) {
   const Grammar *grammar = oracle->subject->kirchhoff->grammar;
+  size_t room = oracle->details & DETAIL_FIGURES ? FIGURES_LINE_LIMIT : SIZE_MAX;
   for (size_t k = 0; k < grammar->listing_count; k++) {
     const Listing *listing = &grammar->listings[k];
     g_auto(GStrv) lines = g_strsplit(listing->text, "\n", -1);
-    for (size_t at = 0; lines[at] && (*g_strchomp(lines[at]) || lines[at + 1]); at++)
+    for (size_t at = 0; lines[at] && (*g_strchomp(lines[at]) || lines[at + 1]); at++) {
+      study->has_more_lines = room == 0;
+      if (study->has_more_lines)
+        return;
+      const Formula *frequency = line_frequency(oracle, listing, at + 1);
+      room -= frequency != NULL;
       *ARENA_PUSH(oracle->arena, study->lines, study->line_count) =
-          (LineResult){listing->name, at + 1, arena_text(oracle->arena, lines[at]),
-                       line_frequency(oracle, listing, at + 1)};
+          (LineResult){listing->name, at + 1, arena_text(oracle->arena, lines[at]), frequency};
+    }
   }
 }
 
@@ -269,6 +277,7 @@ static bool add_subject(Results *results, Oracle oracle, const ModelAnalysis *an
     Study *study = ARENA_PUSH(oracle.arena, results->studies, results->study_count);
     *study = (Study){.subject = subject->name,
                      .input = subject->untrained ? "given probabilities" : analysis->inputs[k],
+                     .kirchhoff = subject->kirchhoff,
                      .training = training,
                      .assumed = oracle.question->profile != NULL,
                      .given = subject->untrained};
@@ -319,6 +328,7 @@ static void add_comparison(Results *results, Arena *arena, const ModelAnalysis *
   if (count < 2)
     return;
   compare(&comparison, arena, contenders, count);
+  comparison.contenders = contenders;
   *ARENA_PUSH(arena, results->comparisons, results->comparison_count) = comparison;
 }
 
@@ -331,7 +341,9 @@ static bool add_analysis(Results *results, Arena *arena, const ModelAnalysis *an
   Oracle oracle = {.arena = arena,
                    .at = at,
                    .at_count = analysis->at.count,
-                   .curve_count = analysis->subject_count > 1 ? COMPARE_SIZE_COUNT : 0,
+                   .curve_count = analysis->subject_count > 1 || results->details & DETAIL_FIGURES
+                                      ? COMPARE_SIZE_COUNT
+                                      : 0,
                    .terms = analysis->terms,
                    .details = results->details};
   size_t first = results->study_count;

@@ -20,12 +20,16 @@ typedef enum {
   DETAIL_OBSERVED = 1 << 3, /* costs nothing here; it has a report show every size */
   DETAIL_SENSITIVITY = 1 << 4,
   DETAIL_SERIES = 1 << 5,
+  DETAIL_FIGURES = 1 << 6, /* every cost gets a curve, and these limits hold for each study: */
 } Detail;
+
+enum { FIGURES_PROBABILITY_LIMIT = 100, FIGURES_LINE_LIMIT = 300 /* of lines with code */ };
 
 typedef struct {
   const char *name;
+  const Cost *cost;
   Estimate estimate;
-  const Prediction *curve; /* at the sizes that compare_sizes gives, if it has rivals */
+  const Prediction *curve; /* at the sizes that compare_sizes gives, for rivals and figures */
   Floor floor;
   bool is_steady; /* of several inputs that are all there are, none differed from another */
   const Sensitivities *sensitivities; /* on request */
@@ -57,11 +61,13 @@ typedef struct {
   const char *subject, *input;
   const Expr *marker;
   MarkerStatus marker_status;
+  const Kirchhoff *kirchhoff;
   const Training *training;
   bool assumed, given; /* if either, nothing was run */
   CostResult *costs;
   ProbabilityResult *probabilities;
   LineResult *lines;
+  bool has_more_lines;
   Judgement *judgements;
   Outlines outlines;
   size_t cost_count, probability_count, line_count, judgement_count;

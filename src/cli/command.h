@@ -3,6 +3,7 @@
 #ifndef MLA_CLI_COMMAND_H
 #define MLA_CLI_COMMAND_H
 
+#include "html/html.h"
 #include "plan/plan.h"
 
 /* One call of a command. */
@@ -50,6 +51,7 @@ typedef struct {
   char **show, **at;
   unsigned details;
   Exprs sizes;
+  HtmlTargets html;
 } OutputOptions;
 
 OutputOptions *output_options_add(Call *call);

@@ -24,6 +24,10 @@ OutputOptions *output_options_add(Call *call) {
            "PART,..."},
           {"at", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &options->at,
            "Predict at these sizes, in place of the spec's", "N,..."},
+          {"html", 0, 0, G_OPTION_ARG_FILENAME, &options->html.page,
+           "Also write a report with plots, as one page", "FILE"},
+          {"svg", 0, 0, G_OPTION_ARG_FILENAME, &options->html.plot_folder,
+           "Also write each of its plots into this folder", "DIR"},
           {0},
       });
   return options;
@@ -61,6 +65,7 @@ void output_options_check(const Call *call, OutputOptions *options) {
   }
   if (options->json)
     options->details |= DETAIL_DERIVATION;
+  html_check_targets(&options->html, call->diagnostics);
   g_autofree char *at = options->at ? g_strjoinv(",", options->at) : NULL;
   if (at)
     options->sizes =
@@ -74,6 +79,9 @@ void output_results(const Call *call, const OutputOptions *options, Model *model
   if (!results)
     return;
   print_results(call, options, results);
+  /* The page has results of its own, so that asking for it changes nothing in the output. */
+  if (options->html.page || options->html.plot_folder)
+    html_save(&options->html, model, options->details, call->diagnostics);
   if (!results_meet_expectations(results) && call->diagnostics->status == STATUS_DONE)
     call->diagnostics->status = STATUS_EXPECTATION;
 }

@@ -9,6 +9,7 @@
 #include "expr/expr.h"
 #include "input/sort.h"
 #include "input/words.h"
+#include "model/specimen.h"
 #include "subject/keys.h"
 
 enum {
@@ -88,6 +89,8 @@ bool sampler_draw(Sampler *sampler, uint64_t run, Instance *instance, Fault *fau
 /* Writes the instance to a new temporary folder. Returns an `input` declaration, on one line, that
  * reads it back exactly, or NULL if it cannot be written. */
 char *instance_save(Arena *arena, const Input *input, const Instance *instance);
+/* One input of that size; it has no parts if they are single numbers, words or whole files. */
+Specimen input_specimen(Arena *arena, const Input *input, int64_t n, uint64_t seed);
 /* The first few keys of each part, for a message. */
 char *instance_preview(Arena *arena, const Input *input, const Instance *instance);
 

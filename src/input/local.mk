@@ -6,3 +6,4 @@ libmla_a_SOURCES += src/input/arithmetic.c src/input/cells.c src/input/cells.h s
   src/input/outcomes.h src/input/random.c src/input/random.h src/input/rows.c src/input/sampler.c \
   src/input/sheet.c src/input/sheet.h src/input/sort.c src/input/sort.h src/input/step.c \
   src/input/step.h src/input/words.c src/input/words.h
+libmla_a_SOURCES += src/input/specimen.c

@@ -196,6 +196,23 @@ static Skips read_skips(Reader *reader, json_t *json) {
   return skips;
 }
 
+static Specimen read_specimen(Reader *reader, json_t *json) {
+  if (!json)
+    return (Specimen){0};
+  Specimen specimen = {.n = (int64_t)index_at(reader, json, "n", INT64_MAX)};
+  FOR_EACH (item, reader, json, "parts") {
+    SpecimenPart *part = ARENA_PUSH(reader->arena, specimen.parts, specimen.count);
+    *part = (SpecimenPart){text_at(reader, item, "name"), flag_at(item, "ranked"), NULL, 0};
+    json_t *keys = array_at(reader, item, "keys");
+    for (size_t k = 0; k < json_array_size(keys); k++) {
+      require(reader, json_is_number(json_array_get(keys, k)));
+      *ARENA_PUSH(reader->arena, part->keys, part->count) =
+          json_number_value(json_array_get(keys, k));
+    }
+  }
+  return specimen;
+}
+
 static Levels read_levels(Reader *reader, json_t *cell, const Grammar *scheme) {
   Levels levels = {.width = scheme->rule_count + 1};
   FOR_EACH (item, reader, cell, "levels") {
@@ -215,7 +232,8 @@ static Training read_training(Reader *reader, json_t *json, const ModelSubject *
                        .shape = read_shape(reader, json, kirchhoff->free_count),
                        .exhaustive = flag_at(json, "exhaustive"),
                        .from_data = flag_at(json, "from_data"),
-                       .skips = read_skips(reader, json)};
+                       .skips = read_skips(reader, json),
+                       .specimen = read_specimen(reader, json_object_get(json, "sample"))};
   int64_t last = 0;
   FOR_EACH (item, reader, json, "cells") {
     int64_t n = (int64_t)index_at(reader, item, "n", INT64_MAX);

@@ -104,6 +104,19 @@ static json_t *levels_json(const Levels *levels) {
   return sums;
 }
 
+static json_t *specimen_json(const Specimen *specimen) {
+  json_t *parts = specimen->count ? json_array() : NULL;
+  for (size_t p = 0; p < specimen->count; p++) {
+    const SpecimenPart *part = &specimen->parts[p];
+    json_t *keys = json_array();
+    for (size_t k = 0; k < part->count; k++)
+      json_array_append_new(keys, json_real(part->keys[k]));
+    json_array_append_new(parts, json_pack("{ss sb so}", "name", part->name, "ranked",
+                                           part->is_ranked, "keys", keys));
+  }
+  return parts ? json_pack("{sI so}", "n", (json_int_t)specimen->n, "parts", parts) : NULL;
+}
+
 static json_t *training_json(const Training *training, size_t expectation_count) {
   json_t *cells = json_array();
   for (size_t k = 0; k < training->cell_count; k++) {
@@ -117,10 +130,11 @@ static json_t *training_json(const Training *training, size_t expectation_count)
                          cell_pack(scratch, cell, &training->shape), "extremes", extremes, "levels",
                          training->levels ? levels_json(&training->levels[k]) : NULL));
   }
-  return json_pack("{sb sb so* so so* so*}", "exhaustive", training->exhaustive, "from_data",
+  return json_pack("{sb sb so* so so* so* so*}", "exhaustive", training->exhaustive, "from_data",
                    training->from_data, "tracked", tracked_json(&training->shape), "cells", cells,
                    "skipped", skips_to_json(training->skips), "unit",
-                   training->shape.unit ? json_integer(training->shape.unit) : NULL);
+                   training->shape.unit ? json_integer(training->shape.unit) : NULL, "sample",
+                   specimen_json(&training->specimen));
 }
 
 static json_t *subject_json(Arena *arena, const ModelSubject *subject, size_t input_count) {

@@ -4,6 +4,7 @@
 
 #include "model/cell.h"
 #include "model/levels.h"
+#include "model/specimen.h"
 
 /* The words outside the language that `invalid = skip` left out, by ascending size. */
 typedef struct {
@@ -20,6 +21,7 @@ typedef struct {
   bool exhaustive; /* the runs are every outcome, so means and variances are exact */
   bool from_data;
   Skips skips;
+  Specimen specimen;
   Cell **cells; /* by ascending size; each has at least one run */
   size_t cell_count;
   /* By cell, then by the subject's expectation: the max or min that it is about, else 0. */

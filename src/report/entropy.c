@@ -27,10 +27,7 @@ static const Ratio *ratios_of(Arena *arena, const Results *results, const Entrop
   return ratios;
 }
 
-void print_entropies(const Page *page, const Results *results) {
-  Arena *arena = page->arena;
-  if (results->entropy_count == 0)
-    return;
+EntropyTables entropy_tables(Arena *arena, const Results *results) {
   Table table = {.arena = arena, .alignments = "lrrrrl"},
         ratio_table = {.arena = arena, .alignments = "lrllr"};
   table_add_row(&table, (const char *[]){"input", "n", "estimate", "bound on its MSE", "samples",
@@ -62,15 +59,24 @@ void print_entropies(const Page *page, const Results *results) {
                                      printable(arena, ratios[k].cost),
                                      figure(arena, ratios[k].per_nat, SPREAD_DIGITS)});
   }
+  return (EntropyTables){
+      table, ratio_table,
+      any_dependent
+          ? "* The safe form of the bound, as the keys of this input may depend on each other."
+          : NULL};
+}
+
+void print_entropies(const Page *page, const Results *results) {
+  if (results->entropy_count == 0)
+    return;
+  EntropyTables tables = entropy_tables(page->arena, results);
   fprintf(page->out, "%sentropy, in nats\n", results->study_count ? "\n" : "");
-  table_print(page->out, &table, 2);
-  if (any_dependent)
-    print_wrapped(
-        page, 2,
-        "* The safe form of the bound, as the keys of this input may depend on each other.");
-  if (ratio_table.count) {
+  table_print(page->out, &tables.estimates, 2);
+  if (tables.note)
+    print_wrapped(page, 2, tables.note);
+  if (tables.ratios.count) {
     fputc('\n', page->out);
-    table_print(page->out, &ratio_table, 2);
+    table_print(page->out, &tables.ratios, 2);
   }
 }
 

@@ -6,6 +6,12 @@
 
 #include <jansson.h>
 
+typedef struct {
+  Table estimates, ratios; /* the second may be empty */
+  const char *note;        /* on the first, or NULL */
+} EntropyTables;
+
+EntropyTables entropy_tables(Arena *arena, const Results *results);
 void print_entropies(const Page *page, const Results *results);
 json_t *entropies_json(Arena *arena, const Results *results);
 

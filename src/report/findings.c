@@ -59,8 +59,7 @@ void print_marker(const Page *page, const Study *study) {
     fprintf(page->out, "\n  size marker: %s\n", printable(page->arena, finding));
 }
 
-static void print_ranking(const Page *page, const Comparison *comparison, const Ranking *ranking) {
-  Arena *arena = page->arena;
+Table ranking_table(Arena *arena, const Comparison *comparison, const Ranking *ranking) {
   Table table = {.arena = arena, .alignments = "rlrrrr"};
   const char *base =
       printable(arena, comparison->baseline ? comparison->baseline : ranking->standings->subject);
@@ -77,24 +76,28 @@ static void print_ranking(const Page *page, const Comparison *comparison, const 
                          interval(arena, own->at.low, own->at.high, MEAN_DIGITS),
                          figure(arena, own->ratio, SPREAD_DIGITS),
                          interval(arena, own->ratio_low, own->ratio_high, SPREAD_DIGITS)});
-  fputs(ranking == comparison->rankings ? "" : "\n", page->out);
-  table_print(page->out, &table, 2);
+  return table;
+}
+
+const char *crossover_text(Arena *arena, const Crossover *c) {
+  return arena_format(arena, "%s becomes cheaper than %s at n = %s (between %s and %s).",
+                      c->cheaper_after, c->cheaper_before, figure(arena, ceil(c->n), SPREAD_DIGITS),
+                      figure(arena, c->low, SPREAD_DIGITS), figure(arena, c->high, SPREAD_DIGITS));
 }
 
 void print_comparison(const Page *page, const Comparison *comparison) {
   Arena *arena = page->arena;
   fprintf(page->out, "\nranking by %s on %s\n", printable(arena, comparison->cost),
           printable(arena, comparison->input));
-  for (size_t k = 0; k < comparison->ranking_count; k++)
-    print_ranking(page, comparison, &comparison->rankings[k]);
+  for (size_t k = 0; k < comparison->ranking_count; k++) {
+    Table table = ranking_table(arena, comparison, &comparison->rankings[k]);
+    fputs(k ? "\n" : "", page->out);
+    table_print(page->out, &table, 2);
+  }
   fputs(comparison->ranking_count ? "\n" : "", page->out);
   for (const Crossover *c = comparison->crossovers;
        c < comparison->crossovers + comparison->crossover_count; c++)
-    print_wrapped(
-        page, 2,
-        arena_format(arena, "%s becomes cheaper than %s at n = %s (between %s and %s).",
-                     c->cheaper_after, c->cheaper_before, figure(arena, ceil(c->n), SPREAD_DIGITS),
-                     figure(arena, c->low, SPREAD_DIGITS), figure(arena, c->high, SPREAD_DIGITS)));
+    print_wrapped(page, 2, crossover_text(arena, c));
   if (comparison->crossover_count == 0)
     print_wrapped(page, 2, "The evidence shows no crossover.");
 }

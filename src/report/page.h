@@ -27,6 +27,12 @@ const char *study_heading(Arena *arena, const char *topic, const Study *study);
 /* "-" if it is empty or unknown. */
 const char *interval(Arena *arena, double low, double high, int digits);
 
+/* What the HTML report shows too. */
+Table observed_table(const Page *page, const Estimate *estimate);
+Table predicted_table(Arena *arena, const Estimate *estimate);
+Table ranking_table(Arena *arena, const Comparison *comparison, const Ranking *ranking);
+const char *crossover_text(Arena *arena, const Crossover *crossover);
+
 /* What a grammar gives under numeric probabilities. */
 void print_constants(const Page *page, const Formula *formula);
 void print_values(const Page *page, const Numeric *numeric);

@@ -33,7 +33,7 @@ static bool is_shown(const Page *page, size_t index, size_t count) {
   return false;
 }
 
-static void print_observed(const Page *page, const Estimate *estimate) {
+Table observed_table(const Page *page, const Estimate *estimate) {
   Arena *arena = page->arena;
   Table table = {.arena = arena, .alignments = "rrrrrr"};
   table_add_row(&table, (const char *[]){"n", "runs", "observed mean", "formula",
@@ -49,12 +49,10 @@ static void print_observed(const Page *page, const Estimate *estimate) {
                                      figure(arena, observed.variance, SPREAD_DIGITS),
                                      figure(arena, estimate->fitted[k].variance, SPREAD_DIGITS)});
   }
-  fputc('\n', page->out);
-  table_print(page->out, &table, 4);
+  return table;
 }
 
-static void print_predicted(const Page *page, const Estimate *estimate) {
-  Arena *arena = page->arena;
+Table predicted_table(Arena *arena, const Estimate *estimate) {
   Table table = {.arena = arena, .alignments = "rrrr"};
   table_add_row(&table, (const char *[]){"n", "predicted mean", "95% interval", "variance"});
   for (size_t k = 0; k < estimate->predicted_count; k++) {
@@ -64,6 +62,10 @@ static void print_predicted(const Page *page, const Estimate *estimate) {
                                            interval(arena, at.low, at.high, MEAN_DIGITS),
                                            figure(arena, at.variance, SPREAD_DIGITS)});
   }
+  return table;
+}
+
+static void print_figures(const Page *page, Table table) {
   fputc('\n', page->out);
   table_print(page->out, &table, 4);
 }
@@ -122,11 +124,11 @@ static void print_cost(const Page *page, const Study *study, const CostResult *c
     print_wrapped(page, 2,
                   arena_format(page->arena, "This leaves out the work done inside: %s.", uncosted));
   if (cost->estimate.observed_count)
-    print_observed(page, &cost->estimate);
+    print_figures(page, observed_table(page, &cost->estimate));
   if (study->given)
     print_values(page, cost->numeric);
   else if (cost->estimate.predicted_count)
-    print_predicted(page, &cost->estimate);
+    print_figures(page, predicted_table(page->arena, &cost->estimate));
   if (cost->derivation)
     print_derivation(page, cost->derivation);
   if (cost->numeric)
