@@ -323,22 +323,12 @@ static int likelier_first(const void *left, const void *right) {
   return a->reach != b->reach ? (a->reach < b->reach ? 1 : -1) : strcmp(a->call, b->call);
 }
 
-/* Returns whether it did before. Until LLVM 19 there are only calls. */
-static bool use_debug_records(LLVMModuleRef module G_GNUC_UNUSED, bool wanted G_GNUC_UNUSED) {
-  bool before = false;
-#if LLVM_VERSION_MAJOR >= 19
-  before = LLVMIsNewDbgInfoFormat(module);
-  LLVMSetIsNewDbgInfoFormat(module, wanted);
-#endif
-  return before;
-}
-
 IrGuesses guess_run(const Catalog *catalog) {
   IrGuesses guesses = {0};
   if (catalog->count == 0)
     return guesses;
   LLVMModuleRef module = LLVMGetGlobalParent(catalog->entries->function);
-  bool had_records = use_debug_records(module, false);
+  bool had_records = habits_use_debug_records(module, false);
   for (size_t k = 0; k < catalog->count; k++) {
     const CatalogEntry *entry = &catalog->entries[k];
     if (!can_be_named(entry))
@@ -346,7 +336,7 @@ IrGuesses guess_run(const Catalog *catalog) {
     *ARENA_PUSH(catalog->arena, guesses.functions, guesses.function_count) = short_name(entry);
     consider(&guesses, catalog, entry);
   }
-  use_debug_records(module, had_records);
+  habits_use_debug_records(module, had_records);
   if (guesses.count == 0)
     return guesses;
   const IrGuess *best = guesses.items;

@@ -101,19 +101,41 @@ Habits habits_of(LLVMValueRef function) {
   return habits;
 }
 
+/* Variables are declared by calls until LLVM 18, and then by records. Versions 19 and 20 can turn
+ * those back into calls, and 22 can read them. With 21, parameters have no names. */
+bool habits_use_debug_records(LLVMModuleRef module G_GNUC_UNUSED, bool wanted G_GNUC_UNUSED) {
+  bool before = false;
+#if LLVM_VERSION_MAJOR == 19 || LLVM_VERSION_MAJOR == 20
+  before = LLVMIsNewDbgInfoFormat(module);
+  LLVMSetIsNewDbgInfoFormat(module, wanted);
+#endif
+  return before;
+}
+
+static void add_declared_variables(GPtrArray *variables, LLVMValueRef instruction) {
+#if LLVM_VERSION_MAJOR >= 22
+  LLVMContextRef context = LLVMGetTypeContext(LLVMTypeOf(instruction));
+  FOR_EACH_IN (LLVMDbgRecordRef, record, LLVMGetFirstDbgRecord(instruction), LLVMGetNextDbgRecord)
+    if (LLVMDbgRecordGetKind(record) == LLVMDbgRecordDeclare)
+      g_ptr_array_add(variables,
+                      LLVMMetadataAsValue(context, LLVMDbgVariableRecordGetVariable(record)));
+#else
+  if (calls_symbol(instruction, "llvm.dbg.declare"))
+    g_ptr_array_add(variables, LLVMGetOperand(instruction, 1));
+#endif
+}
+
 /* Compilers declare the parameters first, and in order. */
 const char **habits_parameter_names(Arena *arena, LLVMValueRef function, size_t count) {
+  g_autoptr(GPtrArray) variables = g_ptr_array_new();
+  FOR_EACH_INSTRUCTION (instruction, LLVMGetEntryBasicBlock(function))
+    add_declared_variables(variables, instruction);
   const char **names = ARENA_ARRAY(arena, const char *, count);
-  size_t found = 0;
-  FOR_EACH_INSTRUCTION (instruction, LLVMGetEntryBasicBlock(function)) {
-    if (found == count || !calls_symbol(instruction, "llvm.dbg.declare"))
-      continue;
+  for (size_t k = 0; k < count; k++) {
     unsigned length = 0;
-    LLVMValueRef name = LLVMGetOperand(LLVMGetOperand(instruction, 1), 1);
+    LLVMValueRef name = k < variables->len ? LLVMGetOperand(variables->pdata[k], 1) : NULL;
     const char *text = name ? LLVMGetMDString(name, &length) : NULL;
-    names[found++] = text ? arena_own(arena, g_ascii_strdown(text, length), g_free) : "";
+    names[k] = text ? arena_own(arena, g_ascii_strdown(text, length), g_free) : "";
   }
-  while (found < count)
-    names[found++] = "";
   return names;
 }

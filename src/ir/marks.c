@@ -102,8 +102,7 @@ static void mark_node(const Marker *marker, size_t node, bool is_users) {
   Place last = {0};
   FOR_EACH_IN_NODE (instruction, &marker->flow->nodes[node]) {
     mark_library_call(marker, terminal, instruction);
-    if (!is_users || calls_symbol(instruction, "llvm.dbg.") ||
-        calls_symbol(instruction, "llvm.lifetime."))
+    if (!is_users || calls_symbol(instruction, "llvm.lifetime."))
       continue;
     size_t opcode = LLVMGetInstructionOpcode(instruction);
     total++;

@@ -135,6 +135,14 @@ static void relax(LLVMValueRef function) {
         forget_purity(instruction);
 }
 
+/* Until LLVM 19 these are instructions, which must not be counted or stand for a place. */
+static void drop_variable_notes(LLVMValueRef function) {
+  FOR_EACH_BLOCK (block, function)
+    FOR_EACH_INSTRUCTION (instruction, block)
+      if (calls_symbol(instruction, "llvm.dbg."))
+        LLVMInstructionEraseFromParent(instruction);
+}
+
 bool tidy_module(Jit *jit, LLVMModuleRef module) {
   close_globals(module);
   close_functions(module);
@@ -143,6 +151,7 @@ bool tidy_module(Jit *jit, LLVMModuleRef module) {
   FOR_EACH_FUNCTION (function, module) {
     if (LLVMIsDeclaration(function) && address_is_taken(function) && can_forward(function))
       add_stand_in(module, function);
+    drop_variable_notes(function);
     relax(function);
   }
   return true;
