@@ -3,7 +3,6 @@
 #include "ir/habits.h"
 #include "ir/walk.h"
 
-#include <llvm/Config/llvm-config.h>
 #include <string.h>
 
 typedef enum {

@@ -2,6 +2,8 @@
 
 #include "ir/walk.h"
 
+#include <llvm/Config/llvm-config.h>
+
 static bool is_helper(LLVMValueRef function) {
   FOR_EACH_USE (use, function) {
     LLVMValueRef call = LLVMIsAInstruction(LLVMGetUser(use));

@@ -13,8 +13,7 @@ typedef struct {
 } Habits;
 
 Habits habits_of(LLVMValueRef function);
-/* In lower case; "" where the code does not tell. The module must hold its debug information as
- * calls, not as records. */
+/* In lower case; "" where the code does not tell. */
 const char **habits_parameter_names(Arena *arena, LLVMValueRef function, size_t count);
 /* Names are found only while this is off. Returns whether it was on. */
 bool habits_use_debug_records(LLVMModuleRef module, bool wanted);
