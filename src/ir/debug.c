@@ -90,8 +90,9 @@ char *source_path_of(Arena *arena, LLVMValueRef value) {
 }
 
 bool path_is_of_system(const char *path) {
-  return g_regex_match_simple("^/usr/(local/)?(include|lib)/|/include/c\\+\\+/|/lib/clang/", path,
-                              0, 0);
+  return g_regex_match_simple(
+      "^/usr/(local/)?(include|lib)/|/sysroot/usr/include/|/include/c\\+\\+/|/lib/clang/", path, 0,
+      0);
 }
 
 static bool says(LLVMValueRef node, const char *part) {

@@ -185,10 +185,32 @@ void jit_print(LLVMModuleRef module, FILE *out) {
   LLVMDisposeMessage(text);
 }
 
-bool jit_add_module(Jit *jit, LLVMModuleRef module) {
+static bool add_module(Jit *jit, LLVMModuleRef module) {
   return succeeded(jit, LLVMOrcLLJITAddLLVMIRModule(
                             jit->engine, LLVMOrcLLJITGetMainJITDylib(jit->engine),
                             LLVMOrcCreateNewThreadSafeModule(module, jit->context_owner)));
+}
+
+/* Code that handles exceptions finds its personality routine through a weak pointer. LLVM 15 drops
+ * the one that it emits, so another module must hold it. */
+static bool add_personality_pointer(Jit *jit, const char *routine) {
+  g_autofree char *name = g_strconcat("DW.ref.", routine, NULL);
+  LLVMModuleRef module = LLVMModuleCreateWithNameInContext(name, jit->context);
+  LLVMValueRef function = LLVMAddFunction(
+      module, routine, LLVMFunctionType(LLVMInt32TypeInContext(jit->context), NULL, 0, true));
+  LLVMValueRef pointer = LLVMAddGlobal(module, LLVMTypeOf(function), name);
+  LLVMSetInitializer(pointer, function);
+  LLVMSetLinkage(pointer, LLVMWeakAnyLinkage);
+  return add_module(jit, module);
+}
+
+bool jit_add_module(Jit *jit, LLVMModuleRef module) {
+  static const char *const routines[] = {"__gxx_personality_v0", "__gcc_personality_v0"};
+  bool added = true;
+  for (size_t k = 0; LLVM_VERSION_MAJOR == 15 && k < G_N_ELEMENTS(routines); k++)
+    if (LLVMGetNamedFunction(module, routines[k]))
+      added &= add_personality_pointer(jit, routines[k]);
+  return add_module(jit, module) && added;
 }
 
 bool jit_define(Jit *jit, const char *name, JitFunction function) {
