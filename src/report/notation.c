@@ -72,6 +72,10 @@ static const Translation translations[] = {
 
 static const Template scaled = INFIX("$1 \\cdot $2", PRODUCT, PRODUCT, PRODUCT);
 
+/* TeX cannot break a fraction over lines, so a longer one is written with a slash. */
+enum { LONGEST_FRACTION = 200 };
+static const Template slashed = INFIX("$1/$2", SUM, PRODUCT, ATOM);
+
 static bool is_tall(const char *text) { return strstr(text, "\\frac") != NULL; }
 
 static const char *bracketed(Arena *arena, Piece piece, Binding needed) {
@@ -135,7 +139,10 @@ static bool is_operator(const Node *node, const char *name, size_t operands) {
 /* What a typesetter would do otherwise than the template. */
 static Piece typeset(Arena *arena, const Node *node, const Template *template, Piece *operands) {
   const char *sign = "";
-  if (is_operator(node, "/", 2) && is_operator(node->children.items[0], "-", 1)) {
+  if (is_operator(node, "/", 2) &&
+      MAX(strlen(operands[0].text), strlen(operands[1].text)) > LONGEST_FRACTION) {
+    template = &slashed;
+  } else if (is_operator(node, "/", 2) && is_operator(node->children.items[0], "-", 1)) {
     operands[0].text++;
     sign = "-";
   }
