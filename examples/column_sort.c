@@ -1,3 +1,5 @@
+void insertion_sort(double *a, int n);
+
 void insertion_sort(double *a, int n) {
   for (int i = 1; i < n; i++) {
     double key = a[i];

@@ -2,6 +2,10 @@
 #include <stdint.h>
 #include <stdlib.h>
 
+void fill(const uint64_t *keys, int n);
+int contains(uint64_t key);
+int contains_key_at(const uint64_t *keys, int place);
+
 enum { BUCKET_BITS = 6 };
 
 typedef struct Entry {

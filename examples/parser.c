@@ -1,5 +1,7 @@
 /* Evaluates a formula such as "2*(3 + 4)" by recursive descent, modulo 2^64. */
 
+unsigned long evaluate(const char *text);
+
 static const char *at;
 
 static char peek(void) {

@@ -1,5 +1,8 @@
 /* Two quicksorts of a[low..high]. Each compares keys through `less` alone. */
 
+void classic(long *a, long low, long high);
+void dual_pivot(long *a, long low, long high);
+
 static int less(long x, long y) { return x < y; }
 
 static void swap(long *a, long i, long j) {

@@ -63,7 +63,7 @@ static const char *hint_for(const Binding *binding, const Expr *argument) {
     else if (!by_line && mark->text)
       spelling_offer(&spelling, mark->text);
   }
-  if (binding->selector->op == OP_TERMINAL && !*spelling.hint &&
+  if (binding->selector->op == OP_TERMINAL && argument && !*spelling.hint &&
       g_utf8_strlen(argument->text, -1) > 1)
     return "; a terminal is one character, and rule(...) counts a named alternative";
   if (!nearest)
@@ -100,7 +100,7 @@ static bool match_phrase(Binding *binding, const Expr *phrase) {
 }
 
 static bool match_argument(Binding *binding, const Expr *argument) {
-  if (binding->selector->op == OP_SOURCE)
+  if (argument && binding->selector->op == OP_SOURCE)
     return match_phrase(binding, argument);
   const Mark *first = NULL;
   for (size_t m = 0; m < binding->grammar->mark_count; m++) {

@@ -69,12 +69,29 @@ static Verdict read_numerals(Interpreter *interpreter, char mark, size_t *unfit)
   return READ;
 }
 
+/* Fractions that all have three decimals, beside numbers with none, look like 1.234 beside 987. */
+static bool points_look_like_thousands(const Cells *cells) {
+  if (!memchr(cells->pool, '.', cells->pool_length))
+    return false;
+  bool any_bare = false;
+  for (size_t k = 0; k < cells->count; k++) {
+    const char *point = strchr(cells_text(cells, k), '.');
+    if (point && strspn(point + 1, "0123456789") != 3)
+      return false;
+    any_bare |= !point;
+  }
+  return any_bare;
+}
+
 /* Where both marks suit every cell, each cell with a point or a comma is ambiguous. */
 static Verdict read_numbers(Interpreter *interpreter) {
   const Cells *cells = interpreter->cells;
   size_t unfit = 0, marked = 0;
   bool has_comma = memchr(cells->pool, ',', cells->pool_length) != NULL;
-  bool is_plain = !has_comma && cells->mark_if_point == '.';
+  char mark_if_point = cells->mark_if_point;
+  if (!cells->mark_if_comma && points_look_like_thousands(cells))
+    mark_if_point = '\0';
+  bool is_plain = !has_comma && mark_if_point == '.';
   bool comma_suits = !is_plain && read_numerals(interpreter, ',', &unfit) == READ;
   bool point_suits = read_numerals(interpreter, '.', &unfit) == READ;
   if (is_plain && !point_suits)
@@ -88,7 +105,7 @@ static Verdict read_numbers(Interpreter *interpreter) {
   if (point_suits && comma_suits && marked < cells->count) {
     bool is_comma = strchr(cells_text(cells, marked), ',') != NULL;
     bool has_both = has_comma && memchr(cells->pool, '.', cells->pool_length);
-    mark = (char)(is_comma || has_both ? cells->mark_if_comma : cells->mark_if_point);
+    mark = (char)(is_comma || has_both ? cells->mark_if_comma : mark_if_point);
   }
   if (!mark) {
     cells_refuse(cells, marked,

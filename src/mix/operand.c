@@ -231,13 +231,17 @@ static bool accept_quote(Reader *reader) {
 }
 
 /* Without quotes, the characters start in the column of the file's operands or in Knuth's, two
- * blanks after ALF, if their first word lies within the five places from there. */
+ * blanks after ALF, or else after a tab, if their first word lies within the five places from
+ * there. */
 static size_t start_of_characters(const MixParser *parser, Span rest, Span first) {
   size_t gap = first.start - rest.start;
   size_t usual = MAX(parser->operand_column, strlen("ALF  ")) - strlen("ALF");
   size_t skipped = gap >= usual ? usual : 2;
+  const char *tab = g_strrstr_len(span_chars(rest), (gssize)gap, "\t");
+  skipped = tab ? (size_t)(tab + 1 - span_chars(rest)) : skipped;
   bool fits = gap > skipped && first.end <= rest.start + skipped + 5;
-  return fits && strspn(span_chars(rest), " ") == gap ? rest.start + skipped : first.start;
+  return fits && strspn(span_chars(rest) + skipped, " ") == gap - skipped ? rest.start + skipped
+                                                                          : first.start;
 }
 
 static int64_t read_character(Reader *reader) {
@@ -259,6 +263,7 @@ void mix_read_characters(MixParser *parser, Span rest) {
   bool quoted = accept_quote(&reader), closed = false;
   if (!quoted)
     reader.text.start = start_of_characters(parser, rest, first);
+  bool leads_with_blank = reader.text.start < first.start;
   MixTerm term = {.span = first};
   int64_t code = 0;
   for (int k = 0; k < 5; k++) {
@@ -268,7 +273,7 @@ void mix_read_characters(MixParser *parser, Span rest) {
   }
   if (quoted && !closed && !accept_quote(&reader))
     fail(&reader, first.start, "ALF takes five characters at most, and then the closing quote");
-  if (!quoted && code != 0 && !span_is_empty(reader.text) &&
+  if (!quoted && !closed && (code != 0 || leads_with_blank) && !span_is_empty(reader.text) &&
       (g_ascii_isalnum(*span_chars(reader.text)) || *span_chars(reader.text) == '\''))
     fail(&reader, first.start,
          "ALF takes five characters, and these end within a word; put them in double quotes");

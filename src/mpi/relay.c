@@ -36,16 +36,20 @@ int main(int count, char **arguments) {
     return 2;
   }
   /* What the library prints must not pass for an answer. */
-  FILE *out = fdopen(dup(STDOUT_FILENO), "wb");
+  int answers = dup(STDOUT_FILENO);
+  FILE *out = answers < 0 ? NULL : fdopen(answers, "wb");
+  if (!out)
+    return 2;
   dup2(STDERR_FILENO, STDOUT_FILENO);
   int place[2];
   MPI_Init(&count, &arguments);
   MPI_Comm_rank(MPI_COMM_WORLD, &place[0]);
   MPI_Comm_size(MPI_COMM_WORLD, &place[1]);
   g_autoptr(GByteArray) own = g_byte_array_new();
-  bool sound = out && fwrite(place, sizeof place, 1, out) == 1 && fflush(out) == 0;
+  bool sound = fwrite(place, sizeof place, 1, out) == 1 && fflush(out) == 0;
   while (sound && message_read(stdin, g_byte_array_set_size(own, 0)))
     sound = answer(out, own, place[1]);
+  fclose(out);
   MPI_Finalize();
   return 0;
 }

@@ -246,6 +246,7 @@ static void test_table_mistakes(void) {
       {"id,ms\n1,2\n\"a,3\n\"b\",4\n", "/t:3:1: error: this field opens a quote"},
       {"id,ms\n1,2\n2,\"3\n", "/t:3:3: error: this field opens a quote"},
       {"id;ms\n1;5\n2;1.234\n", "/t:3:3: error: '1.234' is ambiguous"},
+      {"ms\n1.234\n987\n", "'1.234' is ambiguous"},
       {"ms\n1,234\n", "'1,234' is ambiguous"},
       {"id;ms\n1;1.5\n2;2,5\n", "'2,5' is not a number"},
       {"ms\n9223372036854775808\n", "out of range"},
