@@ -123,7 +123,7 @@ static void plot_means(Document *document, const Study *study, const CostResult 
 static void plot_residuals(Document *document, const Study *study, const CostResult *cost) {
   Arena *arena = document->arena;
   const Estimate *estimate = &cost->estimate;
-  bool is_relative = true, differs = false;
+  bool is_relative = true, differs = false, has_margins = false;
   for (size_t k = 0; k < estimate->observed_count; k++)
     is_relative &= estimate->fitted[k].mean > 0;
   Trace dots = {.kind = TRACE_DOTS, .colour = 0}, zero = {.kind = TRACE_LINE, .colour = PLOT_INK};
@@ -134,6 +134,7 @@ static void plot_residuals(Document *document, const Study *study, const CostRes
     double margin = study->training->exhaustive || seen.runs < 2
                         ? 0
                         : gsl_cdf_tdist_Qinv(0.025, runs - 1) * sqrt(seen.variance / runs);
+    has_margins |= margin > 0;
     differs |= fabs(gap) > rounding * fabs(fitted) + rounding;
     if (!is_picked(k, estimate->observed_count))
       continue;
@@ -153,8 +154,9 @@ static void plot_residuals(Document *document, const Study *study, const CostRes
   plot_add(&plot, arena, zero);
   plot_add(&plot, arena, dots);
   write_plot(document, &plot,
-             "Strokes are 95% intervals of sampled means. Under a right formula, about 19 in 20 "
-             "cross zero.");
+             has_margins ? "Strokes are the means' 95% intervals. With independent runs and a right "
+                           "formula, about 19 in 20 cross zero."
+                         : "How far each observed mean is from the formula.");
 }
 
 void plot_cost(Document *document, const Study *study, const CostResult *cost) {
@@ -217,7 +219,7 @@ void plot_comparison(Document *document, const Comparison *comparison) {
   plot_add(&ratios, arena, crossings);
   write_plot(
       document, &means,
-      arena_format(arena, "Dots are observed means, and lines predicted ones.%s",
+      arena_format(arena, "Dots are observed means, and lines are predicted.%s",
                    count < comparison->subject_count ? " Only the first 12 are drawn." : ""));
   write_plot(document, &ratios, "Past the shaded range, the lines are extrapolations.");
 }
@@ -225,8 +227,8 @@ void plot_comparison(Document *document, const Comparison *comparison) {
 void plot_probability(Document *document, const Study *study, const ProbabilityResult *result) {
   Arena *arena = document->arena;
   size_t count = study->training->cell_count;
-  Trace wide = {.kind = TRACE_BAND, .label = "99% interval"};
-  Trace narrow = {.kind = TRACE_BAND, .label = "95% interval, darker"};
+  Trace wide = {.kind = TRACE_BAND, .colour = PLOT_INK, .label = "99% interval"};
+  Trace narrow = {.kind = TRACE_BAND, .label = "95% interval"};
   for (size_t k = 0; k < count; k++) {
     Probability p = result->trained[k];
     if (!is_picked(k, count))

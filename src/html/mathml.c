@@ -18,7 +18,15 @@ static bool is_operator(const Node *node, const char *name) {
 
 static bool is_sum(const Node *node) { return is_operator(node, "+") || is_operator(node, "-"); }
 
+/* As in -3*n, where the sign belongs to the first factor. */
+static bool starts_with_minus(const Node *node) {
+  return is_operator(node, "*") ? starts_with_minus(child(node, 0))
+                                : is_operator(node, "-") && node->children.count == 1;
+}
+
 static Binds binding_of(const Node *node) {
+  if (starts_with_minus(node))
+    return BINDS_SUM;
   if (node->kind == NODE_NUMBER && strchr(node->text, 'e'))
     return BINDS_PRODUCT;
   if (node->kind != NODE_OPERATOR)
@@ -52,13 +60,22 @@ static void write_name(GString *out, const char *name) {
   }
 }
 
+static bool has_fraction(Nodes nodes) {
+  for (size_t k = 0; k < nodes.count; k++)
+    if (is_operator(nodes.items[k], "/") || has_fraction(nodes.items[k]->children))
+      return true;
+  return false;
+}
+
+/* Brackets that may stretch are set loosely, so only those that need to do. */
 static void write_list(GString *out, const char *open, Nodes items, const char *close) {
-  markup(out, "<mrow><mo>%s</mo>", open);
+  const char *stretches = has_fraction(items) ? "true" : "false";
+  markup(out, "<mrow><mo stretchy=\"%s\">%s</mo>", stretches, open);
   for (size_t k = 0; k < items.count; k++) {
     g_string_append(out, k ? "<mo>,</mo>" : "");
     write_node(out, items.items[k], BINDS_ANY);
   }
-  markup(out, "<mo>%s</mo></mrow>", close);
+  markup(out, "<mo stretchy=\"%s\">%s</mo></mrow>", stretches, close);
 }
 
 static void write_call(GString *out, const Node *node) {
@@ -105,7 +122,7 @@ static void write_operator(GString *out, const Node *node) {
     write_node(out, child(node, 1), BINDS_ANY);
     g_string_append(out, is_power ? "</msup>" : "</mfrac>");
   } else if (is_operator(node, "*")) {
-    write_node(out, child(node, 0), BINDS_PRODUCT);
+    write_node(out, child(node, 0), starts_with_minus(node) ? BINDS_SUM : BINDS_PRODUCT);
     g_string_append(out, starts_with_figure(child(node, 1)) ? "<mo>·</mo>"
                                                             : "<mspace width=\".17em\"/>");
     write_node(out, child(node, 1), BINDS_PRODUCT);

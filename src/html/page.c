@@ -98,9 +98,11 @@ void write_page(Document *document) {
          title);
   g_string_append_printf(document->out, "<style>\n%s%s</style></head>\n", plot_style, page_style);
   markup(document->out, "<body><h1>%s</h1>\n", title);
+  g_string_append(document->out, "<div class=\"answers\">\n");
   for (const Study *study = studies; study < end; study++)
     for (size_t k = 0; k < study->cost_count; k++)
       write_answer(document, study, &study->costs[k]);
+  g_string_append(document->out, "</div>\n");
   for (const Study *study = studies; study < end; study++)
     write_judgements(document, study);
   for (size_t k = 0; k < results->comparison_count; k++)

@@ -207,7 +207,7 @@ static int draw_legend(const Canvas *canvas, const Plot *plot) {
     if (!trace->label)
       continue;
     const char *label = shortened(canvas->arena, trace->label, LABEL_LETTERS);
-    int width = SWATCH + LETTER * ((int)g_utf8_strlen(label, -1) + 1);
+    int width = SWATCH + LETTER * ((int)g_utf8_strlen(label, -1) + 2);
     if (x + width > WIDTH) {
       x = 2;
       y += ROW;

@@ -23,9 +23,9 @@ static Trace by_depth(Arena *arena, const double *values, size_t count, Trace tr
 }
 
 static Plot plot_at(Arena *arena, const char *topic, const Study *study, int64_t n) {
-  return (Plot){.title = arena_format(arena, "%s, n = %s", topic, whole_figure(arena, (uint64_t)n)),
+  return (Plot){.title = study_title(arena, arena_format(arena, "%s at n = %s", topic, whole_figure(arena, (uint64_t)n)), study),
                 .x = {.label = "depth", .is_whole = true},
-                .y = {.label = study_title(arena, NULL, study)}};
+                .y = {.label = "probability"}};
 }
 
 static void plot_profile(Document *document, const Study *study, const Outline *outline, size_t k) {
@@ -39,6 +39,7 @@ static void plot_profile(Document *document, const Study *study, const Outline *
                arena_format(arena, "The %s is unresolved: %s", plot.title, sized->trust.reason));
     return;
   }
+  plot.y.label = study->outlines.profiles.items[k].name;
   bool is_trained = outline->source.is_trained;
   plot_add(&plot, arena,
            by_depth(arena, sized->profile.means, sized->profile.count,
@@ -57,7 +58,7 @@ static void plot_profile(Document *document, const Study *study, const Outline *
 static void plot_heights(Document *document, const Study *study, const Outline *outline) {
   Arena *arena = document->arena;
   Heights observed = outline->observed, computed = outline->computed;
-  Plot plot = plot_at(arena, "distribution of the height", study, outline->n);
+  Plot plot = plot_at(arena, "heights", study, outline->n);
   plot.x.label = "height";
   if (observed.chances)
     plot_add(&plot, arena,
@@ -76,7 +77,7 @@ static void plot_layers(Document *document, const Study *study, const Outline *o
   Arena *arena = document->arena;
   Layers layers = outline->source.probabilities;
   const Grammar *scheme = layers.scheme;
-  Plot plot = plot_at(arena, "probabilities by depth", study, outline->n);
+  Plot plot = plot_at(arena, "probabilities", study, outline->n);
   for (size_t r = 0; r < MIN(scheme->rule_count, LAYER_RULE_LIMIT); r++) {
     Trace trace = {TRACE_LINE, (int)r, grammar_rule_text(arena, scheme, &scheme->rules[r]), NULL,
                    0};
@@ -123,7 +124,7 @@ void plot_specimen(Document *document, const Study *study) {
     write_plot(document, &plot,
                arena_format(arena, "%s%s",
                             part->count == SPECIMEN_KEY_LIMIT ? "The first 256 keys of one input."
-                                                              : "One input.",
+                                                              : "The keys of one input, in their order.",
                             part->is_ranked ? " Of data, only the order is kept." : ""));
   }
 }

@@ -165,6 +165,8 @@ static void write_listing(Document *document, const Study *study) {
   if (shown == 0)
     return;
   Fold fold = fold_open(document, "The program, with the mean count of each line");
+  if (study->training->cell_count)
+    write_note(document, "Like the answers, these formulas rest on the trained sizes.");
   g_string_append(document->out, "<div class=\"scroll\"><table class=\"listing\">\n");
   for (size_t k = 0; k < shown; k++)
     write_line(document, &study->lines[k]);
