@@ -16,6 +16,7 @@ include tests/core/local.mk
 include tests/encodings/local.mk
 include tests/fit/local.mk
 include tests/fuzz/local.mk
+include tests/html/local.mk
 include tests/input/local.mk
 include tests/ir/local.mk
 include tests/mix/local.mk

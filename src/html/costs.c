@@ -154,9 +154,10 @@ static void plot_residuals(Document *document, const Study *study, const CostRes
   plot_add(&plot, arena, zero);
   plot_add(&plot, arena, dots);
   write_plot(document, &plot,
-             has_margins ? "Strokes are the means' 95% intervals. With independent runs and a right "
-                           "formula, about 19 in 20 cross zero."
-                         : "How far each observed mean is from the formula.");
+             has_margins
+                 ? "Strokes are the means' 95% intervals. With independent runs and a right "
+                   "formula, about 19 in 20 cross zero."
+                 : "How far each observed mean is from the formula.");
 }
 
 void plot_cost(Document *document, const Study *study, const CostResult *cost) {

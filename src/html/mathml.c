@@ -111,7 +111,8 @@ static void write_last_operand(GString *out, const Node *node) {
          is_minus                 ? "−"
          : is_operator(node, "%") ? "mod"
                                   : node->text);
-  write_node(out, child(node, node->children.count - 1), BINDS_PRODUCT);
+  write_node(out, child(node, node->children.count - 1),
+             is_sum(node) ? BINDS_PRODUCT : BINDS_FRACTION);
 }
 
 static void write_operator(GString *out, const Node *node) {

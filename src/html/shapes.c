@@ -23,7 +23,10 @@ static Trace by_depth(Arena *arena, const double *values, size_t count, Trace tr
 }
 
 static Plot plot_at(Arena *arena, const char *topic, const Study *study, int64_t n) {
-  return (Plot){.title = study_title(arena, arena_format(arena, "%s at n = %s", topic, whole_figure(arena, (uint64_t)n)), study),
+  return (Plot){.title = study_title(
+                    arena,
+                    arena_format(arena, "%s at n = %s", topic, whole_figure(arena, (uint64_t)n)),
+                    study),
                 .x = {.label = "depth", .is_whole = true},
                 .y = {.label = "probability"}};
 }
@@ -123,8 +126,9 @@ void plot_specimen(Document *document, const Study *study) {
     plot_add(&plot, arena, dots);
     write_plot(document, &plot,
                arena_format(arena, "%s%s",
-                            part->count == SPECIMEN_KEY_LIMIT ? "The first 256 keys of one input."
-                                                              : "The keys of one input, in their order.",
+                            part->count == SPECIMEN_KEY_LIMIT
+                                ? "The first 256 keys of one input."
+                                : "The keys of one input, in their order.",
                             part->is_ranked ? " Of data, only the order is kept." : ""));
   }
 }

@@ -44,7 +44,7 @@ static const Kirchhoff *numbered(Arena *arena, const Grammar *grammar) {
 
 static int add_leaf(Tree *tree, const char *text, int y) {
   text = shortened(tree->arena, text, LEAF_LETTERS);
-  int width = LETTER * (int)g_utf8_strlen(text, -1) + GAP, x = tree->right + width / 2;
+  int width = LETTER * MAX((int)g_utf8_strlen(text, -1), 2) + GAP, x = tree->right + width / 2;
   markup(tree->nodes, "<text class=\"leaf mid\" x=\"%d\" y=\"%d\">%s</text>", x, y + 4, text);
   tree->right += width;
   tree->bottom = MAX(tree->bottom, y);

@@ -14,6 +14,7 @@ static void time_spec(const Workspace *workspace, const char *what, const char *
 void bench_commands(const Workspace *workspace) {
   time_command(workspace, "the README's example", "mla run examples/insertion.mla --save m");
   time_command(workspace, "a query of its model", "mla query m --cost comparisons");
+  time_command(workspace, "its report, with --html", "mla query m --html report.html");
   time_command(workspace, "compiling it", "mla compile examples/insertion.mla");
   time_command(workspace, "the CSV example", "mla run examples/requests.mla");
   time_command(workspace, "heapsort, with no settings", "mla run stdlib/heapsort.mixal");
