@@ -181,6 +181,12 @@ static Trace divided(Arena *arena, Trace trace, Trace base) {
   return ratios;
 }
 
+static void add_rival(Plot *plot, Arena *arena, const char *name, Trace curve, Trace dots) {
+  curve.colour = dots.colour;
+  plot_add(plot, arena, restyled(curve.count ? curve : dots, TRACE_LINE, name));
+  plot_add(plot, arena, dots);
+}
+
 void plot_comparison(Document *document, const Comparison *comparison) {
   Arena *arena = document->arena;
   const Contender *rivals = comparison->contenders, *base = rivals;
@@ -209,20 +215,18 @@ void plot_comparison(Document *document, const Comparison *comparison) {
   plot_add(&ratios, arena, restyled(base_dots, TRACE_SPAN, NULL));
   for (size_t k = 0; k < count; k++) {
     Trace curve = curve_of(arena, rivals[k].estimate, rivals[k].curve, from, to);
-    Trace dots = observed_means(arena, rivals[k].estimate, curve.colour = (int)k);
-    (curve.count && base_curve.count ? &curve : &dots)->label = rivals[k].subject;
-    plot_add(&means, arena, curve);
-    plot_add(&means, arena, dots);
-    plot_add(&ratios, arena, divided(arena, curve, base_curve));
-    plot_add(&ratios, arena, divided(arena, dots, base_dots));
+    Trace dots = observed_means(arena, rivals[k].estimate, (int)k);
+    add_rival(&means, arena, rivals[k].subject, curve, dots);
+    add_rival(&ratios, arena, rivals[k].subject, divided(arena, curve, base_curve),
+              divided(arena, dots, base_dots));
   }
   plot_add(&means, arena, crossings);
   plot_add(&ratios, arena, crossings);
   write_plot(
       document, &means,
-      arena_format(arena, "Dots are observed means, and lines are predicted.%s",
+      arena_format(arena, "Dots are observed means. A line is predicted, or else joins them.%s",
                    count < comparison->subject_count ? " Only the first 12 are drawn." : ""));
-  write_plot(document, &ratios, "Past the shaded range, the lines are extrapolations.");
+  write_plot(document, &ratios, "A line past the shaded range is an extrapolation.");
 }
 
 void plot_probability(Document *document, const Study *study, const ProbabilityResult *result) {
@@ -238,8 +242,6 @@ void plot_probability(Document *document, const Study *study, const ProbabilityR
     trace_add(&narrow, arena,
               (Spot){.x = (double)p.n, .y = p.estimate, .low = p.low95, .high = p.high95});
   }
-  if (count == 0)
-    return;
   Plot plot = {.title = study_title(arena, result->name, study),
                .x = size_axis(study->training),
                .y = {.label = "probability"}};

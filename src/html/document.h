@@ -57,6 +57,7 @@ void quote_close(Document *document, Quote *quote);
 /* Figures, each within a gallery. */
 void plot_cost(Document *document, const Study *study, const CostResult *cost);
 void plot_comparison(Document *document, const Comparison *comparison);
+/* The study has cells. */
 void plot_probability(Document *document, const Study *study, const ProbabilityResult *result);
 void plot_outlines(Document *document, const Study *study);
 void plot_specimen(Document *document, const Study *study);

@@ -2,7 +2,7 @@
 #include "html/document.h"
 #include "report/entropy.h"
 
-enum { NAMED_SUBJECTS = 3 };
+enum { NAMED_SUBJECTS = 3, ANSWERED_SIZES = 2 };
 
 static const char *page_title(Arena *arena, const Results *results) {
   g_autoptr(GPtrArray) names = g_ptr_array_new();
@@ -21,13 +21,37 @@ static const char *page_title(Arena *arena, const Results *results) {
   return arena_take_string(arena, title);
 }
 
+/* At the first sizes asked for; and where there is no formula, at the largest that was run. */
+static void write_values(Document *document, const Estimate *estimate) {
+  Arena *arena = document->arena;
+  if (estimate->mean.status == FORMULA_UNRESOLVED && estimate->observed_count) {
+    Observation last = estimate->observed[estimate->observed_count - 1];
+    markup(document->out, "<dt>observed<dd>a mean of %s at n&nbsp;=&nbsp;%s",
+           figure(arena, last.mean, MEAN_DIGITS), whole_figure(arena, (uint64_t)last.n));
+  }
+  for (size_t k = 0; k < MIN(estimate->predicted_count, ANSWERED_SIZES); k++) {
+    Prediction at = estimate->predicted[k];
+    if (!isfinite(at.mean))
+      continue;
+    markup(document->out, "<dt>predicted<dd>a mean of %s at n&nbsp;=&nbsp;%s",
+           figure(arena, at.mean, MEAN_DIGITS), whole_figure(arena, (uint64_t)at.n));
+    if (at.low < at.high)
+      markup(document->out, " <span class=\"note\">(95%% interval: %s)</span>",
+             interval(arena, at.low, at.high, MEAN_DIGITS));
+  }
+}
+
 static void write_answer(Document *document, const Study *study, const CostResult *cost) {
   Arena *arena = document->arena;
   markup(document->out, "<div class=\"answer\"><h3>%s</h3><dl>",
          study_title(arena, cost->name, study));
   write_formula(document, "mean", &cost->estimate.mean);
   write_note(document, cost->quotient_note);
-  write_formula(document, "variance", &cost->estimate.variance);
+  Formula variance = cost->estimate.variance;
+  if (g_strcmp0(variance.reason, cost->estimate.mean.reason) == 0 && variance.reason)
+    variance.reason = "likewise";
+  write_formula(document, "variance", &variance);
+  write_values(document, &cost->estimate);
   g_string_append(document->out, "</dl>");
   g_autofree char *uncosted = g_strjoinv(", ", (char **)cost->uncosted);
   if (*uncosted)

@@ -2,7 +2,15 @@
 
 #include <math.h>
 
-enum { WIDTH = 460, LEFT = 62, RIGHT = 444, TOP = 42, BOTTOM = 250, LEGEND_TOP = 306 };
+enum {
+  WIDTH = 460,
+  LEFT = 62,
+  RIGHT = 444,
+  TOP = 42,
+  BOTTOM = 250,
+  LEGEND_TOP = 306,
+  FILE_MARGIN = 10
+};
 enum { ROW = 18, LETTER = 7, SWATCH = 22, TITLE_LETTERS = 58, LABEL_LETTERS = 30, TICKS = 6 };
 static const double huge = 1e150;
 
@@ -255,12 +263,16 @@ Drawing plot_draw(Arena *arena, const Plot *plot) {
 }
 
 void drawing_write(GString *out, const Drawing *drawing, bool is_file) {
-  markup(out, "<svg xmlns=\"http://www.w3.org/2000/svg\" role=\"img\" viewBox=\"0 0 %d %d\"",
-         drawing->width, drawing->height);
-  markup(out, " width=\"%d\"><title>%s</title>\n", drawing->width, drawing->title);
+  int margin = is_file ? FILE_MARGIN : 0;
+  int width = drawing->width + 2 * margin, height = drawing->height + 2 * margin;
+  markup(out,
+         "<svg xmlns=\"http://www.w3.org/2000/svg\" role=\"img\" viewBox=\"%d %d %d %d\" "
+         "width=\"%d\" height=\"%d\"><title>%s</title>\n",
+         -margin, -margin, width, height, width, height, drawing->title);
   if (is_file)
     g_string_append_printf(
-        out, "<style>%s</style><rect class=\"paper\" width=\"100%%\" height=\"100%%\"/>\n",
-        plot_style);
+        out,
+        "<style>%s</style><rect class=\"paper\" x=\"%d\" y=\"%d\" width=\"%d\" height=\"%d\"/>\n",
+        plot_style, -margin, -margin, width, height);
   g_string_append_printf(out, "%s</svg>\n", drawing->body);
 }

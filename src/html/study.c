@@ -127,13 +127,31 @@ static void write_derivation(Document *document, const Study *study, const CostR
   fold_close(document, fold);
 }
 
+/* Whether every run that came to the branch went the same way. */
+static bool is_certain(const Probability *trained, size_t count) {
+  bool is_never = true, is_always = true;
+  for (size_t k = 0; k < count; k++) {
+    is_never &= !(trained[k].estimate > 0);
+    is_always &= !(trained[k].estimate < 1);
+  }
+  return is_never || is_always;
+}
+
 static void write_probabilities(Document *document, const Study *study) {
   Fold fold = fold_open(document, "Probabilities"), gallery = gallery_open(document);
+  g_autoptr(GString) certain = g_string_new(NULL);
   size_t first = document->drawing_count, k = 0, count = study->probability_count;
-  for (; k < count && document->drawing_count - first < PROBABILITY_PLOTS; k++)
-    if (study->probabilities[k].trained)
-      plot_probability(document, study, &study->probabilities[k]);
+  for (; k < count && document->drawing_count - first < PROBABILITY_PLOTS; k++) {
+    const ProbabilityResult *result = &study->probabilities[k];
+    if (result->trained && is_certain(result->trained, study->training->cell_count))
+      g_string_append_printf(certain, "%s%s", certain->len ? ", " : "", result->name);
+    else if (result->trained)
+      plot_probability(document, study, result);
+  }
   fold_close(document, gallery);
+  if (certain->len)
+    write_note(document, arena_format(document->arena, "Always 0, always 1 or never reached: %s.",
+                                      certain->str));
   for (const ProbabilityResult *p = study->probabilities; p < study->probabilities + k; p++)
     if (p->assumed) {
       g_string_append(document->out, "<div class=\"formula\">");
