@@ -94,6 +94,20 @@ static size_t inexact_fits(const Answer *answer) {
 
 static bool is_exact(const Answer *answer) { return inexact_fits(answer) == 0; }
 
+/* The sizes of a fit that had too few of them to be checked; else there are none. */
+static Series unchecked_sizes(const Answer *answer) {
+  for (size_t k = 0; k < answer->blend.ingredient_count; k++)
+    if (answer->blend.ingredients[k].fit->unchecked)
+      return answer->blend.ingredients[k].fit->series;
+  return (Series){0};
+}
+
+/* Lower terms rule below the trained sizes, and a few sizes say next to nothing of those. */
+static double first_predicted(const Answer *answer) {
+  Series few = unchecked_sizes(answer);
+  return few.count ? fmax(answer->first, few.points->n) : answer->first;
+}
+
 static void judge(Answer *answer, Arena *arena, Series series, double tolerance) {
   size_t parameters = inexact_terms(&answer->blend);
   answer->series = series;
@@ -304,6 +318,12 @@ static const char *cautions(Arena *arena, const Answer *answer) {
     add_clause(reason, "fitted from n = %.0f on, as smaller sizes do not follow it", answer->first);
   if (answer->blend.doubt.level != DOUBT_NONE)
     add_clause(reason, "%s", answer->blend.doubt.reason);
+  Series few = unchecked_sizes(answer);
+  if (few.count)
+    add_clause(reason,
+               "%zu sizes are too few to check it, so it may not hold outside n = %.0f to %.0f; "
+               "that takes %d",
+               few.count, few.points->n, series_last(few)->n, FIT_CHECKED_SIZES);
   const char *text = arena_take_string(arena, reason);
   return *text ? text : NULL;
 }
@@ -425,7 +445,7 @@ static Formula variance_formula(const Fitter *fitter, Series means, const Form *
   if (objection && (is_resolved(&answer) || answer.blend.has_fastest))
     return (Formula){.reason = objection};
   Formula formula = formula_of(arena, training, &answer, series);
-  *first = answer.first;
+  *first = first_predicted(&answer);
   if (has_too_few_sizes(&answer) && series.count < means.count)
     formula.reason = training->exhaustive
                          ? "this model keeps the variances of its declared costs only"
@@ -439,7 +459,7 @@ static Prediction predict(const Training *training, const Estimate *estimate, co
                           double variance_first, double n, size_t cell) {
   double variance = n < variance_first ? NAN : formula_value(&estimate->variance, n);
   Prediction prediction = {n, NAN, NAN, NAN, variance < 0 ? 0 : variance};
-  if (estimate->mean.status == FORMULA_UNRESOLVED || n < answer->first)
+  if (estimate->mean.status == FORMULA_UNRESOLVED || n < first_predicted(answer))
     return prediction;
   double mean = formula_value(&estimate->mean, n);
   /* With one run a size, the scatter is the runs' own unless it shows a pattern. */

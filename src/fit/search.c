@@ -33,6 +33,8 @@ static const double WITHHELD_LEEWAY = 4, EXPONENT_LEEWAY = 3;
 static const double OVERTONES = 0.25;
 /* Without noise, all of a formula's error is in the terms that it lacks, and that error grows. */
 static const double LEAST_DRIFT = 2e-4;
+/* The drift that a formula from the fewest sizes is taken to have. Each further size lessens it. */
+static const double UNCHECKED_DRIFT = 0.08;
 
 static size_t sizes_needed(const Dictionary *dictionary, Series series) {
   size_t needed =
@@ -220,6 +222,11 @@ double fit_allowance(const Fit *fit, double n, bool trained) {
       double amplitude = wave->op == OP_MULTIPLY ? expr_value(wave->args[0], n) : 1;
       waves = hypot(waves, fit->solution.coefficients[j] * amplitude);
     }
+  if (fit->unchecked) {
+    beyond = INFINITY;
+    for (size_t i = 0; i < fit->series.count; i++)
+      beyond = fmin(beyond, fabs(log(fmax(n, 1) / fit->series.points[i].n)));
+  }
   double share = hypot(fit->drift * beyond, slack_share(fit->slack, n));
   return pow(hypot(OVERTONES * waves, share * value_of(fit, &fit->solution, n)), 2);
 }
@@ -494,6 +501,10 @@ const Fit *fit_search(Arena *arena, Series series, const Dictionary *dictionary)
   choose_formula(fit, &search);
   fit->slack = dictionary->slack;
   fit->drift = series.noise == NOISE_NONE && !dictionary->declared ? LEAST_DRIFT : 0;
+  fit->unchecked = !dictionary->declared && fit->subset && series.count < FIT_CHECKED_SIZES;
+  if (fit->unchecked)
+    fit->drift = UNCHECKED_DRIFT * (double)(FIT_CHECKED_SIZES - series.count) /
+                 (FIT_CHECKED_SIZES - FIT_LEAST_SIZES);
   if (fit->subset)
     raise_doubts(fit, &search);
   else if (ranking->count == 0)

@@ -4,7 +4,8 @@
 
 #include "fit/candidates.h"
 
-enum { FIT_LEAST_SIZES = 4 }; /* for a search without a declared basis */
+enum { FIT_LEAST_SIZES = 4 };   /* for a search without a declared basis */
+enum { FIT_CHECKED_SIZES = 8 }; /* with fewer, a search can hardly reject a formula */
 
 typedef enum {
   DOUBT_NONE,
@@ -30,8 +31,9 @@ typedef struct {
   double scatter; /* that the points were weighed with */
   /* What the formulas that fit almost as well add to the coefficients' covariance. */
   double rivalry[COLUMN_LIMIT][COLUMN_LIMIT];
-  double slack; /* the dictionary's */
-  double drift; /* the share by which withheld sizes were missed, for each factor e in n */
+  double slack;   /* the dictionary's */
+  double drift;   /* the share by which withheld sizes were missed, for each factor e in n */
+  bool unchecked; /* it was searched for on too few sizes to show the terms that it lacks */
   Doubt doubt;
   bool bounded; /* the observations bound its growth, by the next two */
   Growth slowest, fastest;

@@ -98,11 +98,59 @@ static void test_mean(gconstpointer basis) {
   g_assert_cmpint(misfits, ==, 0);
 }
 
+/* Where a tree's root is any of its nodes, the number of left edges above a node is a count of
+ * records. The cost is the sum of the squares of those numbers. */
+static uint64_t squared_left_depths(gsl_rng *random, uint64_t n, uint64_t depth) {
+  if (n == 0)
+    return 0;
+  uint64_t left = gsl_rng_uniform_int(random, n);
+  uint64_t sum = depth * depth + squared_left_depths(random, left, depth + 1);
+  return sum + squared_left_depths(random, n - 1 - left, depth);
+}
+
+static void model_left_depths(Jumps *jumps, ModelRun run) {
+  jumps->taken[1] = squared_left_depths(run.random, (uint64_t)run.n, 0);
+}
+
+static double mean_squared_left_depths(int n) {
+  double sum = 0, mean = 0, variance = 0;
+  for (int k = 2; k <= n; k++) {
+    mean += 1.0 / k;
+    variance += (1 - 1.0 / k) / k;
+    sum += mean * mean + variance;
+  }
+  return sum;
+}
+
+/* The truth has more terms than so few sizes can show. */
+static void test_few_sizes(void) {
+  enum { SEEDS = 10 };
+  static const Sizes plans[] = {{10, 300, 0, 3}, {10, 200, 0, 2}, {5, 200, 0, 2}, {4, 300, 0, 2}};
+  const int far = 1000;
+  int hits = 0, formulas = 0;
+  for (unsigned long seed = 0; seed < SEEDS * G_N_ELEMENTS(plans); seed++) {
+    g_autoptr(Arena) arena = arena_new();
+    const Training *training = train_model(arena, loops_grammar(arena), model_left_depths,
+                                           plans[seed / SEEDS], 1000, seed + 1);
+    Estimate estimate = estimate_of(arena, training, NULL, "taken(1)", far);
+    if (estimate.mean.status == FORMULA_UNRESOLVED)
+      continue;
+    formulas++;
+    hits += holds(estimate.predicted->low, estimate.predicted->high, mean_squared_left_depths(far));
+    g_assert_nonnull(g_strrstr(estimate.mean.reason, "too few to check"));
+    g_assert_true(isnan(estimate_of(arena, training, NULL, "taken(1)", 3).predicted->mean));
+  }
+  g_test_message("%d of %d hold the truth", hits, formulas);
+  g_assert_cmpint(formulas, >=, SEEDS);
+  g_assert_cmpint(hits * 10, >=, formulas * 9);
+}
+
 int main(int count, char **arguments) {
   g_test_init(&count, &arguments, NULL);
   g_test_add_func("/intervals/bubble-swap", test_bubble_swap);
   g_test_add_func("/intervals/unseen-branch", test_unseen_branch);
   g_test_add_data_func("/intervals/mean/declared-basis", "n^2; n; H(n); 1", test_mean);
   g_test_add_data_func("/intervals/mean/default-basis", NULL, test_mean);
+  g_test_add_func("/intervals/few-sizes", test_few_sizes);
   return g_test_run();
 }
