@@ -93,17 +93,18 @@ static const Origin *pick_origin(const Call *call, const SampleOptions *options,
                                  const Model *model) {
   size_t total = 0, count = 0;
   Origin *origins = list_origins(call->arena, model, &total);
-  const char *lacking = NULL;
+  const ModelSubject *lacking = NULL;
   for (size_t k = 0; k < total; k++)
     if (origins[k].training || grammar_is_given(origins[k].subject->kirchhoff->grammar))
       origins[count++] = origins[k];
     else if (!options->subject || g_str_equal(options->subject, origins[k].subject->name))
-      lacking = origins[k].subject->name;
+      lacking = origins[k].subject;
   if (lacking && (!count || options->subject)) {
     diagnose_error(call->diagnostics, NO_SPAN,
-                   "'%s' has no probabilities; give them in its rules, or train them with 'mla run "
-                   "SPEC --save MODEL' and sample the model",
-                   lacking);
+                   "'%s' has no probabilities; %strain them with 'mla run SPEC --save MODEL' and "
+                   "sample the model",
+                   lacking->name,
+                   lacking->kirchhoff->grammar->scheme ? "" : "give them in its rules, or ");
     return NULL;
   }
   if (!count) {
@@ -145,6 +146,20 @@ static bool has_line_end(const Grammar *grammar) {
   return false;
 }
 
+/* Of many, only those around n. */
+static const char *trained_sizes(Arena *arena, const Training *training, int64_t n) {
+  const size_t most = 10;
+  size_t first = 0, count = training->cell_count;
+  while (first + most < count && training->cells[first + most / 2]->n < n)
+    first++;
+  GString *list = g_string_new(first ? "..., " : "");
+  for (size_t k = first; k < MIN(first + most, count); k++)
+    g_string_append_printf(list, "%s%" G_GINT64_FORMAT, k > first ? ", " : "",
+                           training->cells[k]->n);
+  g_string_append(list, first + most < count ? ", ..." : "");
+  return arena_take_string(arena, list);
+}
+
 /* The marker, bound to a trained scheme as it unrolls for these sizes. NULL after a message. */
 static const Cost *unroll(const Call *call, const Origin *origin, const Cost *marker,
                           const SizeRange *sizes) {
@@ -155,7 +170,8 @@ static const Cost *unroll(const Call *call, const Origin *origin, const Cost *ma
       scheme_unroll(call->arena, training, marker, n, sizes && sizes->low == sizes->high, &reason);
   if (!grammar) {
     diagnose_error(call->diagnostics, NO_SPAN,
-                   "'%s' has no probabilities for n = %" G_GINT64_FORMAT ": %s", name, n, reason);
+                   "'%s' has no probabilities for n = %" G_GINT64_FORMAT " (trained sizes: %s): %s",
+                   name, n, trained_sizes(call->arena, training, n), reason);
     return NULL;
   }
   if (reason)
@@ -247,7 +263,11 @@ void command_sample(Call *call) {
   if (!path)
     return;
   uint64_t count = 1, seed = 1;
-  call_number(call, "--count", options->count, 0, UINT64_MAX, &count);
+  int64_t written = 0;
+  if (options->count && read_size(call, options->count, &written))
+    count = (uint64_t)written;
+  else
+    call_number(call, "--count", options->count, 0, UINT64_MAX, &count);
   call_number(call, "--seed", options->seed, 0, UINT64_MAX, &seed);
   const SizeRange *sizes = read_sizes(call, options->size);
   const Model *model = call->diagnostics->error_count ? NULL : load(call, spec, path);

@@ -67,9 +67,10 @@ static void print_profile(const Page *page, const Study *study, const Outline *o
                          cells[source->cell]->runs)
           : arena_format(arena,
                          "Computed on the scheme, whose words have a mean size of n: not "
-                         "conditioned on the size. Extrapolated from n = %" G_GINT64_FORMAT
+                         "conditioned on the size. %s n = %" G_GINT64_FORMAT
                          " by the form '%s', which predicts that size from n = %" G_GINT64_FORMAT
                          " within %.2f%%.",
+                         source->is_between ? "Interpolated below" : "Extrapolated from",
                          cells[source->cell]->n, source->form, cells[source->trial_cell]->n,
                          100 * sized->trust.miss));
   print_columns(page, (const char *[]){"depth", "mean"}, 1,
@@ -95,6 +96,10 @@ static void print_heights(const Page *page, const Study *study, const Outline *o
     headings[width] = names[k];
     count = both[k]->count;
   }
+  if (outline->height_caution)
+    print_wrapped(
+        page, 12,
+        arena_format(page->arena, "%s; go by the observed heights", outline->height_caution));
   print_unresolved(page, outline->height_reason);
   if (width)
     print_columns(page, headings, width, columns, 1, count);
@@ -148,8 +153,11 @@ static json_t *profile_json(const char *name, const Outline *outline, const Size
   bool is_trained = outline->source.is_trained;
   DepthProfile profile = sized->profile;
   return json_pack("{ss ss sb so so so* so* so}", "cost", name, "status",
-                   is_trained ? "observed" : "extrapolated", "conditioned", is_trained, "total",
-                   number(profile.total), "mean_depth", number(profile.mean_depth), "depth_margin",
+                   is_trained                   ? "observed"
+                   : outline->source.is_between ? "interpolated"
+                                                : "extrapolated",
+                   "conditioned", is_trained, "total", number(profile.total), "mean_depth",
+                   number(profile.mean_depth), "depth_margin",
                    is_trained ? NULL : number(sized->trust.depth_margin), "miss",
                    is_trained ? NULL : number(sized->trust.miss), "means",
                    reals_json(profile.means, profile.count));
@@ -175,8 +183,9 @@ static json_t *outline_json(const Study *study, const Outline *outline, unsigned
         layers, reals_json(layer(source->probabilities, depth), source->counts.scheme->rule_count));
   json_t *height =
       outlines->has_heights
-          ? json_pack("{so* so* ss*}", "observed", heights_json(outline->observed, true), "scheme",
-                      heights_json(outline->computed, false), "reason", outline->height_reason)
+          ? json_pack("{so* so* ss* ss*}", "observed", heights_json(outline->observed, true),
+                      "scheme", heights_json(outline->computed, false), "reason",
+                      outline->height_reason, "caution", outline->height_caution)
           : NULL;
   return json_pack("{ss ss sI ss* ss* so so* so*}", "subject", study->subject, "input",
                    study->input, "n", (json_int_t)outline->n, "form",

@@ -18,6 +18,9 @@ enum {
 };
 /* The largest doubt that is borne: in a profile, and in its mean depth. */
 static const double MISS_LIMIT = 0.1, MARGIN_LIMIT = 0.03;
+static const double SIZE_LEEWAY = 0.01;
+/* The share of a trial's error that is taken to grow with the square of the distance. */
+static const double BEND = 0.3;
 #define NO_CELL SIZE_MAX
 
 typedef struct {
@@ -94,12 +97,16 @@ static Layers lower(Arena *arena, Layers counts, double drop, double spread) {
   return layers_normalize(arena, sums);
 }
 
+static double size_of(const Past *past, Layers counts) {
+  g_autoptr(Arena) scratch = arena_new();
+  return counts.values ? layers_profile(scratch, counts, past->marker, 0).total +
+                             expr_value(past->marker->constant, 0)
+                       : NAN;
+}
+
 static double mean_size(const Past *past, Layers counts, double drop, double spread) {
   g_autoptr(Arena) scratch = arena_new();
-  Layers grown = scheme_mean_counts(scratch, lower(scratch, counts, drop, spread));
-  return grown.values ? layers_profile(scratch, grown, past->marker, 0).total +
-                            expr_value(past->marker->constant, 0)
-                      : NAN;
+  return size_of(past, scheme_mean_counts(scratch, lower(scratch, counts, drop, spread)));
 }
 
 /* Sets the probabilities and counts at size n, grown from a cell; false if no depth gives it. */
@@ -161,11 +168,21 @@ static double fit_spread(const Past *past, size_t from, size_t to) {
   return (low + high) / 2;
 }
 
+static bool has_runs_enough(const Training *training, size_t cell) {
+  return training->exhaustive || training->cells[cell]->runs >= LEAST_RUNS;
+}
+
 /* The largest size up to n that has runs enough to go by. */
 static size_t cell_up_to(const Training *training, int64_t n) {
   for (size_t k = training->cell_count; k-- > 0;)
-    if (training->cells[k]->n <= n &&
-        (training->exhaustive || training->cells[k]->runs >= LEAST_RUNS))
+    if (training->cells[k]->n <= n && has_runs_enough(training, k))
+      return k;
+  return NO_CELL;
+}
+
+static size_t cell_above(const Training *training, int64_t n) {
+  for (size_t k = 0; k < training->cell_count; k++)
+    if (training->cells[k]->n > n && has_runs_enough(training, k))
       return k;
   return NO_CELL;
 }
@@ -182,7 +199,7 @@ static double choose_form(const Past *past, Extrapolation *result) {
   Trial best = is_shifted ? shifted : scattered;
   result->form = is_shifted ? "shift" : "scatter";
   result->trial = best.counts;
-  if (before != NO_CELL && best.counts.values) {
+  if (!result->is_between && before != NO_CELL && best.counts.values) {
     Trial mixed = try_form(past, from, to, fit_spread(past, before, from));
     /* It has a parameter more, so it must do clearly better. */
     if (mixed.miss < best.miss / 2) {
@@ -192,6 +209,68 @@ static double choose_form(const Past *past, Extrapolation *result) {
     }
   }
   return is_shifted ? 0 : 1;
+}
+
+/* Sets the form, its trial, and the counts at size n, grown from a cell. */
+static bool grow_by_best_form(const Past *past, size_t cell, int64_t n, Extrapolation *result) {
+  if (past->training->levels[cell].count > LEVEL_LIMIT)
+    return false;
+  double spread = choose_form(past, result);
+  return result->trial.values && grow(past, cell, n, spread, result);
+}
+
+static void add_layers(Layers sum, Layers part, double weight) {
+  for (size_t k = 0; k < part.count * part.scheme->rule_count; k++)
+    sum.values[k] += weight * part.values[k];
+}
+
+/* Grows the trained size below n, and adds a share of what that misses at the one above. The miss
+ * is a difference of counts of one size, so it changes the shape alone. */
+static bool interpolate(const Past *past, int64_t n, Extrapolation *result) {
+  const Training *training = past->training;
+  *result = (Extrapolation){
+      .is_between = true, .cell = cell_above(training, n), .trial_cell = cell_up_to(training, n)};
+  if (result->cell == NO_CELL || result->trial_cell == NO_CELL ||
+      training->cells[result->trial_cell]->n < 1 ||
+      !grow_by_best_form(past, result->trial_cell, n, result))
+    return false;
+  double low = (double)training->cells[result->trial_cell]->n,
+         high = (double)training->cells[result->cell]->n;
+  double way = log((double)n / low) / log(high / low), share = way * (double)n / high;
+  Layers above = layers_observed(past->arena, training, result->cell);
+  Layers sum = layers_new(past->arena, above.scheme,
+                          MAX(above.count, MAX(result->counts.count, result->trial.count)));
+  add_layers(sum, result->counts, 1);
+  add_layers(sum, above, share);
+  add_layers(sum, result->trial, -share);
+  result->probabilities = layers_normalize(past->arena, sum);
+  result->counts = scheme_mean_counts(past->arena, result->probabilities);
+  /* The correction takes the error to grow evenly, so only its bend is left. */
+  result->reach = BEND * way * (1 - way);
+  if (!result->counts.values)
+    return false;
+  result->reason =
+      extrapolation_trust(past->arena, result, training, past->marker, past->marker).reason;
+  /* Counts that fell below zero were cut off, which must not have moved the size much. */
+  return result->reason || fabs(size_of(past, result->counts) / (double)n - 1) <= SIZE_LEEWAY;
+}
+
+/* The size of the smallest word that the rules make. */
+static double least_size(const Past *past) {
+  const Grammar *scheme = past->training->kirchhoff->grammar->scheme;
+  const double *sizes = scheme_rule_sizes(past->arena, past->marker);
+  double *least = ARENA_ARRAY(past->arena, double, scheme->symbol_count);
+  for (size_t s = 0; s < scheme->symbol_count; s++)
+    least[s] = scheme->symbols[s].terminal ? 0 : INFINITY;
+  for (size_t round = 0; round < scheme->symbol_count; round++)
+    for (size_t r = 0; r < scheme->rule_count; r++) {
+      const Rule *rule = &scheme->rules[r];
+      double size = sizes[r];
+      for (size_t k = 0; k < rule->length; k++)
+        size += least[rule->right[k]];
+      least[rule->left] = fmin(least[rule->left], size);
+    }
+  return least[0] + expr_value(past->marker->constant, 0);
 }
 
 Extrapolation scheme_at(Arena *arena, const Training *training, const Cost *marker, int64_t n) {
@@ -204,18 +283,26 @@ Extrapolation scheme_at(Arena *arena, const Training *training, const Cost *mark
                              .cell = k};
     }
   Past past = {arena, training, marker};
-  Extrapolation result = {.cell = cell_up_to(training, n)};
+  double least = least_size(&past);
+  if ((double)n < least)
+    return (Extrapolation){
+        .reason = arena_format(arena, "the rules make no word of a size below %.0f", least)};
+  Extrapolation result;
+  if (interpolate(&past, n, &result))
+    return result;
+  result = (Extrapolation){.cell = cell_up_to(training, n)};
+  if (result.cell == NO_CELL && n < training->cells[0]->n)
+    return (Extrapolation){.reason = "it is below all trained sizes; add it to `sizes`"};
   result.trial_cell = cell_before(training, result.cell);
   if (result.trial_cell == NO_CELL)
     return (Extrapolation){
         .reason = arena_format(arena,
                                "it takes two smaller sizes, one %d times the other or more, with "
-                               "%d runs each; train on such sizes, or on this one",
+                               "%d runs each; add such sizes, or this one, to `sizes`",
                                TRIAL_RATIO, LEAST_RUNS)};
-  bool is_shallow = training->levels[result.cell].count <= LEVEL_LIMIT;
-  double spread = is_shallow ? choose_form(&past, &result) : 0;
-  if (!result.trial.values || !grow(&past, result.cell, n, spread, &result))
-    return (Extrapolation){.reason = "no form grows the trained words to this size; train on it"};
+  if (!grow_by_best_form(&past, result.cell, n, &result))
+    return (Extrapolation){.reason =
+                               "no form grows the trained words to this size; add it to `sizes`"};
   double base = (double)training->cells[result.cell]->n;
   result.reach = log((double)n / base) / log(base / (double)training->cells[result.trial_cell]->n);
   result.reason = extrapolation_trust(arena, &result, training, marker, marker).reason;
@@ -248,18 +335,20 @@ Trust extrapolation_trust(Arena *arena, const Extrapolation *extrapolation,
   int64_t base = training->cells[cell]->n;
   DepthProfile predicted = layers_profile(arena, extrapolation->trial, cost, base),
                observed = observed_profile(&past, cell, cost);
-  double noise = depth_noise(&past, cell), reach = fmax(extrapolation->reach, 1);
+  double noise = depth_noise(&past, cell), reach = extrapolation->reach;
   double drift = fabs(predicted.mean_depth - observed.mean_depth) +
                  2 * sqrt(noise + depth_noise(&past, extrapolation->trial_cell));
   Trust trust = {.miss = miss_of(predicted, observed),
                  .depth_margin = 2 * sqrt(noise) + reach * drift};
   double depth = layers_profile(arena, extrapolation->counts, cost, base).mean_depth;
-  if (trust.miss * reach > MISS_LIMIT || trust.depth_margin > MARGIN_LIMIT * depth)
+  /* Next to a trained size, its own noise is no more a reason to refuse than it is there. */
+  double doubt = fmin(reach, 1) * 2 * sqrt(noise) + reach * drift;
+  if (trust.miss * reach > MISS_LIMIT || doubt > MARGIN_LIMIT * depth)
     trust.reason = arena_format(
         arena,
         "from n = %" G_GINT64_FORMAT ", the best form misses the profile at n = %" G_GINT64_FORMAT
-        " by %.2g%% and its mean depth by up to %.2g, which is too much to go this far; train on "
-        "larger sizes, or on more samples",
+        " by %.2g%% and its mean depth by up to %.2g, which is too much to go this far; add this "
+        "size, or one near it, to `sizes`",
         training->cells[extrapolation->trial_cell]->n, base, 100 * trust.miss, drift);
   return trust;
 }

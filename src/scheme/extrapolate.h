@@ -8,12 +8,13 @@ typedef struct {
   const char *reason; /* why there is no answer; else NULL */
   Layers probabilities, counts;
   bool is_trained; /* if so, the rest is unset */
-  size_t cell;     /* of the size that was trained, or that it was grown from */
+  bool is_between; /* it was grown from `trial_cell`, and corrected by the trial's error */
+  size_t cell;     /* of the size that was trained, or grown from, or that is next above */
   const char *form;
   /* The trial of that form: the counts of `cell`, predicted from the smaller `trial_cell`. */
   size_t trial_cell;
   Layers trial;
-  double reach; /* how many times as far as the trial it goes, on a scale of ln n */
+  double reach; /* the multiple of the trial's error that it may have, by distances in ln n */
 } Extrapolation;
 
 Extrapolation scheme_at(Arena *arena, const Training *training, const Cost *marker, int64_t n);

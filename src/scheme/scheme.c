@@ -6,6 +6,8 @@
 
 enum { SWEEP_LIMIT = 100000, HEIGHT_WORK_LIMIT = 50 * 1000 * 1000 };
 static const double SETTLED = 1e-13;
+/* A smaller chance of a height can be left by rounding, or by the search for a size's depth. */
+static const double LEAST_CHANCE = 1e-9;
 
 Layers layers_new(Arena *arena, const Grammar *scheme, size_t count) {
   return (Layers){scheme, ARENA_ARRAY(arena, double, count * scheme->rule_count), count};
@@ -181,14 +183,16 @@ Layers scheme_mean_counts(Arena *arena, Layers probabilities) {
 const double *scheme_heights(Arena *arena, Layers probabilities) {
   g_autoptr(Arena) scratch = arena_new();
   Sums sums = sums_new(scratch, probabilities);
-  double *chances = ARENA_ARRAY(arena, double, probabilities.count), lower = 0;
+  double *chances = ARENA_ARRAY(arena, double, probabilities.count), lower = 0, total = 0;
   for (size_t height = 0; height < probabilities.count; height++) {
     if (sums.work > HEIGHT_WORK_LIMIT || !sums_inside(&sums, height + 1))
       return NULL;
-    chances[height] = fmax(creal(sums.inside[0]) - lower, 0);
+    double rise = creal(sums.inside[0]) - lower;
+    chances[height] = rise > LEAST_CHANCE ? rise : 0;
+    total += chances[height];
     lower = creal(sums.inside[0]);
   }
   for (size_t height = 0; height < probabilities.count; height++)
-    chances[height] /= lower;
+    chances[height] /= total;
   return chances;
 }

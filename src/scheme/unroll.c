@@ -17,6 +17,7 @@ enum {
 };
 /* The circle's radius to the power n is e^-DAMPING, so that sizes past the points hardly count. */
 static const double DAMPING = 2, FADED = 1e-9, TUNED = 1e-4;
+static const double NEAR = 0.1; /* as a share of a trained size */
 
 /* A multiple of the mean counts at one size, by Cauchy's formula on a circle. */
 static bool add_sized_counts(Sums *sums, const double *sizes, double size, Layers counts) {
@@ -126,9 +127,21 @@ static void add_rules(const Unrolling *unrolling, size_t symbol, size_t depth) {
   }
 }
 
+/* The trained size that is nearest to n, if it is close enough to stand in for it; else n. */
+static int64_t stand_in(const Training *training, int64_t n) {
+  int64_t best = training->cells[0]->n;
+  for (size_t k = 1; k < training->cell_count; k++)
+    best = ABS(training->cells[k]->n - n) <= ABS(best - n) ? training->cells[k]->n : best;
+  return (double)ABS(best - n) <= NEAR * (double)best ? best : n;
+}
+
 const Grammar *scheme_unroll(Arena *arena, const Training *training, const Cost *marker, int64_t n,
                              bool is_exact, const char **reason) {
   Extrapolation at = scheme_at(arena, training, marker, n);
+  if (at.reason && stand_in(training, n) != n) {
+    n = stand_in(training, n);
+    at = scheme_at(arena, training, marker, n);
+  }
   *reason = at.reason;
   if (at.reason)
     return NULL;

@@ -156,6 +156,66 @@ static void test_sampling(void) {
   }
 }
 
+/* Only left edges count, so a node's depth is a number of records: H(k) - 1 for the kth last. */
+#define LEFT_DEPTHS                                                                                \
+  "import trees\nencoding left of build_bst {\n"                                                   \
+  "  T[i] -> \"\" | \"(\" T[i+1] \")\" T[i]; z = \"(\"\n}\nanalyze left { profile = \"(\"; "
+
+static double mean_left_depth(int n) {
+  double sum = 0;
+  for (int k = 2; k <= n; k++)
+    sum += (double)(n + 1 - k) / k;
+  return sum / n;
+}
+
+static void test_near_trained_sizes(void) {
+  static const int sizes[] = {20, 50, 101, 200, 299, 301, 400};
+  g_autoptr(Workspace) workspace = workspace_new();
+  json_t *report = report_of(workspace, LEFT_DEPTHS "sizes = 10, 30, 100, 300; samples = 2000\n"
+                                                    "at = 20, 50, 101, 200, 299, 301, 400 }");
+  for (size_t k = 0; k < G_N_ELEMENTS(sizes); k++) {
+    json_t *profile =
+        value_at(report, arena_format(workspace->arena, "schemes/%zu/profiles/0", 4 + k));
+    g_assert_cmpstr(text_at(profile, "status"), ==,
+                    sizes[k] < 300 ? "interpolated" : "extrapolated");
+    g_assert_cmpfloat_with_epsilon(number_at(profile, "mean_depth") / mean_left_depth(sizes[k]), 1,
+                                   0.02);
+  }
+  g_assert_cmpstr(workspace_output(workspace, "mla sample model --size 200 | wc -c"), ==, "401\n");
+  g_assert_cmpstr(workspace_output(workspace, "mla sample model --size 9 | wc -c"), ==, "19\n");
+  g_assert_nonnull(g_strrstr(workspace_shell(workspace, "mla sample model --size 5").err,
+                             "(trained sizes: 10, 30, 100, 300): it is below all"));
+  g_assert_nonnull(g_strrstr(workspace_shell(workspace, "mla sample spec.mla").err,
+                             "no probabilities; train them"));
+}
+
+static void test_contradicted_height(void) {
+  g_autoptr(Workspace) workspace = workspace_new();
+  json_t *report = report_of(workspace, LEFT_DEPTHS "sizes = 30, 100; samples = 500\n"
+                                                    "costs = height; at = 101 }");
+  g_assert_nonnull(g_strrstr(text_at(report, "schemes/1/height/caution"), "too small"));
+  g_assert_null(json_object_get(value_at(report, "schemes/2/height"), "scheme"));
+  g_assert_nonnull(
+      g_strrstr(workspace_output(workspace, "mla query model"), "contradict the scheme"));
+  report = report_of(workspace, TRIES "sizes = 100; samples = 500; costs = height }");
+  g_assert_null(json_object_get(value_at(report, "schemes/0/height"), "caution"));
+  g_assert_nonnull(g_strrstr(workspace_shell(workspace, "mla sample model --size 1").err,
+                             "no word of a size below 2"));
+}
+
+static void test_certain_height(void) {
+  g_autoptr(Workspace) workspace = workspace_new();
+  workspace_write(workspace, "even.c",
+                  "#include <mla.h>\nvoid even(int n) {\n  if (!n) return;\n"
+                  "  mla_emit(\"(\"); even(n / 2); mla_emit(\")\"); even(n - 1 - n / 2);\n}\n");
+  json_t *report = report_of(
+      workspace, "program even = \"even.c\" { run = even(n) }\n"
+                 "encoding e of even { T[i] -> \"\" | \"(\" T[i+1] \")\" T[i+1]; z = \"(\" }\n"
+                 "analyze e { sizes = 15, 63, 127; samples = 40; costs = height; at = 100 }");
+  g_assert_cmpfloat(number_at(report, "schemes/3/height/scheme/mean"), ==, 7);
+  g_assert_cmpfloat(number_at(report, "schemes/3/height/scheme/variance"), ==, 0);
+}
+
 static void test_saved_model(void) {
   g_autoptr(Workspace) workspace = workspace_new();
   json_t *report = workspace_json(workspace, "mla query tests/models/scheme.model --json");
@@ -198,6 +258,9 @@ int main(int argc, char **argv) {
   g_test_add_func("/schemes/parsers", test_parsers);
   g_test_add_func("/schemes/workers-and-models", test_workers_and_models);
   g_test_add_func("/schemes/sampling", test_sampling);
+  g_test_add_func("/schemes/near-trained-sizes", test_near_trained_sizes);
+  g_test_add_func("/schemes/contradicted-height", test_contradicted_height);
+  g_test_add_func("/schemes/certain-height", test_certain_height);
   g_test_add_func("/schemes/saved-model", test_saved_model);
   g_test_add_func("/schemes/mistakes", test_mistakes);
   return g_test_run();

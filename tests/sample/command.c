@@ -27,6 +27,7 @@ static void test_seeds(void) {
   assert_prints(workspace, SAMPLE "rna --size 50 --count 9 --seed 1 | head -3", first);
   g_assert_cmpstr(workspace_output(workspace, SAMPLE "rna --size 50 --count 3 --seed 2"), !=,
                   first);
+  assert_prints(workspace, SAMPLE "rna --size 50 --count 10^2 | wc -l", "100\n");
   assert_prints(workspace, "trap '' PIPE; " SAMPLE "rna --count 1000000000000 | head -2 | wc -l",
                 "2\n");
 }
