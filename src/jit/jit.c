@@ -191,8 +191,8 @@ static bool add_module(Jit *jit, LLVMModuleRef module) {
                             LLVMOrcCreateNewThreadSafeModule(module, jit->context_owner)));
 }
 
-/* Code that handles exceptions finds its personality routine through a weak pointer. LLVM 15 drops
- * the one that it emits, so another module must hold it. */
+/* Code that handles exceptions finds its personality routine through a weak pointer. An older LLVM
+ * drops the one that it emits, so another module must hold it. */
 static bool add_personality_pointer(Jit *jit, const char *routine) {
   g_autofree char *name = g_strconcat("DW.ref.", routine, NULL);
   LLVMModuleRef module = LLVMModuleCreateWithNameInContext(name, jit->context);
@@ -207,7 +207,7 @@ static bool add_personality_pointer(Jit *jit, const char *routine) {
 bool jit_add_module(Jit *jit, LLVMModuleRef module) {
   static const char *const routines[] = {"__gxx_personality_v0", "__gcc_personality_v0"};
   bool added = true;
-  for (size_t k = 0; LLVM_VERSION_MAJOR == 15 && k < G_N_ELEMENTS(routines); k++)
+  for (size_t k = 0; LLVM_VERSION_MAJOR < 19 && k < G_N_ELEMENTS(routines); k++)
     if (LLVMGetNamedFunction(module, routines[k]))
       added &= add_personality_pointer(jit, routines[k]);
   return add_module(jit, module) && added;
