@@ -5,8 +5,9 @@
 #include <gsl/gsl_sort.h>
 #include <gsl/gsl_statistics_double.h>
 
-enum { RIVAL_LIMIT = 2 * PLOT_COLOURS, UNTRAINED_REACH = 100, WIDE_RATIO = 30 };
-static const double near_reach = 1.25, far_reach = 10, rounding = 1e-9;
+enum { RIVAL_LIMIT = 2 * PLOT_COLOURS };
+static const double near_reach = 1.25, far_reach = 10, untrained_reach = 100, wide_ratio = 30,
+                    rounding = 1e-9;
 
 static Trace restyled(Trace trace, TraceKind kind, const char *label) {
   return (Trace){kind, trace.colour, label, trace.spots, trace.count};
@@ -18,7 +19,7 @@ static double first_size(const Estimate *estimate) {
 
 static double last_size(const Estimate *estimate) {
   size_t count = estimate->observed_count;
-  return count ? (double)estimate->observed[count - 1].n : UNTRAINED_REACH;
+  return count ? (double)estimate->observed[count - 1].n : untrained_reach;
 }
 
 static double furthest_size(const Estimate *estimate) {
@@ -100,8 +101,9 @@ static void plot_means(Document *document, const Study *study, const CostResult 
       .title = study_title(
           arena, is_far ? arena_format(arena, "growth of %s", cost->name) : cost->name, study),
       .x = {"n", is_far && first_size(estimate) > 0, true},
-      .y = {cost->name, is_far && is_positive && curve.count &&
-                            curve.spots[curve.count - 1].y > WIDE_RATIO * curve.spots->y},
+      .y = {.label = cost->name,
+            .is_log = is_far && is_positive && curve.count &&
+                      curve.spots[curve.count - 1].y > wide_ratio * curve.spots->y},
       .clips_bands = true};
   const char *label = estimate->mean.status == FORMULA_UNRESOLVED ? "prediction"
                       : study->given                              ? "mean"
@@ -202,7 +204,7 @@ void plot_comparison(Document *document, const Comparison *comparison) {
     trace_add(&crossings, arena, (Spot){.x = comparison->crossovers[k].n});
     to = fmax(to, 2 * comparison->crossovers[k].n);
   }
-  Axis sizes = {"n", from > 0 && to > WIDE_RATIO * from, true};
+  Axis sizes = {"n", from > 0 && to > wide_ratio * from, true};
   const char *title = arena_format(arena, "%s on %s", comparison->cost, comparison->input);
   Plot means = {
       .title = title, .x = sizes, .y = {.label = comparison->cost, .is_log = sizes.is_log}};

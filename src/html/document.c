@@ -60,7 +60,7 @@ void write_plot(Document *document, const Plot *plot, const char *caption) {
 
 void write_table(Document *document, const Table *table) {
   size_t columns = strlen(table->alignments);
-  if (table->count <= columns)
+  if (columns == 0 || table->count <= columns)
     return;
   g_string_append(document->out, "<div class=\"scroll\"><table>");
   for (size_t k = 0; k < table->count; k++) {

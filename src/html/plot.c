@@ -118,7 +118,7 @@ static void draw_ticks(const Canvas *canvas, const Scale *scale) {
   bool unwarps = scale->axis.is_log && !in_powers;
   double low = unwarps ? pow(10, scale->low) : scale->low;
   double high = unwarps ? pow(10, scale->high) : scale->high;
-  double least = fmax((high - low) / TICKS, in_powers || scale->axis.is_whole ? 1 : 0);
+  double least = fmax((high - low) / (double)TICKS, in_powers || scale->axis.is_whole ? 1 : 0);
   double unit = pow(10, floor(log10(least))), ratio = least / unit;
   double step = unit * (ratio <= 1 ? 1 : ratio <= 2 ? 2 : ratio <= 5 ? 5 : 10);
   for (int k = 0; k <= TICKS; k++) {
