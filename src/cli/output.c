@@ -78,10 +78,11 @@ void output_results(const Call *call, const OutputOptions *options, Model *model
   const Results *results = results_compute(call->arena, model, options->details, call->diagnostics);
   if (!results)
     return;
-  print_results(call, options, results);
-  /* The page has results of its own, so that asking for it changes nothing in the output. */
+  /* The page has results of its own, so that asking for it changes nothing in the output. It goes
+   * first, as a reader such as `head` may end the process. */
   if (options->html.page || options->html.plot_folder)
     html_save(&options->html, model, options->details, call->diagnostics);
+  print_results(call, options, results);
   if (!results_meet_expectations(results) && call->diagnostics->status == STATUS_DONE)
     call->diagnostics->status = STATUS_EXPECTATION;
 }
