@@ -41,6 +41,7 @@ static Numeric *numeric_new(Arena *arena, SizedQuestion question) {
   numeric->is_trained = question.is_trained;
   numeric->mean = sized_formula(numeric->sized, 0);
   numeric->variance = sized_formula(numeric->sized, 1);
+  numeric->mean.is_frozen = numeric->variance.is_frozen = question.is_trained;
   return numeric;
 }
 

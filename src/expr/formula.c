@@ -13,6 +13,10 @@ const char *formula_status_name(FormulaStatus status) {
   return names[status];
 }
 
+const char *formula_standing(const Formula *formula) {
+  return formula->is_frozen && formula->status != FORMULA_UNRESOLVED ? "only if those probabilities held at every size" : formula_status_name(formula->status);
+}
+
 static gint compare_terms(gconstpointer left, gconstpointer right, gpointer unused) {
   (void)unused;
   const Expr *a = ((const Term *)left)->basis, *b = ((const Term *)right)->basis;

@@ -33,12 +33,15 @@ typedef struct {
    * formula, such as that the basis misfits, or NULL. */
   const char *reason;
   bool misfits; /* the observations reject the formula; `reason` says by how much */
+  bool is_frozen; /* it is of a grammar that keeps one size's trained probabilities at all sizes */
   /* Where the evidence bounds how a fitted or unresolved quantity grows. */
   bool has_slowest, has_fastest;
   Growth slowest, fastest;
 } Formula;
 
 const char *formula_status_name(FormulaStatus status);
+/* For a reader, to whom "exact" would claim too much of a frozen grammar. */
+const char *formula_standing(const Formula *formula);
 void formula_sort(Formula *formula);
 double formula_value(const Formula *formula, double n);
 /* In the language's syntax. */

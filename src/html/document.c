@@ -103,9 +103,9 @@ void write_formula(Document *document, const char *label, const Formula *formula
   bool is_doubtful = formula->misfits || formula->status == FORMULA_UNRESOLVED;
   markup(document->out, " <span class=\"tag %s\">%s%s</span></div>",
          is_doubtful                        ? "c1"
-         : formula->status == FORMULA_EXACT ? "c2"
+         : formula->status == FORMULA_EXACT && !formula->is_frozen ? "c2"
                                             : "c0",
-         formula_status_name(formula->status), formula->misfits ? ", but it misfits" : "");
+         formula_standing(formula), formula->misfits ? ", but it misfits" : "");
   write_note(document, formula->reason);
   Quote quote;
   quote_open(document, &quote);

@@ -6,7 +6,7 @@
 enum { SHORT_TABLE_ROWS = 5 };
 
 static const char *formula_with_status(Arena *arena, const Formula *formula) {
-  const char *status = formula_status_name(formula->status);
+  const char *status = formula_standing(formula);
   if (formula->status == FORMULA_UNRESOLVED)
     return status;
   return arena_format(

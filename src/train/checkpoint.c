@@ -5,6 +5,7 @@
 #include <glib/gstdio.h>
 #include <signal.h>
 #include <string.h>
+#include <unistd.h>
 
 /* Writing takes at most this share of the time. */
 enum { INTERVAL_US = 2000000, WRITING_SHARE = 20 };
@@ -103,11 +104,14 @@ void checkpoint_write(Checkpoint *checkpoint) {
   sigfillset(&all);
   sigprocmask(SIG_BLOCK, &all, &before);
   g_autoptr(GError) error = NULL;
+  bool is_first = !checkpoint->exists;
   checkpoint->exists |= g_file_set_contents(checkpoint->path, text->str, (gssize)text->len, &error);
   sigprocmask(SIG_SETMASK, &before, NULL);
   if (error)
     diagnose_warning(checkpoint->diagnostics, NO_SPAN, "progress cannot be kept in '%s'",
                      checkpoint->path);
+  else if (is_first && isatty(STDERR_FILENO))
+    fprintf(stderr, "\r\033[Kmla: note: if this is interrupted, the same command goes on from '%s'\n", checkpoint->path);
   int64_t now = g_get_monotonic_time();
   checkpoint->due_time = now + MAX(INTERVAL_US, WRITING_SHARE * (now - start));
 }
