@@ -16,7 +16,7 @@ static void print_item(const Page *page, const char *label, const char *body) {
 
 static void print_formula(const Page *page, const char *label, const Formula *formula) {
   Arena *arena = page->arena;
-  const char *body = formula_status_name(formula->status);
+  const char *body = formula_standing(formula);
   if (formula->status != FORMULA_UNRESOLVED) {
     const char *text = formula_text(arena, formula);
     if (formula->error)
