@@ -214,7 +214,9 @@ bool workers_collect(Workers *workers, GByteArray *records) {
   if (!any_runs && untaken < workers->shared->end_chunk) {
     Failure failure = {.batch = workers->chunks[untaken].batch,
                        .first_run = workers->chunks[untaken].first_run};
-    fault_set(&failure.fault, STATUS_FAULT, NO_SPAN, "no worker process could be kept running");
+    fault_set(&failure.fault, STATUS_FAULT, NO_SPAN,
+              "no worker process could be started or kept running; a limit on processes or on "
+              "address space (ulimit) may be too low");
     record_failure(records, &failure, workers->rank);
   }
   if (any_runs)
