@@ -4,6 +4,7 @@
 #include "grammar/print.h"
 
 #include <math.h>
+#include <string.h>
 
 /* Answers for one subject on one input, from its counts or from the assumptions. */
 typedef struct {
@@ -197,16 +198,36 @@ static void add_judgements(Study *study, const Oracle *oracle) {
   }
 }
 
+/* By terminal: the mark of its last piece of source, or NULL. */
+static const Mark **last_places(Arena *arena, const Grammar *grammar) {
+  const Mark **places = ARENA_ARRAY(arena, const Mark *, grammar->symbol_count);
+  for (const Mark *mark = grammar->marks; mark < grammar->marks + grammar->mark_count; mark++)
+    if (mark->line && mark->listing < grammar->listing_count &&
+        (mark->selector == OP_SOURCE || !places[mark->terminal]))
+      places[mark->terminal] = mark;
+  return places;
+}
+
+static const char *source_line(Arena *arena, const Grammar *grammar, const Mark *place) {
+  const char *text = grammar->listings[place->listing].text;
+  Source source = {"", text, strlen(text)};
+  return g_strstrip(span_text(arena, span_line(source_whole(&source), place->line)));
+}
+
 static void add_probabilities(Study *study, const Oracle *oracle) {
   const Kirchhoff *kirchhoff = oracle->subject->kirchhoff;
   const Grammar *grammar = kirchhoff->grammar;
   size_t most = oracle->details & DETAIL_FIGURES ? FIGURES_PROBABILITY_LIMIT : SIZE_MAX;
+  const Mark **places = last_places(oracle->arena, grammar);
   for (size_t r = 0; r < grammar->rule_count && study->probability_count < most; r++) {
     const Rule *rule = &grammar->rules[r];
     if (!rule->probability || !kirchhoff->useful[r])
       continue;
-    ProbabilityResult result = {rule->probability, grammar_rule_text(oracle->arena, grammar, rule),
-                                NULL, NULL};
+    const Mark *place = rule->length ? places[rule->right[0]] : NULL;
+    ProbabilityResult result = {.name = rule->probability,
+                                .rule = grammar_rule_text(oracle->arena, grammar, rule),
+                                .source =
+                                    place ? source_line(oracle->arena, grammar, place) : NULL};
     if (study->given)
       result.assumed = expr_text(oracle->arena, rule->given);
     else if (study->assumed)

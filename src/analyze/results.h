@@ -47,6 +47,7 @@ typedef struct {
   const char *rule;
   const Probability *trained; /* one for each cell */
   const char *assumed;        /* a function of n; NULL if it is trained or never needed */
+  const char *source;         /* the line that makes the choice, or NULL */
 } ProbabilityResult;
 
 typedef struct {

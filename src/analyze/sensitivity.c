@@ -5,7 +5,7 @@
 #include <gsl/gsl_linalg.h>
 #include <math.h>
 
-enum { NONTERMINAL_LIMIT = 1500 };
+enum { NONTERMINAL_LIMIT = 1500, LEAST_RUNS = 8 };
 
 /* The grammar as trained at one size. */
 typedef struct {
@@ -104,6 +104,9 @@ Sensitivities sensitivities_of(Arena *arena, const Training *training, const Cos
   g_autoptr(Arena) scratch = arena_new();
   const Grammar *grammar = training->kirchhoff->grammar;
   size_t last = training->cell_count - 1;
+  while (last && training->cells[last]->runs < LEAST_RUNS &&
+         training->cells[0]->runs >= LEAST_RUNS && !training->exhaustive)
+    last--;
   Sensitivities result = {.n = training->cells[last]->n};
   if (training->kirchhoff->bound_count > NONTERMINAL_LIMIT) {
     result.reason =

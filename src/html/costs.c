@@ -6,6 +6,7 @@
 #include <gsl/gsl_statistics_double.h>
 
 enum { RIVAL_LIMIT = 2 * PLOT_COLOURS };
+enum { LEAST_BAND_RUNS = 4 };
 static const double near_reach = 1.25, far_reach = 10, untrained_reach = 100, wide_ratio = 30,
                     rounding = 1e-9;
 
@@ -235,24 +236,29 @@ void plot_probability(Document *document, const Study *study, const ProbabilityR
   Arena *arena = document->arena;
   size_t count = study->training->cell_count;
   Trace wide = {.kind = TRACE_BAND, .colour = PLOT_INK, .label = "99% interval"};
-  Trace narrow = {.kind = TRACE_BAND, .label = "95% interval"};
+  Trace narrow = {.kind = TRACE_BAND, .label = "95% interval"}, estimates = {.kind = TRACE_LINE};
   for (size_t k = 0; k < count; k++) {
     Probability p = result->trained[k];
     if (!is_picked(k, count))
       continue;
+    trace_add(&estimates, arena, (Spot){.x = (double)p.n, .y = p.estimate});
+    /* So few runs allow any value, and that band would hide all else. */
+    if (study->training->cells[k]->runs < LEAST_BAND_RUNS)
+      continue;
     trace_add(&wide, arena, (Spot){.x = (double)p.n, .low = p.low99, .high = p.high99});
-    trace_add(&narrow, arena,
-              (Spot){.x = (double)p.n, .y = p.estimate, .low = p.low95, .high = p.high95});
+    trace_add(&narrow, arena, (Spot){.x = (double)p.n, .low = p.low95, .high = p.high95});
   }
   Plot plot = {.title = study_title(arena, result->name, study),
                .x = size_axis(study->training),
                .y = {.label = "probability"}};
-  if (!study->training->exhaustive) {
+  if (!study->training->exhaustive && wide.count) {
     plot_add(&plot, arena, wide);
     plot_add(&plot, arena, narrow);
   }
-  plot_add(&plot, arena, restyled(narrow, TRACE_LINE, NULL));
-  plot_add(&plot, arena, restyled(narrow, TRACE_DOTS, "estimate"));
+  plot_add(&plot, arena, estimates);
+  plot_add(&plot, arena, restyled(estimates, TRACE_DOTS, "estimate"));
   write_plot(document, &plot,
-             arena_format(arena, "The chance of %s.", shortened(arena, result->rule, 100)));
+             arena_format(arena, "The chance of %s%s%s", shortened(arena, result->rule, 100),
+                          result->source ? ", at: " : ".",
+                          result->source ? shortened(arena, result->source, 100) : ""));
 }

@@ -11,7 +11,15 @@ enum {
   LEGEND_TOP = 306,
   FILE_MARGIN = 10
 };
-enum { ROW = 18, LETTER = 7, SWATCH = 22, TITLE_LETTERS = 58, LABEL_LETTERS = 30, TICKS = 6 };
+enum {
+  ROW = 18,
+  LETTER = 7,
+  SWATCH = 22,
+  TITLE_LETTERS = 58,
+  SMALL_TITLE_LETTERS = 84,
+  LABEL_LETTERS = 30,
+  TICKS = 6
+};
 static const double huge = 1e150;
 
 /* `low` and `high` are logarithms on such an axis. */
@@ -249,10 +257,11 @@ Drawing plot_draw(Arena *arena, const Plot *plot) {
   draw_ticks(&canvas, &canvas.x);
   draw_ticks(&canvas, &canvas.y);
   markup(canvas.out,
-         "\n<path class=\"axis\" d=\"M%d %dH%d\"/><text class=\"name\" x=\"2\" y=\"14\">%s</text>"
+         "\n<path class=\"axis\" d=\"M%d %dH%d\"/><text class=\"name%s\" x=\"2\" y=\"14\">%s</text>"
          "<text class=\"soft\" x=\"2\" y=\"%d\">%s</text>"
          "<text class=\"soft mid\" x=\"%d\" y=\"%d\">%s</text>\n",
-         LEFT, BOTTOM, RIGHT, shortened(arena, plot->title, TITLE_LETTERS), TOP - 9,
+         LEFT, BOTTOM, RIGHT, g_utf8_strlen(plot->title, -1) > TITLE_LETTERS ? " long" : "",
+         shortened(arena, plot->title, SMALL_TITLE_LETTERS), TOP - 9,
          shortened(arena, plot->y.label, TITLE_LETTERS), (LEFT + RIGHT) / 2, BOTTOM + 2 * ROW,
          plot->x.label);
   for (size_t k = 0; k < plot->count; k++)

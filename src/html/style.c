@@ -10,6 +10,7 @@ const char plot_style[] =
     "svg{font:13px system-ui,sans-serif;fill:var(--ink);color:var(--ink)}\n"
     ".paper{fill:var(--paper)}.span{fill:var(--tint)}.grid{stroke:var(--rule);fill:none}\n"
     ".axis{stroke:var(--soft);fill:none}.soft{fill:var(--soft)}.name{font-weight:600}\n"
+    "text.long{font-size:9px}\n"
     ".mid{text-anchor:middle}.end{text-anchor:end}\n"
     ".line,.thin,.rule,.dot{fill:none;stroke:currentColor;stroke-linejoin:round}\n"
     ".line{stroke-width:1.8}.rule{stroke-dasharray:4 3}.dashed{stroke-dasharray:7 3}\n"
