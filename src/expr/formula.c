@@ -14,7 +14,9 @@ const char *formula_status_name(FormulaStatus status) {
 }
 
 const char *formula_standing(const Formula *formula) {
-  return formula->is_frozen && formula->status != FORMULA_UNRESOLVED ? "only if those probabilities held at every size" : formula_status_name(formula->status);
+  return formula->is_frozen && formula->status != FORMULA_UNRESOLVED
+             ? "only if those probabilities held at every size"
+             : formula_status_name(formula->status);
 }
 
 static gint compare_terms(gconstpointer left, gconstpointer right, gpointer unused) {

@@ -32,7 +32,7 @@ typedef struct {
   /* When unresolved: why, and what would settle it. Otherwise a caution that belongs beside the
    * formula, such as that the basis misfits, or NULL. */
   const char *reason;
-  bool misfits; /* the observations reject the formula; `reason` says by how much */
+  bool misfits;   /* the observations reject the formula; `reason` says by how much */
   bool is_frozen; /* it is of a grammar that keeps one size's trained probabilities at all sizes */
   /* Where the evidence bounds how a fitted or unresolved quantity grows. */
   bool has_slowest, has_fastest;

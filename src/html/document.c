@@ -102,9 +102,9 @@ void write_formula(Document *document, const char *label, const Formula *formula
                                 : formula_text(arena, formula));
   bool is_doubtful = formula->misfits || formula->status == FORMULA_UNRESOLVED;
   markup(document->out, " <span class=\"tag %s\">%s%s</span></div>",
-         is_doubtful                        ? "c1"
+         is_doubtful                                               ? "c1"
          : formula->status == FORMULA_EXACT && !formula->is_frozen ? "c2"
-                                            : "c0",
+                                                                   : "c0",
          formula_standing(formula), formula->misfits ? ", but it misfits" : "");
   write_note(document, formula->reason);
   Quote quote;

@@ -111,7 +111,9 @@ void checkpoint_write(Checkpoint *checkpoint) {
     diagnose_warning(checkpoint->diagnostics, NO_SPAN, "progress cannot be kept in '%s'",
                      checkpoint->path);
   else if (is_first && isatty(STDERR_FILENO))
-    fprintf(stderr, "\r\033[Kmla: note: if this is interrupted, the same command goes on from '%s'\n", checkpoint->path);
+    fprintf(stderr,
+            "\r\033[Kmla: note: if this is interrupted, the same command goes on from '%s'\n",
+            checkpoint->path);
   int64_t now = g_get_monotonic_time();
   checkpoint->due_time = now + MAX(INTERVAL_US, WRITING_SHARE * (now - start));
 }
