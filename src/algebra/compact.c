@@ -18,10 +18,6 @@ typedef struct {
   size_t count;
 } Summands;
 
-static bool is_integer(const Expr *expr, int64_t wanted) {
-  return expr->op == OP_NUMBER && mpq_cmp_si(expr->number, wanted, 1) == 0;
-}
-
 /* Puts the sign on the first factor, where it needs no brackets. */
 static const Expr *negated(Arena *arena, const Expr *expr) {
   if (expr->op == OP_NEGATE)
@@ -40,33 +36,33 @@ static bool starts_with_minus(const Expr *expr) {
 }
 
 const Expr *compact_sum(Arena *arena, const Expr *a, const Expr *b) {
-  if (is_integer(a, 0) || is_integer(b, 0))
-    return is_integer(a, 0) ? b : a;
+  if (expr_is_integer(a, 0) || expr_is_integer(b, 0))
+    return expr_is_integer(a, 0) ? b : a;
   return starts_with_minus(b) ? expr_combine(arena, OP_SUBTRACT, a, negated(arena, b))
                               : expr_combine(arena, OP_ADD, a, b);
 }
 
 const Expr *compact_product(Arena *arena, const Expr *a, const Expr *b) {
-  if (is_integer(a, 1) || is_integer(b, 0))
+  if (expr_is_integer(a, 1) || expr_is_integer(b, 0))
     return b;
-  if (is_integer(b, 1) || is_integer(a, 0))
+  if (expr_is_integer(b, 1) || expr_is_integer(a, 0))
     return a;
   /* Products group to the left, so this saves brackets. */
   if (b->op == OP_MULTIPLY)
     return compact_product(arena, compact_product(arena, a, b->args[0]), b->args[1]);
-  if (b->op == OP_DIVIDE && is_integer(b->args[0], 1))
+  if (b->op == OP_DIVIDE && expr_is_integer(b->args[0], 1))
     return expr_combine(arena, OP_DIVIDE, a, b->args[1]);
   return expr_combine(arena, OP_MULTIPLY, a, b);
 }
 
 const Expr *compact_quotient(Arena *arena, const Expr *a, const Expr *b) {
-  return is_integer(b, 1) ? a : expr_combine(arena, OP_DIVIDE, a, b);
+  return expr_is_integer(b, 1) ? a : expr_combine(arena, OP_DIVIDE, a, b);
 }
 
 const Expr *compact_power(Arena *arena, const Expr *base, const Expr *exponent) {
-  if (is_integer(exponent, 0))
+  if (expr_is_integer(exponent, 0))
     return expr_integer(arena, 1);
-  return is_integer(exponent, 1) ? base : expr_combine(arena, OP_POWER, base, exponent);
+  return expr_is_integer(exponent, 1) ? base : expr_combine(arena, OP_POWER, base, exponent);
 }
 
 const Expr *compact_name(Arena *arena, const char *name) {
@@ -160,7 +156,7 @@ static void write_multiple(Field *field, const Expr *lead, size_t variable, int6
   Factors factors = quick_factors(field, a);
   factors.monomial.exponents[variable] += power;
   if (factors.count == 1 && factors.factors[0].exponent == 1 &&
-      is_integer(write_term(field, &factors.monomial, lead).magnitude, 1))
+      expr_is_integer(write_term(field, &factors.monomial, lead).magnitude, 1))
     write_sum(field, a, summands);
   else
     push(field, summands, write_product(field, &factors, lead));

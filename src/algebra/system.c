@@ -11,19 +11,12 @@ typedef struct {
   System *system;
 } Builder;
 
-static int64_t uses_of(const CostPart *part, const Rule *rule) {
-  int64_t uses = 0;
-  for (size_t k = 0; k < rule->length; k++)
-    uses += part->symbol_weights[rule->right[k]];
-  return uses;
-}
-
 /* Numbers are summed apart from functions of n, so that they fold. */
 static const Expr *value_of(Arena *arena, const Cost *cost, const Rule *rule, bool starts) {
   const Expr *sums[2] = {expr_integer(arena, 0), expr_integer(arena, 0)};
   for (size_t k = 0; cost && k < cost->part_count + starts; k++) {
     bool is_part = k < cost->part_count;
-    int64_t uses = is_part ? uses_of(&cost->parts[k], rule) : 1;
+    int64_t uses = is_part ? rule_weight(rule, cost->parts[k].symbol_weights) : 1;
     if (uses == 0)
       continue;
     const Expr *term = compact_product(arena, expr_integer(arena, uses),
@@ -45,7 +38,7 @@ static void add_production(const Builder *builder, size_t unknown, const Rule *r
                              .cost = value_of(arena, cost, rule, unknown == 0),
                              .size = value_of(arena, builder->marker, rule, unknown == 0)};
   for (size_t k = 0; k < cost->part_count; k++)
-    production->uses[k] = uses_of(&cost->parts[k], rule);
+    production->uses[k] = rule_weight(rule, cost->parts[k].symbol_weights);
   production->uses[cost->part_count] = unknown == 0;
   for (size_t k = 0; k < rule->length; k++)
     if (!builder->grammar->symbols[rule->right[k]].terminal)

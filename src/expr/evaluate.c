@@ -40,8 +40,6 @@ static bool relation_holds(Op op, int order) {
          (order < 0 ? op == OP_LESS || op == OP_AT_MOST : op == OP_GREATER || op == OP_AT_LEAST);
 }
 
-static bool is_relation(Op op) { return op >= OP_EQUAL && op <= OP_AT_LEAST; }
-
 double op_value(Op op, double a, double b) {
   static double (*const unary[OP_COUNT])(double) = {
       [OP_LN] = log,  [OP_LG] = log2,     [OP_SQRT] = sqrt, [OP_EXP] = exp,     [OP_SIN] = sin,
@@ -50,7 +48,7 @@ double op_value(Op op, double a, double b) {
     return NAN;
   if (unary[op])
     return unary[op](a);
-  if (is_relation(op))
+  if (op_is_relation(op))
     return relation_holds(op, (a > b) - (a < b));
   switch (op) {
   case OP_NEGATE:
@@ -157,7 +155,7 @@ static bool compute(mpq_ptr value, mpq_ptr spare, Op op, mpq_srcptr a, mpq_srcpt
     binary[op](value, a, b);
     return true;
   }
-  if (is_relation(op)) {
+  if (op_is_relation(op)) {
     mpq_set_ui(value, relation_holds(op, mpq_cmp(a, b)), 1);
     return true;
   }
@@ -243,7 +241,7 @@ bool expr_exact(mpq_ptr value, const Expr *expr, int64_t n) {
                op_exact(value, expr->op, value, second);
   mpq_clear(second);
   /* These give whole numbers even from irrational arguments, as in floor(lg(n)). */
-  bool is_whole = is_relation(expr->op) || (expr->op >= OP_FLOOR && expr->op <= OP_ROUND);
+  bool is_whole = op_is_relation(expr->op) || (expr->op >= OP_FLOOR && expr->op <= OP_ROUND);
   if (exact || !is_whole)
     return exact;
   double whole = expr_value(expr, (double)n);

@@ -182,3 +182,7 @@ bool expr_as_integer(const Expr *expr, int64_t *value) {
   *value = mpz_get_si(mpq_numref(expr->number));
   return true;
 }
+
+bool expr_is_integer(const Expr *expr, int64_t wanted) {
+  return expr->op == OP_NUMBER && mpq_cmp_si(expr->number, wanted, 1) == 0;
+}

@@ -39,6 +39,8 @@ typedef enum {
 } Op;
 // clang-format on
 
+static inline bool op_is_relation(Op op) { return op >= OP_EQUAL && op <= OP_AT_LEAST; }
+
 typedef enum {
   FAMILY_LEAF,
   FAMILY_ARITHMETIC, /* a plain function of one or two scalars */
@@ -91,6 +93,7 @@ bool expr_equal(const Expr *a, const Expr *b);
 const Expr *expr_find(const Expr *expr, Op op);
 /* True, with the value, if `expr` is a whole number that fits. */
 bool expr_as_integer(const Expr *expr, int64_t *value);
+bool expr_is_integer(const Expr *expr, int64_t wanted);
 
 /* Prints in the language's syntax. Brackets are added unless the text binds at least as tightly
  * as an operator of that `precedence`; 0 never adds any. */

@@ -23,11 +23,6 @@ typedef struct {
 
 static Sum sum_of(Arena *arena, const Expr *function);
 
-static bool is_integer(const Expr *expr, int64_t wanted) {
-  int64_t value = 0;
-  return expr_as_integer(expr, &value) && value == wanted;
-}
-
 static Sum single(Arena *arena, Product product) {
   Sum sum = {0};
   *ARENA_PUSH(arena, sum.products, sum.count) = product;
@@ -134,7 +129,7 @@ static gint compare_factors(gconstpointer left, gconstpointer right, gpointer ar
 }
 
 static const Expr *raised(Arena *arena, const Expr *base, const Expr *exponent) {
-  if (is_integer(exponent, 1))
+  if (expr_is_integer(exponent, 1))
     return base;
   if (mpq_cmp_ui(exponent->number, 1, 2) == 0)
     return expr_combine(arena, OP_SQRT, base, NULL);
@@ -146,7 +141,7 @@ static const Expr *basis_of(Arena *arena, Product product) {
   const Expr *above = NULL, *below = NULL;
   for (size_t k = 0; k < product.count; k++) {
     Factor factor = product.factors[k];
-    if (is_integer(factor.exponent, 0))
+    if (expr_is_integer(factor.exponent, 0))
       continue;
     const Expr **side = mpq_sgn(factor.exponent->number) > 0 ? &above : &below;
     const Expr *power =

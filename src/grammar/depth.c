@@ -24,13 +24,6 @@ const Grammar *grammar_with_tallies(Arena *arena, const Grammar *grammar) {
   return tallied;
 }
 
-int64_t rule_weight(const Rule *rule, const int64_t *symbol_weights) {
-  int64_t weight = 0;
-  for (size_t k = 0; k < rule->length; k++)
-    weight += symbol_weights[rule->right[k]];
-  return weight;
-}
-
 const int64_t *depth_weights(Arena *arena, const Grammar *grammar, const int64_t *symbol_weights,
                              size_t power) {
   int64_t *weights = ARENA_ARRAY(arena, int64_t, grammar->symbol_count);

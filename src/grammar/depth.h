@@ -31,8 +31,6 @@ static inline size_t height_tally(const Grammar *scheme) {
   return depth_tally(scheme, 0, DEPTH_DEGREE + 1);
 }
 
-/* What one use of a rule adds to a selector. */
-int64_t rule_weight(const Rule *rule, const int64_t *symbol_weights);
 /* From the weights of a selector, those of depth^power times it. `grammar` has tallies. */
 const int64_t *depth_weights(Arena *arena, const Grammar *grammar, const int64_t *symbol_weights,
                              size_t power);

@@ -68,3 +68,10 @@ bool grammar_is_encoding(const Grammar *grammar) {
       return true;
   return false;
 }
+
+int64_t rule_weight(const Rule *rule, const int64_t *symbol_weights) {
+  int64_t weight = 0;
+  for (size_t k = 0; k < rule->length; k++)
+    weight += symbol_weights[rule->right[k]];
+  return weight;
+}

@@ -81,4 +81,7 @@ typedef struct {
 RuleIndex grammar_index_left(Arena *arena, const Grammar *grammar);
 RuleIndex grammar_index_right(Arena *arena, const Grammar *grammar);
 
+/* What one use of a rule adds to a selector. */
+int64_t rule_weight(const Rule *rule, const int64_t *symbol_weights);
+
 #endif

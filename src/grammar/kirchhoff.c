@@ -125,8 +125,7 @@ Form kirchhoff_terminals_form(Arena *arena, const Kirchhoff *kirchhoff,
   const Grammar *grammar = kirchhoff->grammar;
   g_autofree int64_t *rule_weights = g_new0(int64_t, grammar->rule_count + 1);
   for (size_t r = 0; r < grammar->rule_count; r++)
-    for (size_t k = 0; k < grammar->rules[r].length; k++)
-      rule_weights[r] += symbol_weights[grammar->rules[r].right[k]];
+    rule_weights[r] = rule_weight(&grammar->rules[r], symbol_weights);
   return kirchhoff_rules_form(arena, kirchhoff, rule_weights);
 }
 

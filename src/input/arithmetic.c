@@ -5,7 +5,6 @@
 
 enum { DOUBLE_BITS = 53 };
 
-static bool is_relation(Op op) { return op >= OP_EQUAL && op <= OP_AT_LEAST; }
 static bool is_rounding(Op op) { return op >= OP_FLOOR && op <= OP_ROUND; }
 
 static bool fail_undefined(const Step *step, Recipe *recipe, size_t key) {
@@ -211,14 +210,15 @@ static bool compute_fractions(Step *step, Recipe *recipe) {
 /* Whether the operator takes whole numbers to whole numbers. */
 static bool keeps_whole(Op op, const Step *b) {
   return (op >= OP_NEGATE && op <= OP_MODULO && op != OP_DIVIDE) || op == OP_ABS || op == OP_MIN ||
-         op == OP_MAX || (op == OP_POWER && b && b->natural) || is_relation(op) || is_rounding(op);
+         op == OP_MAX || (op == OP_POWER && b && b->natural) || op_is_relation(op) ||
+         is_rounding(op);
 }
 
 static bool stays_natural(Op op, const Step *a, const Step *b) {
   bool second = !b || b->natural;
   if (op == OP_MODULO)
     return second;
-  return op == OP_ABS || is_relation(op) ||
+  return op == OP_ABS || op_is_relation(op) ||
          (a->natural && second &&
           (op == OP_ADD || op == OP_MULTIPLY || op == OP_DIVIDE || op == OP_POWER || op == OP_MIN ||
            op == OP_MAX || is_rounding(op)));
@@ -242,10 +242,10 @@ const Step *step_arithmetic(Recipe *recipe, const Expr *expr, const Step *a, con
   Step draft = {.expr = expr,
                 .a = a,
                 .b = b,
-                .type = is_relation(op) || is_rounding(op) ? VALUE_INTEGER : type,
+                .type = op_is_relation(op) || is_rounding(op) ? VALUE_INTEGER : type,
                 .length = a->stride || !b ? a->length : b->length,
                 .natural = stays_natural(op, a, b)};
-  if (b && keeps_whole(op, b) && !is_relation(op) && MIN(a->type, b->type) == VALUE_INTEGER &&
+  if (b && keeps_whole(op, b) && !op_is_relation(op) && MIN(a->type, b->type) == VALUE_INTEGER &&
       (a->oversize || b->oversize)) {
     step_overflow(a->oversize ? a : b, recipe, 0);
     return NULL;
@@ -257,7 +257,7 @@ const Step *step_arithmetic(Recipe *recipe, const Expr *expr, const Step *a, con
   if (!draft.a || (b && !draft.b))
     return NULL;
   draft.action = type == VALUE_FRACTION  ? compute_fractions
-                 : is_relation(op)       ? compare
+                 : op_is_relation(op)    ? compare
                  : type == VALUE_INTEGER ? compute_integers
                  : is_rounding(op)       ? round_reals
                                          : compute_reals;

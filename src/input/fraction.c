@@ -94,7 +94,7 @@ bool fraction_apply(Fraction *result, Op op, Fraction a, Fraction b) {
     return set_approximate(result, op, a, b);
   Wide left = (Wide)a.top * b.bottom, right = (Wide)b.top * a.bottom;
   Wide bottom = (Wide)a.bottom * b.bottom;
-  if (op >= OP_EQUAL && op <= OP_AT_LEAST)
+  if (op_is_relation(op))
     return set_quotient(result, op_value(op, left > right, left < right) != 0, 1);
   switch (op) {
   case OP_NEGATE:

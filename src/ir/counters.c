@@ -1,5 +1,6 @@
 #include "ir/counters.h"
 
+#include "base/partition.h"
 #include "ir/library.h"
 #include "ir/marks.h"
 
@@ -75,12 +76,6 @@ static gint dearest_first(gconstpointer left, gconstpointer right) {
   return (a->cost < b->cost) - (a->cost > b->cost);
 }
 
-static size_t root_of(size_t *parents, size_t node) {
-  while (parents[node] != node)
-    node = parents[node] = parents[parents[node]];
-  return node;
-}
-
 static bool callers_tell(const Flow *flow, const FlowEdge *edge) {
   const Routine *routine = &flow->calls.routines[edge->routine];
   return edge->kind == EDGE_CALL && !routine->called_from_outside && !routine->heads_recursion;
@@ -93,16 +88,12 @@ static GArray *edges_to_count(const Flow *flow, const Rules *rules, const Kirchh
     if (kirchhoff->useful[rules->edge_rules[k]] && !callers_tell(flow, &flow->edges[k]))
       g_array_append_val(candidates, ((Candidate){k, cost_of(flow, &flow->edges[k])}));
   g_array_sort(candidates, dearest_first);
-  g_autofree size_t *parents = g_new(size_t, flow->node_count + 1);
-  for (size_t node = 0; node <= flow->node_count; node++)
-    parents[node] = node;
+  g_autofree size_t *parents = partition_new(flow->node_count + 1);
   GArray *counted = g_array_new(FALSE, FALSE, sizeof(size_t));
   for (guint k = 0; k < candidates->len; k++) {
     size_t edge = g_array_index(candidates, Candidate, k).edge;
-    size_t from = root_of(parents, MIN(flow->edges[edge].from, flow->node_count));
-    size_t to = root_of(parents, MIN(flow->edges[edge].to, flow->node_count));
-    parents[from] = to;
-    if (from == to)
+    if (!partition_join(parents, MIN(flow->edges[edge].from, flow->node_count),
+                        MIN(flow->edges[edge].to, flow->node_count)))
       g_array_append_val(counted, edge);
   }
   return counted;

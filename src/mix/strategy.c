@@ -1,5 +1,7 @@
 #include "mix/strategy.h"
 
+#include "base/partition.h"
+
 #include <stdlib.h>
 
 /* Addresses this close are taken to be in the same array. */
@@ -178,20 +180,13 @@ static size_t loop_depth(const MixStrategy *strategy, const MixEdge *edge) {
   return depth;
 }
 
-static size_t find_root(size_t *parents, size_t node) {
-  while (parents[node] != node)
-    node = parents[node] = parents[parents[node]];
-  return node;
-}
-
 /* Edges that lead back are counted, as the step limit needs that. Of the others, those in the
  * deepest loops join a spanning forest first, and only those left over are counted. */
 static void place_counters(Arena *scratch, MixStrategy *strategy) {
   const MixFlow *flow = strategy->flow;
-  size_t *parents = ARENA_ARRAY(scratch, size_t, flow->program->statement_count), count = 0;
+  g_autofree size_t *parents = partition_new(flow->program->statement_count);
+  size_t count = 0;
   Candidate *candidates = ARENA_ARRAY(scratch, Candidate, flow->edges->len);
-  for (size_t s = 0; s < flow->program->statement_count; s++)
-    parents[s] = s;
   for (size_t e = 0; e < flow->edges->len; e++) {
     MixEdgePlan *plan = &strategy->edges[e];
     if (leads_back(strategy, e)) {
@@ -204,10 +199,8 @@ static void place_counters(Arena *scratch, MixStrategy *strategy) {
   qsort(candidates, count, sizeof *candidates, compare_candidates);
   for (size_t k = 0; k < count; k++) {
     const MixEdge *edge = mix_edge(flow, candidates[k].edge);
-    size_t from = find_root(parents, edge->from), to = find_root(parents, edge->to);
-    if (from == to)
+    if (!partition_join(parents, edge->from, edge->to))
       strategy->edges[candidates[k].edge].counter = strategy->counter_count++;
-    parents[from] = to;
   }
 }
 
