@@ -104,7 +104,7 @@ symbol: STRING | NAME
 optional_list: %empty { $$ = (Nodes){0}; } | list ;
 
 list: item                  { $$ = reader_add_node(reader, (Nodes){0}, $item); }
-    | list[before] ',' item { $$ = reader_add_node(reader, $before, $item); }
+    | list[before] ',' item { $$ = reader_add_item(reader, $before, $item); }
     ;
 
 item: expression

@@ -8,10 +8,12 @@ typedef struct {
   Arena *arena;
   Diagnostics *diagnostics;
   const Source *source;
-  size_t offset;   /* of the next byte to scan */
-  bool wants_list; /* the scanner has yet to tell the parser that no spec but a list follows */
-  bool continues;  /* the last token cannot end a statement */
-  size_t position; /* the tokens so far in this statement */
+  size_t offset; /* of the next byte to scan */
+  size_t token_count;
+  bool is_too_long; /* the file or a list, so none of it is to be checked */
+  bool wants_list;  /* the scanner has yet to tell the parser that no spec but a list follows */
+  bool continues;   /* the last token cannot end a statement */
+  size_t position;  /* the tokens so far in this statement */
   bool in_rule, was_in_rule; /* after the latest token, and before it */
   size_t open_brackets;
   Span outer_bracket;
@@ -28,6 +30,8 @@ const Node *reader_node(Reader *reader, NodeKind kind, Span span, const char *te
 const Node *reader_call(Reader *reader, Span span, const Node *name, Nodes arguments);
 const Node *reader_string(Reader *reader, Span span);
 const Node *reader_inline_code(Reader *reader, Span span);
+/* To a list with commas, whose length is limited. */
+Nodes reader_add_item(Reader *reader, Nodes list, const Node *item);
 Nodes reader_add_node(Reader *reader, Nodes nodes, const Node *node);
 Alternatives reader_add_alternative(Reader *reader, Alternatives alternatives,
                                     Alternative alternative);

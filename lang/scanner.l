@@ -71,7 +71,16 @@ int yylex(YYSTYPE *value, YYLTYPE *span, yyscan_t scanner) {
     reader->wants_list = false;
     return LIST_FOLLOWS;
   }
+  if (reader->token_count > SYNTAX_TOKEN_LIMIT)
+    return YYEOF;
   int token = scan(value, span, scanner);
+  if (++reader->token_count > SYNTAX_TOKEN_LIMIT) {
+    diagnose_error(reader->diagnostics, *span,
+                   "a file may have %d names, numbers, strings and signs at most",
+                   SYNTAX_TOKEN_LIMIT);
+    reader->is_too_long = true;
+    return YYerror;
+  }
   reader->continues =
       token == RELATION || token == DOTS || token == ARROW ||
       (token > 0 && token < 128 && strchr("-+*/%^=,|:", token));

@@ -54,6 +54,15 @@ Nodes reader_add_node(Reader *reader, Nodes nodes, const Node *node) {
   return nodes;
 }
 
+Nodes reader_add_item(Reader *reader, Nodes list, const Node *item) {
+  if (list.count == SYNTAX_LIST_LIMIT) {
+    diagnose_error(reader->diagnostics, item->span, "a list may have %d items at most",
+                   SYNTAX_LIST_LIMIT);
+    reader->is_too_long = true;
+  }
+  return reader_add_node(reader, list, item);
+}
+
 Alternatives reader_add_alternative(Reader *reader, Alternatives alternatives,
                                     Alternative alternative) {
   *ARENA_PUSH(reader->arena, alternatives.items, alternatives.count) = alternative;
@@ -72,7 +81,7 @@ Statements reader_add_statement(Reader *reader, Statements statements, Statement
 Statements syntax_parse(Arena *arena, const Source *source, Diagnostics *diagnostics) {
   Reader reader = {.arena = arena, .diagnostics = diagnostics, .source = source};
   reader_run(&reader);
-  return reader.statements;
+  return reader.is_too_long ? (Statements){0} : reader.statements;
 }
 
 Nodes syntax_parse_list(Arena *arena, const Source *source, Diagnostics *diagnostics) {

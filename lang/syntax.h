@@ -8,8 +8,11 @@
 
 #include "base/diagnostics.h"
 
-/* Trees are no deeper than this, so walks over them may recurse. */
-enum { SYNTAX_DEPTH_LIMIT = 1000 };
+enum {
+  SYNTAX_DEPTH_LIMIT = 1000, /* so walks over a tree may recurse */
+  SYNTAX_LIST_LIMIT = 10000,
+  SYNTAX_TOKEN_LIMIT = 1000000, /* in one file */
+};
 
 typedef enum {
   NODE_NUMBER,   /* text: the digits as written */
@@ -66,7 +69,8 @@ struct Statement {
   bool broken; /* a syntax error was reported in it; only the head and targets are to be trusted */
 };
 
-/* Parses a spec. After a syntax error, it reports that and goes on with the next statement. */
+/* Parses a spec. After a syntax error, it reports that and goes on with the next statement.
+ * Past the limit on tokens or on a list, it gives no statement. */
 Statements syntax_parse(Arena *arena, const Source *source, Diagnostics *diagnostics);
 /* Parses a comma-separated list of expressions; the list is empty after an error. */
 Nodes syntax_parse_list(Arena *arena, const Source *source, Diagnostics *diagnostics);

@@ -210,7 +210,7 @@ static const Mark **last_places(Arena *arena, const Grammar *grammar) {
 
 static const char *source_line(Arena *arena, const Grammar *grammar, const Mark *place) {
   const char *text = grammar->listings[place->listing].text;
-  Source source = {"", text, strlen(text)};
+  Source source = {.text = text, .length = strlen(text)};
   return g_strstrip(span_text(arena, span_line(source_whole(&source), place->line)));
 }
 

@@ -3,7 +3,7 @@
 #include <string.h>
 
 enum {
-  ERROR_LIMIT = 30,  /* past this, errors mostly follow from earlier ones */
+  SHOWN_LIMIT = 30,  /* errors, and as many warnings; later ones mostly follow from these */
   QUOTE_MARGIN = 80, /* characters quoted on each side of the place */
 };
 
@@ -57,22 +57,26 @@ static char *compose(Severity severity, Span span, const char *message) {
   return g_string_free(out, FALSE);
 }
 
+bool diagnostics_are_full(const Diagnostics *diagnostics) {
+  return !diagnostics->stream || diagnostics->errors_shown > SHOWN_LIMIT;
+}
+
 static void report(Diagnostics *diagnostics, Severity severity, Span span, const char *message) {
-  size_t shown = g_hash_table_size(diagnostics->seen);
-  if (!diagnostics->stream || shown > ERROR_LIMIT ||
-      (severity == SEVERITY_NOTE && diagnostics->muted)) {
-    diagnostics->muted = true;
+  bool is_error = severity == SEVERITY_ERROR;
+  size_t *shown = is_error ? &diagnostics->errors_shown : &diagnostics->warnings_shown;
+  diagnostics->muted = diagnostics_are_full(diagnostics) ||
+                       (severity == SEVERITY_NOTE ? diagnostics->muted : *shown > SHOWN_LIMIT);
+  if (diagnostics->muted)
     return;
-  }
   g_autofree char *text = compose(severity, span, message);
-  if (severity != SEVERITY_NOTE) {
+  if (severity != SEVERITY_NOTE)
     diagnostics->muted = !g_hash_table_add(diagnostics->seen, g_strdup(text));
-    if (diagnostics->muted)
-      return;
-  }
+  if (diagnostics->muted)
+    return;
   fputs(text, diagnostics->stream);
-  if (severity != SEVERITY_NOTE && shown == ERROR_LIMIT)
-    fputs("mla: further messages are left out\n", diagnostics->stream);
+  if (severity != SEVERITY_NOTE && ++*shown > SHOWN_LIMIT)
+    fprintf(diagnostics->stream, "mla: further %s are left out\n",
+            is_error ? "messages" : "warnings");
 }
 
 static void count_error(Diagnostics *diagnostics, Status status) {

@@ -18,7 +18,8 @@ typedef struct {
   Status status; /* that of the first error */
   size_t error_count;
   GHashTable *seen; /* a declaration that is used twice reports its mistake once */
-  bool muted;       /* the last message was dropped, so its notes are too */
+  size_t errors_shown, warnings_shown;
+  bool muted; /* the last message was dropped, so its notes are too */
 } Diagnostics;
 
 /* One error as plain data, so that a worker can pass it to the process that forked it. The span
@@ -33,6 +34,9 @@ typedef struct {
 
 /* Without a stream, errors are only counted. */
 Diagnostics *diagnostics_new(Arena *arena, FILE *stream);
+
+/* Whether no further error will be shown, so that none needs a costly hint. */
+bool diagnostics_are_full(const Diagnostics *diagnostics);
 
 void diagnose_error(Diagnostics *diagnostics, Span span, const char *format, ...)
     G_GNUC_PRINTF(3, 4);

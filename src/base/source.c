@@ -3,7 +3,7 @@
 #include <errno.h>
 #include <string.h>
 
-const Source *source_new(Arena *arena, const char *path, const char *text) {
+Source *source_new(Arena *arena, const char *path, const char *text) {
   static const char byte_order_mark[] = "\xef\xbb\xbf";
   if (g_str_has_prefix(text, byte_order_mark))
     text += strlen(byte_order_mark);
@@ -16,7 +16,7 @@ const Source *source_new(Arena *arena, const char *path, const char *text) {
   clean[length] = '\0';
 
   Source *source = ARENA_NEW(arena, Source);
-  *source = (Source){arena_text(arena, path), clean, length};
+  *source = (Source){arena_text(arena, path), clean, length, 0};
   return source;
 }
 
@@ -34,9 +34,12 @@ const Source *source_read(Arena *arena, const char *path, const char **problem) 
     *problem = g_strerror(errno);
     return NULL;
   }
-  g_autofree char *bytes = g_malloc(SOURCE_SIZE_LIMIT + 1);
-  size_t length = fread(bytes, 1, SOURCE_SIZE_LIMIT + 1, file);
-  bytes[MIN(length, SOURCE_SIZE_LIMIT)] = '\0';
+  GString *content = g_string_new(NULL);
+  char block[BUFSIZ];
+  while (content->len <= SOURCE_SIZE_LIMIT && !feof(file) && !ferror(file))
+    g_string_append_len(content, block, (gssize)fread(block, 1, sizeof block, file));
+  size_t length = content->len;
+  g_autofree char *bytes = g_string_free(content, FALSE);
   *problem = NULL;
   if (ferror(file))
     *problem = g_strerror(errno);
@@ -52,7 +55,7 @@ Span source_whole(const Source *source) { return (Span){source, 0, source->lengt
 
 Position span_position(Span span) {
   const char *text = span.source->text;
-  size_t line = 1, line_start = 0;
+  size_t line = span.source->lines_before + 1, line_start = 0;
   for (size_t at = 0; at < span.start; at++)
     if (text[at] == '\n') {
       line++;

@@ -14,6 +14,7 @@ typedef struct {
   const char *path;
   const char *text;
   size_t length;
+  size_t lines_before; /* if it is only a piece of its file */
 } Source;
 
 /* Bytes [start, end) of a source. Without a source it is no place at all. */
@@ -30,7 +31,7 @@ typedef struct {
 } Position;
 
 /* Copies and cleans `text`. `path` only names it. */
-const Source *source_new(Arena *arena, const char *path, const char *text);
+Source *source_new(Arena *arena, const char *path, const char *text);
 /* Replaces UTF-16 that has a byte-order mark by UTF-8. `*bytes` is from g_malloc, and has a closing
  * NUL. Returns whether it is text. */
 bool source_decode(char **bytes, size_t *length);

@@ -21,6 +21,9 @@ void command_sample(Call *call);
 void command_mix(Call *call);
 void command_new(Call *call);
 
+/* From here on, an allocation that fails ends the process with a message, not with an abort. */
+void memory_watch(void);
+
 void call_add_options(Call *call, const GOptionEntry *entries);
 /* Parses the options. Returns the one file that must be left, or NULL after a message. */
 const char *call_parse(Call *call, const char *what);

@@ -2,6 +2,6 @@ libmla_a_SOURCES += src/cli/call.c src/cli/command.h src/cli/output.c src/cli/qu
   src/cli/run.c src/cli/mix.c src/cli/new.c src/cli/sample.c src/cli/spec.c
 
 bin_PROGRAMS += mla
-mla_SOURCES = src/cli/main.c
+mla_SOURCES = src/cli/main.c src/cli/memory.c
 mla_LDADD = $(PRODUCT_LIBS)
 mla_DEPENDENCIES = libmla.a

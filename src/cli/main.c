@@ -82,6 +82,7 @@ int main(int count, char **arguments) {
   /* Only for the help text: numbers are written the same everywhere. */
   setlocale(LC_CTYPE, "");
   gsl_set_error_handler_off();
+  memory_watch();
   /* If the caller ignores it, how a worker ended would be lost. */
   signal(SIGCHLD, SIG_DFL);
   g_autoptr(Arena) arena = arena_new();

@@ -268,7 +268,7 @@ void command_sample(Call *call) {
     count = (uint64_t)written;
   else
     call_number(call, "--count", options->count, 0, UINT64_MAX, &count);
-  call_number(call, "--seed", options->seed, 0, UINT64_MAX, &seed);
+  call_number(call, "--seed", options->seed, 0, INT64_MAX, &seed);
   const SizeRange *sizes = read_sizes(call, options->size);
   const Model *model = call->diagnostics->error_count ? NULL : load(call, spec, path);
   const Origin *origin = model ? pick_origin(call, options, model) : NULL;

@@ -4,7 +4,25 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { NUMBER_LENGTH_LIMIT = 100000, EXPONENT_LIMIT = 1000, EXPR_SIZE_LIMIT = 100000 };
+enum {
+  NUMBER_LENGTH_LIMIT = 100000,
+  EXPONENT_LIMIT = 1000,
+  EXPR_SIZE_LIMIT = 100000,
+  /* A few lines that each use the one before twice could otherwise take for ever. */
+  TERM_LIMIT = 2000000,
+};
+
+bool lowering_count(const Lowering *lowering, Span span, size_t terms) {
+  if (!lowering->terms)
+    return true;
+  if (*lowering->terms > TERM_LIMIT)
+    lowering->diagnostics->error_count++;
+  else if ((*lowering->terms += terms) > TERM_LIMIT)
+    diagnose_error(lowering->diagnostics, span,
+                   "this spec is too large once its names are written out: the limit is %d terms",
+                   TERM_LIMIT);
+  return *lowering->terms <= TERM_LIMIT;
+}
 
 static const Expr *lower_number(const Lowering *lowering, const Node *node) {
   size_t length = strcspn(node->text, "eE");
@@ -144,7 +162,7 @@ static const Expr *lower_application(const Lowering *lowering, Op op, const Node
 
 static void report_unknown(const Lowering *lowering, const Node *node) {
   Spelling spelling = spelling_start(node->text);
-  if (lowering->offer_names)
+  if (lowering->offer_names && !diagnostics_are_full(lowering->diagnostics))
     lowering->offer_names(lowering, &spelling);
   for (Op op = 0; op < OP_COUNT; op++)
     if (op_info(op)->name && !op_info(op)->precedence)
@@ -172,6 +190,8 @@ static const Expr *lower_name(const Lowering *lowering, const Node *node) {
 }
 
 const Expr *expr_lower(const Lowering *lowering, const Node *node) {
+  if (!lowering_count(lowering, node->span, 1))
+    return NULL;
   switch (node->kind) {
   case NODE_NUMBER:
     return lower_number(lowering, node);

@@ -15,8 +15,12 @@ struct Lowering {
   bool (*resolve)(const Lowering *lowering, const Node *node, const Expr **result);
   void (*offer_names)(const Lowering *lowering, Spelling *spelling);
   const void *context;
+  size_t *terms;    /* written out so far, in the whole spec; NULL for no limit */
   bool inside_each; /* so `i` has a meaning */
 };
+
+/* Adds to the terms. Past their limit it is an error, of which only the first is shown. */
+bool lowering_count(const Lowering *lowering, Span span, size_t terms);
 
 /* Returns NULL after reporting every mistake in `node`. */
 const Expr *expr_lower(const Lowering *lowering, const Node *node);

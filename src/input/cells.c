@@ -3,11 +3,21 @@
 #include "input/date.h"
 #include "input/numeral.h"
 
-#include <string.h>
+typedef struct {
+  Sheet *sheet;
+  size_t first_cell;
+} CellSource;
 
-Cells *cells_new(void) {
-  Cells *cells = g_new0(Cells, 1);
-  cells->sources = g_array_new(FALSE, FALSE, sizeof(CellSource));
+typedef struct {
+  uint32_t cell, field; /* the field's number in its sheet */
+} Landmark;
+
+Cells *cells_new(size_t stride) {
+  Cells *cells = g_new(Cells, 1);
+  *cells = (Cells){.sources = g_array_new(FALSE, FALSE, sizeof(CellSource)),
+                   .landmarks = g_array_new(FALSE, FALSE, sizeof(Landmark)),
+                   .stride = stride,
+                   .next_field = SIZE_MAX};
   return cells;
 }
 
@@ -15,7 +25,7 @@ void cells_free(Cells *cells) {
   for (guint k = 0; k < cells->sources->len; k++)
     sheet_free(g_array_index(cells->sources, CellSource, k).sheet);
   g_array_unref(cells->sources);
-  g_free(cells->items);
+  g_array_unref(cells->landmarks);
   g_free(cells->pool);
   g_free(cells);
 }
@@ -33,14 +43,47 @@ void cells_add_sheet(Cells *cells, Sheet *sheet) {
 }
 
 void cells_add(Cells *cells, const char *text, size_t length, size_t field) {
-  if (cells->count == cells->capacity) {
-    cells->capacity = 2 * cells->capacity + 256;
-    cells->items = g_renew(Cell, cells->items, cells->capacity);
-  }
-  cells->items[cells->count++] = (Cell){(uint32_t)cells->pool_length, (uint32_t)field};
-  memcpy(cells->pool + cells->pool_length, text, length);
-  cells->pool_length += length;
-  cells->pool[cells->pool_length++] = '\0';
+  if (field != cells->next_field)
+    g_array_append_val(cells->landmarks, ((Landmark){(uint32_t)cells->count, (uint32_t)field}));
+  cells->next_field = field + cells->stride;
+  cells->count++;
+  cells->empty_count += length == 0;
+  char *copy = cells->pool + cells->pool_length;
+  cells->pool_length += length + 1;
+  copy[length] = '\0';
+  memcpy(copy, text, length);
+}
+
+const char *cells_last(const Cells *cells) {
+  const char *text = cells->pool + cells->pool_length - 1;
+  while (text > cells->pool && text[-1])
+    text--;
+  return text;
+}
+
+void cells_drop_last(Cells *cells) {
+  const char *text = cells_last(cells);
+  cells->count--;
+  cells->empty_count -= !*text;
+  cells->pool_length = (size_t)(text - cells->pool);
+  cells->next_field = SIZE_MAX;
+  guint last = cells->landmarks->len - 1;
+  if (g_array_index(cells->landmarks, Landmark, last).cell == cells->count)
+    g_array_set_size(cells->landmarks, last);
+}
+
+const char *cells_text(const Cells *cells, size_t k) {
+  const char *text = cells->pool;
+  while (k-- > 0)
+    text = cell_after(text);
+  return text;
+}
+
+size_t cells_field(const Cells *cells, size_t k) {
+  const Landmark *landmark = &g_array_index(cells->landmarks, Landmark, cells->landmarks->len - 1);
+  while (landmark->cell > k)
+    landmark--;
+  return landmark->field + (k - landmark->cell) * cells->stride;
 }
 
 bool cells_refuse(const Cells *cells, size_t k, const char *format, ...) {
@@ -52,7 +95,7 @@ bool cells_refuse(const Cells *cells, size_t k, const char *format, ...) {
   g_autofree char *problem = g_strdup_vprintf(format, arguments);
   va_end(arguments);
   const char *text = cells_text(cells, k);
-  diagnose_error(source->sheet->diagnostics, sheet_locate(source->sheet, cells->items[k].field),
+  diagnose_error(source->sheet->diagnostics, sheet_locate(source->sheet, cells_field(cells, k)),
                  *text ? "'%.60s' %s" : "%sthis cell %s", text, problem);
   return false;
 }

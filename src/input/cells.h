@@ -6,28 +6,22 @@
 #include "input/data.h"
 #include "input/sheet.h"
 
-typedef struct {
-  uint32_t text;  /* its offset in the pool */
-  uint32_t field; /* its number in its sheet */
-} Cell;
+#include <string.h>
 
 typedef struct {
-  Sheet *sheet;
-  size_t first_cell;
-} CellSource;
-
-typedef struct {
-  Cell *items;
-  size_t count, capacity;
-  char *pool;
+  size_t count, empty_count;
+  char *pool; /* their texts, one after another, each with its NUL */
   size_t pool_length;
   GArray *sources;
+  /* Cells are mostly `stride` fields apart, so only those that are not have their field noted. */
+  GArray *landmarks;
+  size_t stride, next_field;
   size_t bytes; /* of all the sheets */
   /* The decimal mark to assume where 1.234, or 1,234, could be read either way; 0 refuses. */
   char mark_if_point, mark_if_comma;
 } Cells;
 
-Cells *cells_new(void);
+Cells *cells_new(size_t stride);
 void cells_free(Cells *cells);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Cells, cells_free)
 
@@ -35,10 +29,14 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Cells, cells_free)
  * separator. Together the sheets must be within SHEET_SIZE_LIMIT. */
 void cells_add_sheet(Cells *cells, Sheet *sheet);
 void cells_add(Cells *cells, const char *text, size_t length, size_t field);
+const char *cells_last(const Cells *cells);
+void cells_drop_last(Cells *cells);
 
-static inline const char *cells_text(const Cells *cells, size_t k) {
-  return cells->pool + cells->items[k].text;
-}
+static inline const char *cell_after(const char *text) { return text + strlen(text) + 1; }
+
+/* These search, so they are for messages. */
+const char *cells_text(const Cells *cells, size_t k);
+size_t cells_field(const Cells *cells, size_t k);
 
 /* Reports that cell k, which the message quotes first, has a problem. Returns false. */
 bool cells_refuse(const Cells *cells, size_t k, const char *format, ...) G_GNUC_PRINTF(3, 4);

@@ -74,7 +74,7 @@ static void read_row(SheetReader *reader) {
     column->kept = cells->count;
     column->totals = column->is_total ? column->totals + 1 : 0;
   } else if (cells->count > column->kept) {
-    cells->pool_length = cells->items[--cells->count].text;
+    cells_drop_last(cells);
     if (column->kept && !column->gap && column->layout.widest == 1)
       column->gap = reader->field - 1;
   }
@@ -85,48 +85,60 @@ static double value_at(const Data *data, size_t k) {
   return data->is_real ? data->reals[k] : (double)data->integers[k];
 }
 
-/* A total shows by this even without a label, or with one in another language. */
-static bool ends_in_its_sum(const Data *data) {
+/* A total shows by its value even without a label, or with one in another language. A value that
+ * only doubles the largest before it may well be data. */
+static void check_for_total(Data *data, const ColumnReader *column) {
   if (data->labels || data->count <= FEWEST_SUMMANDS)
-    return false;
-  double sum = 0, last = value_at(data, data->count - 1);
-  for (size_t k = 0; k + 1 < data->count; k++)
+    return;
+  double sum = 0, largest = 0, last = value_at(data, data->count - 1);
+  for (size_t k = 0; k + 1 < data->count; k++) {
     sum += value_at(data, k);
-  return fabs(sum - last) < 1e-9 * fabs(last);
+    largest = MAX(largest, fabs(value_at(data, k)));
+  }
+  if (!(fabs(sum - last) < 1e-9 * fabs(last)))
+    return;
+  bool stands_out = fabs(last) > 2 * largest;
+  diagnose_warning(column->sheet->diagnostics,
+                   sheet_locate(column->sheet, cells_field(column->cells, data->count - 1)),
+                   "this last value is the sum of the others%s",
+                   stands_out ? ", so it is left out" : "; if it is a total, delete its row");
+  data->count -= stands_out;
+}
+
+static void drop_named_totals(const ColumnReader *column) {
+  Cells *cells = column->cells;
+  if (!column->totals || column->totals > MOST_TOTALS || column->totals >= cells->count)
+    return;
+  size_t field = cells_field(cells, cells->count - column->totals) - column->layout.column;
+  diagnose_warning(column->sheet->diagnostics, sheet_locate(column->sheet, field),
+                   column->totals == 1
+                       ? "this last row sums up the others, so it is left out"
+                       : "the rows from here on sum up the others, so they are left out");
+  for (size_t k = 0; k < column->totals; k++)
+    cells_drop_last(cells);
 }
 
 bool data_read_column(Data *data, Arena *arena, const Expr *expr, Diagnostics *diagnostics) {
   const Expr *file = expr->args[0];
   const char *path = span_resolve_path(arena, file->span, file->text);
   g_autoptr(Sheet) sheet = sheet_read(arena, path, file->span, diagnostics);
-  g_autoptr(Cells) cells = cells_new();
-  ColumnReader column = {
-      .reader = {read_field, read_row, 0, false}, .sheet = sheet, .cells = cells};
+  ColumnReader column = {.reader = {read_field, read_row, 0, false}, .sheet = sheet};
   if (!sheet || !layout_find(&column.layout, sheet, expr->args[1]))
     return false;
+  g_autoptr(Cells) cells = column.cells = cells_new(column.layout.named);
   cells_add_sheet(cells, g_steal_pointer(&sheet));
   if (column.layout.mark)
     cells->mark_if_point = cells->mark_if_comma = column.layout.mark;
   if (!sheet_scan(column.sheet, &column.reader) || column.reader.done)
     return false;
-  if (column.totals && column.totals <= MOST_TOTALS && column.totals < cells->count) {
-    cells->count -= column.totals;
-    Cell total = cells->items[cells->count];
-    cells->pool_length = total.text;
-    diagnose_warning(diagnostics, sheet_locate(column.sheet, total.field - column.layout.column),
-                     column.totals == 1
-                         ? "this last row sums up the others, so it is left out"
-                         : "the rows from here on sum up the others, so they are left out");
-  }
-  if (column.gap && cells->count && column.gap < cells->items[cells->count - 1].field)
+  drop_named_totals(&column);
+  if (column.gap && cells->count && column.gap < cells_field(cells, cells->count - 1))
     diagnose_warning(diagnostics, sheet_locate(column.sheet, column.gap),
                      "this row is empty or its value is missing; all such rows are left out");
   if (cells->count == 0)
     diagnose_error(diagnostics, expr->span, "'%s' has a header but no data", path);
   if (cells->count == 0 || !cells_interpret(cells, data, arena))
     return false;
-  if (ends_in_its_sum(data))
-    diagnose_warning(diagnostics, sheet_locate(column.sheet, cells->items[cells->count - 1].field),
-                     "this last value is the sum of the others; if it is a total, delete its row");
+  check_for_total(data, &column);
   return true;
 }

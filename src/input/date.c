@@ -19,11 +19,9 @@ typedef struct {
   Moment moment;
 } Reading;
 
-static bool is_digit(char c) { return c >= '0' && c <= '9'; }
-
 static Field take_field(const char **at) {
   Field field = {0, 0};
-  for (; is_digit(**at); ++*at)
+  for (; g_ascii_isdigit(**at); ++*at)
     if (++field.digits <= 9)
       field.value = 10 * field.value + (**at - '0');
   return field;
@@ -91,7 +89,7 @@ static bool read_time(Reading *reading, Field hour) {
   if (*reading->at == ':') {
     reading->at++;
     second = take_field(&reading->at);
-    if ((*reading->at == '.' || *reading->at == ',') && is_digit(reading->at[1])) {
+    if ((*reading->at == '.' || *reading->at == ',') && g_ascii_isdigit(reading->at[1])) {
       reading->at++;
       Field fraction = take_field(&reading->at);
       for (; fraction.digits < 9; fraction.digits++)
@@ -143,7 +141,7 @@ static bool read_number(Reading *reading) {
 static bool read_pieces(Reading *reading) {
   bool sound = true;
   for (char c = *reading->at; sound && c; c = *reading->at)
-    if (is_digit(c))
+    if (g_ascii_isdigit(c))
       sound = read_number(reading);
     else if (reading->has_time && (c == '+' || c == '-'))
       sound = read_offset(reading);
@@ -205,7 +203,7 @@ bool date_read(Moment *moment, const char *text, DateOrder order) {
   moment->seconds =
       60 * (60 * reading.hour + reading.minute - reading.zone_minutes) + reading.second;
   if (reading.field_count == 0 && !reading.named_month)
-    return reading.has_time && !moment->has_zone && is_digit(*text);
+    return reading.has_time && !moment->has_zone && g_ascii_isdigit(*text);
   return add_day(moment, day);
 }
 

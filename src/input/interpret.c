@@ -43,12 +43,13 @@ static bool is_exact_real(int64_t integer) {
 static Verdict read_numerals(Interpreter *interpreter, char mark, size_t *unfit) {
   const Cells *cells = interpreter->cells;
   Data *data = interpreter->data;
-  NumeralStyle style = numeral_style_of(cells_text(cells, 0), mark);
+  NumeralStyle style = numeral_style_of(cells->pool, mark);
   Numeral *values = (Numeral *)data->integers;
   data->is_real = false;
   *unfit = cells->count;
-  for (size_t k = 0, converted = 0; k < cells->count; k++) {
-    NumeralKind kind = numeral_read(&values[k], cells_text(cells, k), &style);
+  const char *text = cells->pool;
+  for (size_t k = 0, converted = 0; k < cells->count; k++, text = cell_after(text)) {
+    NumeralKind kind = numeral_read(&values[k], text, &style);
     if (kind == NUMERAL_NONE)
       return unsuited(interpreter, k, "a number");
     if (kind == NUMERAL_OUT_OF_RANGE)
@@ -71,11 +72,10 @@ static Verdict read_numerals(Interpreter *interpreter, char mark, size_t *unfit)
 
 /* Fractions that all have three decimals, beside numbers with none, look like 1.234 beside 987. */
 static bool points_look_like_thousands(const Cells *cells) {
-  if (!memchr(cells->pool, '.', cells->pool_length))
-    return false;
   bool any_bare = false;
-  for (size_t k = 0; k < cells->count; k++) {
-    const char *point = strchr(cells_text(cells, k), '.');
+  const char *text = cells->pool;
+  for (size_t k = 0; k < cells->count; k++, text = cell_after(text)) {
+    const char *point = strchr(text, '.');
     if (point && strspn(point + 1, "0123456789") != 3)
       return false;
     any_bare |= !point;
@@ -88,10 +88,11 @@ static Verdict read_numbers(Interpreter *interpreter) {
   const Cells *cells = interpreter->cells;
   size_t unfit = 0, marked = 0;
   bool has_comma = memchr(cells->pool, ',', cells->pool_length) != NULL;
+  bool has_point = memchr(cells->pool, '.', cells->pool_length) != NULL;
   char mark_if_point = cells->mark_if_point;
-  if (!cells->mark_if_comma && points_look_like_thousands(cells))
+  if (has_point && !cells->mark_if_comma && points_look_like_thousands(cells))
     mark_if_point = '\0';
-  bool is_plain = !has_comma && mark_if_point == '.';
+  bool is_plain = !has_comma && (mark_if_point == '.' || !has_point);
   bool comma_suits = !is_plain && read_numerals(interpreter, ',', &unfit) == READ;
   bool point_suits = read_numerals(interpreter, '.', &unfit) == READ;
   if (is_plain && !point_suits)
@@ -99,13 +100,12 @@ static Verdict read_numbers(Interpreter *interpreter) {
   if (!point_suits && !comma_suits)
     return UNSUITED;
   char mark = point_suits ? '.' : ',';
-  while (point_suits && comma_suits && marked < cells->count &&
-         !strpbrk(cells_text(cells, marked), ".,"))
-    marked++;
+  const char *text = cells->pool;
+  for (; point_suits && comma_suits && marked < cells->count && !strpbrk(text, ".,"); marked++)
+    text = cell_after(text);
   if (point_suits && comma_suits && marked < cells->count) {
-    bool is_comma = strchr(cells_text(cells, marked), ',') != NULL;
-    bool has_both = has_comma && memchr(cells->pool, '.', cells->pool_length);
-    mark = (char)(is_comma || has_both ? cells->mark_if_comma : mark_if_point);
+    bool is_comma = strchr(text, ',') != NULL;
+    mark = (char)(is_comma || (has_comma && has_point) ? cells->mark_if_comma : mark_if_point);
   }
   if (!mark) {
     cells_refuse(cells, marked,
@@ -124,9 +124,9 @@ static Verdict read_numbers(Interpreter *interpreter) {
 
 static Verdict read_moments(Interpreter *interpreter, DateOrder order, Moment *moments) {
   const Cells *cells = interpreter->cells;
-  for (size_t k = 0; k < cells->count; k++)
-    if (!date_read(&moments[k], cells_text(cells, k), order) ||
-        moments[k].has_day != moments[0].has_day)
+  const char *text = cells->pool;
+  for (size_t k = 0; k < cells->count; k++, text = cell_after(text))
+    if (!date_read(&moments[k], text, order) || moments[k].has_day != moments[0].has_day)
       return unsuited(interpreter, k, "a date");
   return READ;
 }
@@ -251,17 +251,17 @@ static bool refuse_stray(const Interpreter *interpreter) {
       {"^#([a-z/0]+[!?]|#+)$", "is a spreadsheet's error; fill in a value or delete the row"}};
   const Cells *cells = interpreter->cells;
   size_t stray = interpreter->stray;
-  if (cell_is_missing(cells_text(cells, stray)))
+  const char *text = cells_text(cells, stray);
+  if (cell_is_missing(text))
     return cells_refuse(cells, stray, "marks a missing value; fill it in or delete the row");
   for (size_t k = 0; k < G_N_ELEMENTS(causes); k++)
-    if (g_regex_match_simple(causes[k].pattern, cells_text(cells, stray),
-                             G_REGEX_RAW | G_REGEX_CASELESS, 0))
+    if (g_regex_match_simple(causes[k].pattern, text, G_REGEX_RAW | G_REGEX_CASELESS, 0))
       return cells_refuse(cells, stray, "%s", causes[k].message);
   if (stray > 0)
     return cells_refuse(cells, stray, "is not %s like those before it, such as '%.40s'",
                         interpreter->kind, cells_text(cells, stray - 1));
   return cells_refuse(cells, stray,
-                      cell_is_value(cells_text(cells, stray))
+                      cell_is_value(text)
                           ? "is no number or date in a known spelling; write it as -1234.5 or "
                             "2024-01-31 09:30:00"
                           : "is text, but numbers or dates follow it; if it is a title or a unit, "
@@ -287,6 +287,19 @@ static bool are_mostly_words(const char *const *labels, size_t count) {
   return words > WORDS_PER_VALUE * values;
 }
 
+/* Spares sorting a long column of values only to refuse the few words in it. */
+static bool has_few_words(const Cells *cells) {
+  g_autoptr(GHashTable) values = g_hash_table_new(g_str_hash, g_str_equal);
+  size_t words = 0;
+  const char *text = cells->pool;
+  for (size_t k = 0; k < cells->count && words <= JUDGED_LABELS; k++, text = cell_after(text))
+    if (!cell_is_value(text))
+      words += !cell_is_missing(text);
+    else if (g_hash_table_size(values) < JUDGED_LABELS / WORDS_PER_VALUE)
+      g_hash_table_add(values, (gpointer)text);
+  return words <= WORDS_PER_VALUE * (size_t)g_hash_table_size(values);
+}
+
 static bool read_words(Interpreter *interpreter) {
   const Cells *cells = interpreter->cells;
   size_t count = cells->count, distinct = 0;
@@ -294,8 +307,9 @@ static bool read_words(Interpreter *interpreter) {
                                   (GDestroyNotify)g_string_chunk_free);
   g_autofree const char **words = g_new(const char *, count);
   g_autofree SortItem *items = g_new(SortItem, 2 * count);
-  for (size_t k = 0; k < count; k++) {
-    words[k] = keep_word(store, cells_text(cells, k));
+  const char *text = cells->pool;
+  for (size_t k = 0; k < count; k++, text = cell_after(text)) {
+    words[k] = keep_word(store, text);
     if (!words[k])
       return cells_refuse(cells, k, "is not UTF-8; save the file as UTF-8");
     items[k].value = (int64_t)k;
@@ -313,8 +327,9 @@ static bool read_words(Interpreter *interpreter) {
 }
 
 bool cells_interpret(const Cells *cells, Data *data, Arena *arena) {
-  for (size_t k = 0; k < cells->count; k++)
-    if (!*cells_text(cells, k))
+  const char *text = cells->pool;
+  for (size_t k = 0; cells->empty_count; k++, text = cell_after(text))
+    if (!*text)
       return cells_refuse(cells, k, "is empty; fill it in or delete the row");
   Interpreter interpreter = {.cells = cells, .data = data, .arena = arena};
   data->count = cells->count;
@@ -324,5 +339,7 @@ bool cells_interpret(const Cells *cells, Data *data, Arena *arena) {
     return verdict == READ;
   data->is_real = false;
   verdict = read_dates(&interpreter);
-  return verdict == UNSUITED ? read_words(&interpreter) : verdict == READ;
+  if (verdict != UNSUITED)
+    return verdict == READ;
+  return has_few_words(cells) ? refuse_stray(&interpreter) : read_words(&interpreter);
 }

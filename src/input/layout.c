@@ -6,7 +6,7 @@
 
 #include <string.h>
 
-enum { SAMPLE_ROWS = 200, FIELD_LIMIT = 100000, LISTED_COLUMNS = 30 };
+enum { SAMPLE_ROWS = 200, SAMPLE_FIELDS = 1000000, FIELD_LIMIT = 100000, LISTED_COLUMNS = 30 };
 
 typedef struct {
   const char **fields;
@@ -21,28 +21,43 @@ typedef struct {
   Arena *arena;
   char separator;
   Row rows[SAMPLE_ROWS];
-  size_t count;
+  size_t count, field_count;
+  bool is_too_wide;
   size_t usual_width, usual_count; /* the commonest width above 1 */
   size_t usual_filled;
 } Sample;
 
+/* Empty fields wait for one that is not, so that empty rows take no memory. */
+static void pad_row(Sample *sample, Row *row, size_t count) {
+  for (size_t stored = row->filled; stored < count;)
+    *ARENA_PUSH(sample->arena, row->fields, stored) = "";
+}
+
 static void sample_field(SheetReader *reader, const char *text, size_t length) {
   Sample *sample = (Sample *)reader;
   Row *row = &sample->rows[sample->count];
+  sample->is_too_wide |= row->width == FIELD_LIMIT;
   if (row->width == FIELD_LIMIT)
     return;
-  row->first_field = reader->field - row->width;
-  *ARENA_PUSH(sample->arena, row->fields, row->width) =
-      length ? arena_own(sample->arena, g_utf8_make_valid(text, (gssize)length), g_free) : "";
-  row->filled = length ? row->width : row->filled;
+  row->first_field = reader->field - row->width++;
+  if (length == 0)
+    return;
+  pad_row(sample, row, row->width);
+  row->filled = row->width;
+  row->fields[row->width - 1] =
+      arena_own(sample->arena, g_utf8_make_valid(text, (gssize)length), g_free);
 }
 
 static void sample_row(SheetReader *reader) {
   Sample *sample = (Sample *)reader;
-  if (sample->rows[sample->count].filled)
-    reader->done = ++sample->count == SAMPLE_ROWS;
-  else
-    sample->rows[sample->count] = (Row){0};
+  Row *row = &sample->rows[sample->count];
+  if (!row->filled) {
+    *row = (Row){0};
+    return;
+  }
+  pad_row(sample, row, row->width);
+  sample->field_count += row->width;
+  reader->done = ++sample->count == SAMPLE_ROWS || sample->field_count >= SAMPLE_FIELDS;
 }
 
 static Sample *take_sample(Arena *arena, Sheet *sheet, char separator) {
@@ -300,6 +315,12 @@ bool layout_find(Layout *layout, Sheet *sheet, const Expr *choice) {
   const Sample *sample = choose_separator(arena, sheet, name);
   if (sample->count == 0) {
     diagnose_error(sheet->diagnostics, choice->span, "'%s' is empty", sheet->path);
+    return false;
+  }
+  if (sample->is_too_wide) {
+    diagnose_error(sheet->diagnostics, choice->span,
+                   "'%s' has more columns than the limit of %d; rows(...) reads long lines",
+                   sheet->path, FIELD_LIMIT);
     return false;
   }
   const Row *top = (name ? find_by_name : find_by_number)(layout, sheet, sample, choice);

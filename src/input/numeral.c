@@ -17,8 +17,6 @@ typedef struct {
   uint64_t value; /* wraps round after 19 digits */
 } Digits;
 
-static bool is_digit(char c) { return c >= '0' && c <= '9'; }
-
 /* Passes over `prefix` if it is there. */
 static inline bool take(const char **at, const char *prefix) {
   size_t length = 0;
@@ -30,7 +28,7 @@ static inline bool take(const char **at, const char *prefix) {
 }
 
 /* Returns whether it was a minus. */
-static bool take_sign(const char **at) {
+static inline bool take_sign(const char **at) {
   return !take(at, "+") && (take(at, "-") || take(at, "−"));
 }
 
@@ -38,7 +36,7 @@ static inline size_t take_digits(const char **at, Digits *digits) {
   const char *start = *at, *next = start;
   size_t count = digits->count;
   uint64_t value = digits->value;
-  for (; is_digit(*next) && count < DIGITS_LIMIT; next++) {
+  for (; g_ascii_isdigit(*next) && count < DIGITS_LIMIT; next++) {
     digits->text[count++] = *next;
     value = 10 * value + (uint64_t)(*next - '0');
   }
@@ -53,7 +51,7 @@ static bool take_thousands_separator(const char **at, char mark) {
   bool found = (take(&next, mark == '.' ? "," : ".") || take(&next, " ") || take(&next, "'") ||
                 take(&next, "’") || take(&next, "\u00a0") || take(&next, "\u202f") ||
                 take(&next, "\u2009")) &&
-               is_digit(*next);
+               g_ascii_isdigit(*next);
   *at = found ? next : *at;
   return found;
 }
@@ -76,10 +74,10 @@ static bool take_exponent(const char **at, long *exponent) {
     return false;
   const char *next = *at + 1;
   bool negative = take_sign(&next);
-  if (!is_digit(*next))
+  if (!g_ascii_isdigit(*next))
     return false;
   long size = 0;
-  for (; is_digit(*next); next++)
+  for (; g_ascii_isdigit(*next); next++)
     size = MIN(10 * size + (*next - '0'), 99999);
   *exponent += negative ? -size : size;
   *at = next;
@@ -170,7 +168,7 @@ NumeralStyle numeral_style_of(const char *text, char mark) {
     next += *next == ' ' ? 1 : g_str_has_prefix(next, "\u00a0") ? 2 : 0;
     g_strlcpy(style.before, text, (size_t)(next - text) + 1);
   }
-  while (after > text && !is_digit(after[-1]))
+  while (after > text && !g_ascii_isdigit(after[-1]))
     after--;
   if (after > text && (size_t)(end - after) < sizeof style.after && is_unit(after))
     g_strlcpy(style.after, after, sizeof style.after);

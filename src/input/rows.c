@@ -24,8 +24,8 @@ static void read_row(SheetReader *reader) {
   RowsReader *rows = (RowsReader *)reader;
   Cells *cells = rows->cells;
   size_t start = g_array_index(rows->starts, size_t, rows->starts->len - 1);
-  while (cells->count > start && !*cells_text(cells, cells->count - 1))
-    cells->count--;
+  while (cells->count > start && !*cells_last(cells))
+    cells_drop_last(cells);
   if (cells->count > start)
     g_array_append_val(rows->starts, cells->count);
 }
@@ -147,7 +147,7 @@ bool data_read_rows(Data *data, Arena *arena, const Expr *expr, Diagnostics *dia
   const Expr *file = expr->args[0];
   const char *path = span_resolve_path(arena, file->span, file->text);
   g_autoptr(GPtrArray) paths = data_matching_files(path, file->text);
-  g_autoptr(Cells) cells = cells_new();
+  g_autoptr(Cells) cells = cells_new(1);
   RowsReader rows = {.cells = cells,
                      .starts = arena_own(arena, g_array_new(FALSE, FALSE, sizeof(size_t)),
                                          (GDestroyNotify)g_array_unref)};

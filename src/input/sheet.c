@@ -12,16 +12,24 @@ void sheet_free(Sheet *sheet) {
   g_free(sheet);
 }
 
-/* A Source is cleaned text, so offsets into it are the lengths of cleaned beginnings. */
-static const Source *beginning(Arena *arena, const Sheet *sheet, size_t length) {
-  g_autofree char *text = g_strndup(sheet->text, length);
+static Source *piece(Arena *arena, const Sheet *sheet, size_t start, size_t end) {
+  g_autofree char *text = g_strndup(sheet->text + start, end - start);
   return source_new(arena, sheet->path, text);
 }
 
 Span sheet_span(const Sheet *sheet, size_t start, size_t end) {
+  const char *text = sheet->text;
+  size_t line = start;
+  while (line > 0 && text[line - 1] != '\n' && text[line - 1] != '\r')
+    line--;
+  Source *source = piece(sheet->arena, sheet, line, end + strcspn(text + end, "\r\n"));
+  size_t lines = 0;
+  for (size_t at = 0; at < line; at++)
+    lines += text[at] == '\n' || (text[at] == '\r' && text[at + 1] != '\n');
+  source->lines_before = lines;
+  /* A Source is cleaned text, so an offset into it is the length of a cleaned beginning. */
   g_autoptr(Arena) scratch = arena_new();
-  const Source *source = beginning(sheet->arena, sheet, end + strcspn(sheet->text + end, "\r\n"));
-  size_t clean_start = MIN(beginning(scratch, sheet, start)->length, source->length);
+  size_t clean_start = MIN(piece(scratch, sheet, line, start)->length, source->length);
   return (Span){source, clean_start, MIN(clean_start + end - start, source->length)};
 }
 
@@ -128,7 +136,8 @@ static struct csv_parser start_parser(const Sheet *sheet, unsigned char options)
   struct csv_parser parser;
   csv_init(&parser, options);
   csv_set_delim(&parser, (unsigned char)sheet->separator);
-  csv_set_blk_size(&parser, 1 << 20);
+  /* Its buffer for a field grows by this much at a time. */
+  csv_set_blk_size(&parser, MAX(sheet->length / 16, 128));
   return parser;
 }
 

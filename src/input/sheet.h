@@ -43,7 +43,8 @@ bool sheet_scan(const Sheet *sheet, SheetReader *reader);
 void sheet_skim(const Sheet *sheet, SheetReader *reader);
 
 Span sheet_locate(const Sheet *sheet, size_t field);
-/* The place of the bytes [start, end). It copies all before them, so it is for one message. */
+/* The place of the bytes [start, end). It counts the lines before them, so it is for one message.
+ */
 Span sheet_span(const Sheet *sheet, size_t start, size_t end);
 /* The bytes of the white space or no-break space that starts a text, or 0. */
 size_t sheet_blank_at(const char *text, size_t length);

@@ -57,8 +57,10 @@ static bool add_multiples(Wide *sums, uint64_t factor, const uint64_t *counts, s
 
 bool cell_add_run(Cell *cell, const CellShape *shape, const CountedRun *run) {
   cell->runs++;
-  uint64_t unit = MAX(shape->unit, 1), weight = run->weight * unit;
-  cell->weights[run->group] += weight;
+  uint64_t unit = MAX(shape->unit, 1), weight = 0;
+  if (__builtin_mul_overflow(run->weight, unit, &weight) ||
+      __builtin_add_overflow(cell->weights[run->group], weight, &cell->weights[run->group]))
+    return false;
   keep(cell, shape, hash_mix(run->number + HASH_STEP * (uint64_t)cell->n), run->free_counts, unit);
   bool fits = add_multiples(cell_sums(cell, shape, run->group), run->weight, run->free_counts,
                             shape->free_count);
@@ -75,7 +77,8 @@ bool cell_merge(Cell *cell, const CellShape *shape, const Cell *other) {
   bool overflow = false;
   cell->runs += other->runs;
   for (size_t group = 0; group < CELL_GROUPS; group++)
-    cell->weights[group] += other->weights[group];
+    overflow |=
+        __builtin_add_overflow(cell->weights[group], other->weights[group], &cell->weights[group]);
   for (size_t k = 0; k < sum_count(shape); k++)
     overflow |= __builtin_add_overflow(cell->data[k], other->data[k], &cell->data[k]);
   for (size_t k = 0; k < other->kept_count; k++)

@@ -76,12 +76,11 @@ static Model *parse(Arena *arena, char *text, const char **problem) {
 Model *model_load(Arena *arena, const char *path, Diagnostics *diagnostics) {
   g_autofree char *text = NULL;
   g_autoptr(GError) error = NULL;
-  bool is_empty = false;
   const char *problem = "it is no model; 'mla run SPEC --save FILE' makes one";
   Model *model = NULL;
   if (access(path, R_OK) != 0)
     problem = g_strerror(errno);
-  else if (starts_as_model(path, &is_empty) && g_file_get_contents(path, &text, NULL, &error))
+  else if (model_is_file(path) && g_file_get_contents(path, &text, NULL, &error))
     model = parse(arena, text, &problem);
   if (!model)
     diagnose_error(diagnostics, NO_SPAN, "cannot read '%s': %s", path,

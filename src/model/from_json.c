@@ -48,6 +48,10 @@ static size_t index_at(Reader *reader, json_t *object, const char *key, size_t e
   return index_of(reader, json_object_get(object, key), end);
 }
 
+static int64_t size_at(Reader *reader, json_t *object) {
+  return (int64_t)index_at(reader, object, "n", SIZE_LARGEST + 1);
+}
+
 static bool flag_at(json_t *object, const char *key) {
   return json_is_true(json_object_get(object, key));
 }
@@ -90,7 +94,7 @@ static void read_mark(Reader *reader, Grammar *grammar, json_t *json) {
                .column = (uint32_t)json_integer_value(json_object_get(json, "column")),
                .scope = (uint32_t)json_integer_value(json_object_get(json, "scope")),
                .uncosted = flag_at(json, "uncosted")};
-  require(reader, mark.text || !mark.uncosted);
+  require(reader, mark.text || (!mark.uncosted && mark.selector != OP_TERMINAL));
   if (require(reader, mark.selector != OP_COUNT) &&
       require(reader, grammar->symbols[mark.terminal].terminal))
     grammar_add_mark(grammar, mark);
@@ -189,8 +193,7 @@ static Skips read_skips(Reader *reader, json_t *json) {
   if (!json_object_get(json, "skipped"))
     return skips;
   FOR_EACH (item, reader, json, "skipped") {
-    ARENA_PUSH(reader->arena, skips.items, skips.count)->n =
-        (int64_t)index_at(reader, item, "n", INT64_MAX);
+    ARENA_PUSH(reader->arena, skips.items, skips.count)->n = size_at(reader, item);
     skips.items[skips.count - 1].words = index_at(reader, item, "words", INT64_MAX);
   }
   return skips;
@@ -199,7 +202,7 @@ static Skips read_skips(Reader *reader, json_t *json) {
 static Specimen read_specimen(Reader *reader, json_t *json) {
   if (!json)
     return (Specimen){0};
-  Specimen specimen = {.n = (int64_t)index_at(reader, json, "n", INT64_MAX)};
+  Specimen specimen = {.n = size_at(reader, json)};
   FOR_EACH (item, reader, json, "parts") {
     SpecimenPart *part = ARENA_PUSH(reader->arena, specimen.parts, specimen.count);
     *part = (SpecimenPart){text_at(reader, item, "name"), flag_at(item, "ranked"), NULL, 0};
@@ -236,7 +239,7 @@ static Training read_training(Reader *reader, json_t *json, const ModelSubject *
                        .specimen = read_specimen(reader, json_object_get(json, "sample"))};
   int64_t last = 0;
   FOR_EACH (item, reader, json, "cells") {
-    int64_t n = (int64_t)index_at(reader, item, "n", INT64_MAX);
+    int64_t n = size_at(reader, item);
     const char *sums = json_string_value(json_object_get(item, "sums"));
     Cell *cell = sums ? cell_unpack(reader->arena, sums, &training.shape, n) : NULL;
     require(reader, cell && n > last);
@@ -296,7 +299,7 @@ static ModelAnalysis read_analysis(Reader *reader, json_t *json) {
     analysis.terms = index_at(reader, json, "terms", TERMS_LIMIT + 1);
   for (size_t k = 0; !reader->unsound && k < analysis.at.count; k++) {
     int64_t n = 0;
-    require(reader, expr_as_integer(analysis.at.items[k], &n) && n > 0);
+    require(reader, expr_as_integer(analysis.at.items[k], &n) && n > 0 && n <= SIZE_LARGEST);
   }
   FOR_EACH (item, reader, json, "inputs")
     *ARENA_PUSH(reader->arena, analysis.inputs, analysis.input_count) = text_of(reader, item);
@@ -308,7 +311,7 @@ static ModelAnalysis read_analysis(Reader *reader, json_t *json) {
 
 static Entropy read_entropy(Reader *reader, json_t *json) {
   Entropy entropy = {text_at(reader, json, "input"),
-                     (int64_t)index_at(reader, json, "n", INT64_MAX),
+                     size_at(reader, json),
                      index_at(reader, json, "positions", UINT32_MAX),
                      index_at(reader, json, "buckets", UINT32_MAX),
                      index_at(reader, json, "samples", INT64_MAX),

@@ -11,6 +11,9 @@
 
 enum { TERMS_LIMIT = 8 };
 
+/* Doubles hold every size exactly. */
+#define SIZE_LARGEST INT64_C(1000000000000000)
+
 typedef struct {
   const Expr **items;
   size_t count;

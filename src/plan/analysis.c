@@ -5,6 +5,8 @@
 #include "plan/sizes.h"
 #include "words/subject.h"
 
+enum { PAIR_LIMIT = 10000 };
+
 static const Shape shapes[] = {
     {"inputs", COUNT_NONE, COUNT_MANY, false, "= INPUT, ..."},
     {"sizes", COUNT_NONE, COUNT_MANY, false, "= 10..860 by 10"},
@@ -45,14 +47,11 @@ static Nodes values_of(const Builder *builder, const char *head) {
 }
 
 /* Results go by their names, so two of one name could not be told apart. */
-static bool is_repeated(const Context *context, Nodes nodes, size_t index) {
-  const char *label = node_label(context->arena, nodes.items[index]);
-  for (size_t k = 0; k < index; k++)
-    if (g_str_equal(label, node_label(context->arena, nodes.items[k]))) {
-      diagnose_error(context->diagnostics, nodes.items[index]->span, "this is listed twice");
-      return true;
-    }
-  return false;
+static bool is_repeated(const Context *context, GHashTable *labels, const Node *node) {
+  bool is_new = g_hash_table_add(labels, (gpointer)node_label(context->arena, node));
+  if (!is_new)
+    diagnose_error(context->diagnostics, node->span, "this is listed twice");
+  return !is_new;
 }
 
 static void add_input(Builder *builder, const Context *context, const Node *node,
@@ -73,8 +72,9 @@ static void add_inputs(Builder *builder) {
   Nodes nodes = values_of(builder, "inputs");
   builder->inputs = ARENA_ARRAY(context.arena, OpenInput, nodes.count + 1);
   builder->model->inputs = ARENA_ARRAY(context.arena, const char *, nodes.count + 1);
+  g_autoptr(GHashTable) labels = g_hash_table_new(g_str_hash, g_str_equal);
   for (size_t k = 0; k < nodes.count; k++)
-    if (!is_repeated(&context, nodes, k))
+    if (!is_repeated(&context, labels, nodes.items[k]))
       add_input(builder, &context, nodes.items[k], node_label(context.arena, nodes.items[k]));
   if (nodes.count)
     return;
@@ -82,6 +82,18 @@ static void add_inputs(Builder *builder) {
   *fallback = (Node){.kind = NODE_NAME, .span = builder->model->span, .text = "permutation"};
   context.scope = NULL;
   add_input(builder, &context, fallback, fallback->text);
+}
+
+static const Expr *lower_limit(const Builder *builder, const Node *node) {
+  const PlanAnalysis *plan = builder->plan;
+  const Expr *limit = context_lower(builder->context, node, KIND_FUNCTION);
+  bool sound = !limit || limit->kind != KIND_NUMBER || expr_value(limit, 0) >= 1;
+  for (size_t k = 0; limit && sound && k < plan->size_count; k++)
+    sound = expr_value(limit, (double)plan->sizes[k]) >= 1;
+  if (!sound)
+    diagnose_error(builder->context->diagnostics, node->span,
+                   "'limit' must be at least 1 at every size");
+  return limit;
 }
 
 static void add_training_settings(const Builder *builder) {
@@ -98,7 +110,7 @@ static void add_training_settings(const Builder *builder) {
   if (samples.count &&
       context_integer(context, samples.items[0], "'samples'", 1, PLAN_SAMPLES_LIMIT, &count))
     plan->samples = (uint64_t)count;
-  plan->limit = limit.count ? context_lower(context, limit.items[0], KIND_FUNCTION) : NULL;
+  plan->limit = limit.count ? lower_limit(builder, limit.items[0]) : NULL;
   Nodes precision = values_of(builder, "precision");
   const Expr *share =
       precision.count ? context_lower(context, *precision.items, KIND_NUMBER) : NULL;
@@ -157,10 +169,11 @@ static void add_named_costs(NamedCosts *costs, const Context *context, const Sco
     oldest_first = g_slist_prepend(oldest_first, (gpointer)scope->declaration);
   for (const GSList *link = oldest_first; link; link = link->next) {
     const Declaration *declaration = link->data;
-    const Declaration *visible = scope_find(context->own_costs, declaration->name);
-    if (declaration != (visible ? visible : scope_find(context->scope, declaration->name)) ||
-        declaration->kind != DECLARED_COST ||
+    if (declaration->kind != DECLARED_COST ||
         declaration->statement->targets.items[0]->children.count)
+      continue;
+    const Declaration *visible = scope_find(context->own_costs, declaration->name);
+    if (declaration != (visible ? visible : scope_find(context->scope, declaration->name)))
       continue;
     const Expr *expr = context_lower(context, declaration->statement->targets.items[0], KIND_FORM);
     if (expr)
@@ -313,6 +326,16 @@ static void add_baseline(const Builder *builder, Nodes uses) {
                  spelling.hint);
 }
 
+static bool check_pairs(const Model *model, const Builder *builder, size_t subject_count) {
+  size_t pairs = subject_count * MAX(values_of(builder, "inputs").count, 1);
+  for (size_t k = 0; k < model->analysis_count; k++)
+    pairs += model->analyses[k].subject_count * model->analyses[k].input_count;
+  if (pairs > PAIR_LIMIT)
+    diagnose_error(builder->context->diagnostics, builder->model->span,
+                   "a spec may analyze %d pairs of a program and an input at most", PAIR_LIMIT);
+  return pairs <= PAIR_LIMIT;
+}
+
 void analysis_add(Plan *plan, const Context *context, const Statement *statement) {
   Arena *arena = context->arena;
   size_t count = plan->model.analysis_count;
@@ -324,6 +347,8 @@ void analysis_add(Plan *plan, const Context *context, const Statement *statement
   };
   Nodes uses = statement->targets;
   builder.model->span = span_join(statement->head->span, nodes_span(uses));
+  if (!check_pairs(&plan->model, &builder, uses.count))
+    return;
   builder.model->subjects = ARENA_ARRAY(arena, ModelSubject, uses.count);
   builder.plan->subjects = ARENA_ARRAY(arena, PlanSubject, uses.count);
   add_inputs(&builder);
@@ -339,7 +364,8 @@ void analysis_add(Plan *plan, const Context *context, const Statement *statement
   add_baseline(&builder, uses);
   if (settings_find(builder.settings, "assume"))
     check_assumed(&builder);
+  g_autoptr(GHashTable) labels = g_hash_table_new(g_str_hash, g_str_equal);
   for (size_t k = 0; k < uses.count; k++)
-    if (!is_repeated(context, uses, k))
+    if (!is_repeated(context, labels, uses.items[k]))
       add_subject(&builder, uses.items[k]);
 }

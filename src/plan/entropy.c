@@ -6,6 +6,7 @@
 
 #include <math.h>
 
+enum { ESTIMATE_LIMIT = 100000 };
 static const int64_t default_size = 100;
 
 static const Shape shapes[] = {
@@ -48,6 +49,11 @@ static void add_input(Plan *plan, const Context *context, const Node *node, Stat
     int64_t n = own_sizes && !sizes.count ? own_sizes[k] : default_size;
     if (sizes.count)
       expr_as_integer(sizes.items[k], &n);
+    if (plan->entropy_count == ESTIMATE_LIMIT) {
+      diagnose_error(context->diagnostics, node->span,
+                     "a spec may estimate %d entropies at most; give fewer sizes", ESTIMATE_LIMIT);
+      return;
+    }
     EntropyTask task = {
         .input = input,
         .name = node_label(arena, node),

@@ -209,7 +209,8 @@ static void load_statement(Loader *loader, Context *context, const Statement *st
   } else if (!shape || !shape_check(context, statement, shape)) {
     return;
   } else if (statement_is(statement, "import")) {
-    for (size_t k = 0; k < statement->targets.count; k++)
+    for (size_t k = 0; k < statement->targets.count && loader->statement_count <= STATEMENT_LIMIT;
+         k++)
       import(loader, context, statement->targets.items[k], depth);
   } else if (depth == 0) {
     (statement_is(statement, "entropy") ? entropy_add : analysis_add)(loader->plan, context,
@@ -226,6 +227,8 @@ static const Scope *load(Loader *loader, Context context, const Source *source, 
   g_checksum_update(loader->plan->texts, (const guchar *)source->text, (gssize)source->length + 1);
   Statements statements = syntax_parse(context.arena, source, context.diagnostics);
   for (size_t k = 0; k < statements.count; k++) {
+    if (context.diagnostics->error_count && diagnostics_are_full(context.diagnostics))
+      break;
     loader->statement_count +=
         1 + statements.items[k]->block.count + statements.items[k]->targets.count / 2;
     if (loader->statement_count <= STATEMENT_LIMIT)

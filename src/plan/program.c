@@ -159,7 +159,8 @@ static void report_no_program(const Context *context, const Node *use) {
   bool is_name = use->kind == NODE_NAME || use->kind == NODE_CALL;
   const Declaration *other = is_name ? scope_find(context->scope, use->text) : NULL;
   Spelling spelling = spelling_start(is_name ? use->text : "");
-  for (const Scope *link = context->scope; link; link = link->next)
+  for (const Scope *link = context->scope; link && !diagnostics_are_full(context->diagnostics);
+       link = link->next)
     if (link->declaration->kind == DECLARED_PROGRAM)
       spelling_offer(&spelling, link->declaration->name);
   if (!is_name)

@@ -21,6 +21,7 @@ typedef struct {
   size_t next_letter;  /* for what is not ASCII */
   size_t size_terminal;
   bool is_scheme;
+  bool is_broken; /* it uses a name whose mistake was reported before */
 } Builder;
 
 #define NO_SYMBOL SIZE_MAX
@@ -76,6 +77,7 @@ static void add_block(Builder *builder, const Statement *setting) {
     return;
   Node call = {NODE_CALL, nodes_span(setting->values), "line", setting->values, 1};
   const Expr *lines = context_lower(context, &call, KIND_FORM);
+  builder->is_broken |= !lines;
   if (find_symbol(builder, name->text) != NO_SYMBOL)
     diagnose_error(builder->diagnostics, name->span, "'%s' already names a block or a rule",
                    name->text);
@@ -150,7 +152,8 @@ static size_t named_symbol(Builder *builder, const Node *node) {
   if (symbol != NO_SYMBOL)
     return symbol;
   Spelling spelling = spelling_start(node->text);
-  for (size_t k = 0; k < builder->grammar->symbol_count; k++)
+  for (size_t k = 0;
+       !diagnostics_are_full(builder->diagnostics) && k < builder->grammar->symbol_count; k++)
     if (builder->grammar->symbols[k].name)
       spelling_offer(&spelling, builder->grammar->symbols[k].name);
   diagnose_error(builder->diagnostics, node->span, "'%s' has no rule%s", node->text,
@@ -190,14 +193,14 @@ static void add_rule(Builder *builder, const Statement *statement, const Alterna
                    "a scheme's probabilities are trained for each depth, and cannot be given");
     given = NULL;
   }
-  size_t rule = grammar_add_rule(
-      builder->grammar,
-      (Rule){.left = find_symbol(builder, statement->head->text),
-             .right = right,
-             .length = length,
-             .steps = builder->is_scheme ? steps : NULL,
-             .given =
-                 given ? context_lower(&builder->program->context, given, KIND_NUMBER) : NULL});
+  const Expr *value = given ? context_lower(&builder->program->context, given, KIND_NUMBER) : NULL;
+  builder->is_broken |= given && !value;
+  size_t rule =
+      grammar_add_rule(builder->grammar, (Rule){.left = find_symbol(builder, statement->head->text),
+                                                .right = right,
+                                                .length = length,
+                                                .steps = builder->is_scheme ? steps : NULL,
+                                                .given = value});
   size_t count = rule;
   *ARENA_PUSH(builder->arena, builder->encoding->rule_spans, count) = alternative->span;
   *ARENA_PUSH(builder->arena, builder->alternatives, rule) = alternative;
@@ -364,7 +367,7 @@ Encoding *rules_lower(const Program *program) {
   if (builder.is_scheme && encoding->grammar->rule_count > SCHEME_RULE_LIMIT)
     diagnose_error(diagnostics, encoding->span, "a scheme may have %d rules at most",
                    SCHEME_RULE_LIMIT);
-  if (diagnostics->error_count > errors || !builder.symbol_spans)
+  if (diagnostics->error_count > errors || builder.is_broken || !builder.symbol_spans)
     return NULL;
   settle_probabilities(&builder);
   check_useful(&builder);

@@ -1,18 +1,14 @@
 #include "plan/scope.h"
 
-/* A few lines that each use the one before twice could otherwise take for ever. */
-enum { EXPANSION_LIMIT = 200000 };
-
 Context context_start(Arena *arena, Diagnostics *diagnostics) {
-  return (Context){
-      .arena = arena, .diagnostics = diagnostics, .expansions = ARENA_NEW(arena, size_t)};
+  return (Context){.arena = arena, .diagnostics = diagnostics, .terms = ARENA_NEW(arena, size_t)};
 }
 
 const Scope *scope_add(Arena *arena, const Scope *scope, Declaration declaration) {
   Declaration *copy = ARENA_NEW(arena, Declaration);
   *copy = declaration;
   Scope *link = ARENA_NEW(arena, Scope);
-  *link = (Scope){copy, scope};
+  *link = (Scope){copy, scope, g_str_hash(declaration.name)};
   return link;
 }
 
@@ -24,7 +20,8 @@ const Scope *scope_add_value(Arena *arena, const Scope *scope, const char *name,
 }
 
 static const Scope *find_link(const Scope *scope, const char *name) {
-  while (scope && !g_str_equal(scope->declaration->name, name))
+  guint hash = g_str_hash(name);
+  while (scope && (scope->hash != hash || !g_str_equal(scope->declaration->name, name)))
     scope = scope->next;
   return scope;
 }
@@ -73,11 +70,11 @@ static const Expr *lower_argument(const Context *context, const Node *node) {
 }
 
 static bool check_expansion(const Context *inner, const Node *use) {
-  bool sound = ++*inner->expansions <= EXPANSION_LIMIT && inner->depth <= SYNTAX_DEPTH_LIMIT;
-  if (!sound && *inner->expansions <= EXPANSION_LIMIT + 1)
-    diagnose_error(inner->diagnostics, use->span,
-                   "this expression is too large once its names are written out");
-  return sound;
+  if (inner->depth <= SYNTAX_DEPTH_LIMIT)
+    return context_count(inner, use->span, 1);
+  diagnose_error(inner->diagnostics, use->span,
+                 "this expression is too large once its names are written out");
+  return false;
 }
 
 bool context_enter(Context *inner, const Context *outer, const Declaration *declaration,
@@ -120,7 +117,10 @@ static const Expr *lower_use(const Context *context, const Declaration *declarat
                              const Node *use) {
   switch (declaration->kind) {
   case DECLARED_VALUE:
-    return check_argument_count(context, declaration, use) ? declaration->value : NULL;
+    return check_argument_count(context, declaration, use) && declaration->value &&
+                   context_count(context, use->span, declaration->value->size)
+               ? declaration->value
+               : NULL;
   case DECLARED_INPUT:
     return write_out(context, declaration, use, NULL);
   case DECLARED_COST:
@@ -155,7 +155,13 @@ static void offer_names(const Lowering *lowering, Spelling *spelling) {
 }
 
 static Lowering lowering_in(const Context *context) {
-  return (Lowering){context->arena, context->diagnostics, resolve, offer_names, context, false};
+  return (Lowering){context->arena, context->diagnostics, resolve, offer_names,
+                    context,        context->terms,       false};
+}
+
+bool context_count(const Context *context, Span span, size_t terms) {
+  Lowering lowering = lowering_in(context);
+  return lowering_count(&lowering, span, terms);
 }
 
 const Expr *context_lower_any(const Context *context, const Node *node) {

@@ -32,6 +32,7 @@ typedef struct {
 struct Scope {
   const Declaration *declaration;
   const Scope *next;
+  guint hash; /* of the name */
 };
 
 /* Where an expression stands. */
@@ -41,7 +42,7 @@ typedef struct {
   const Scope *scope;
   const Scope *own_costs;            /* of the subject at hand; they win over other costs */
   size_t depth;                      /* of the declarations that are being written out */
-  size_t *expansions;                /* so far, in the whole spec */
+  size_t *terms;                     /* written out so far, in the whole spec */
   const char *const *module_folders; /* ends with NULL */
 } Context;
 
@@ -60,7 +61,8 @@ const Declaration *context_find(const Context *context, const Node *use, Declare
 bool context_enter(Context *inner, const Context *outer, const Declaration *declaration,
                    const Node *use);
 
-/* Like expr_lower and expr_lower_as. */
+/* Like lowering_count, expr_lower and expr_lower_as. */
+bool context_count(const Context *context, Span span, size_t terms);
 const Expr *context_lower_any(const Context *context, const Node *node);
 const Expr *context_lower(const Context *context, const Node *node, Kind wanted);
 /* A whole number within the bounds. `what` names it in the message. */

@@ -4,8 +4,6 @@
 #include <string.h>
 
 enum { SIZE_COUNT_LIMIT = 10000 };
-/* Doubles hold every size exactly. */
-static const int64_t largest_size = INT64_C(1000000000000000);
 
 static bool lower_size(const Context *context, const Node *node, int64_t *size) {
   if (node->kind == NODE_NUMBER && node->text[0] == '0' && strspn(node->text, "0123456789") == 3) {
@@ -13,7 +11,7 @@ static bool lower_size(const Context *context, const Node *node, int64_t *size) 
                    "a comma separates sizes, not thousands; write 1000 or 10^3");
     return false;
   }
-  return context_integer(context, node, "a size", 1, largest_size, size);
+  return context_integer(context, node, "a size", 1, SIZE_LARGEST, size);
 }
 
 static bool add_size(GArray *sizes, const Context *context, const Node *node, int64_t size) {
@@ -58,7 +56,7 @@ static bool add_range(GArray *sizes, const Context *context, const Node *range) 
                    "a step is written as 'by 10' or 'times 2', not with '%s'", range->text);
     return false;
   }
-  bool sound = !range->text || context_integer(context, ends[2], "a step", 1, largest_size, &step);
+  bool sound = !range->text || context_integer(context, ends[2], "a step", 1, SIZE_LARGEST, &step);
   for (int64_t size = first; sound && size <= last; size += step)
     sound = add_size(sizes, context, range, size);
   return sound;
@@ -79,6 +77,7 @@ Exprs sizes_lower(const Context *context, Nodes nodes) {
                  ? add_range(sizes, context, node)
                  : lower_size(context, node, &size) && add_size(sizes, context, node, size);
   }
+  sound = sound && (!nodes.count || context_count(context, nodes_span(nodes), sizes->len));
   g_array_sort(sizes, compare_sizes);
   Exprs result = {.span = nodes_span(nodes)};
   const int64_t *sorted = (const int64_t *)sizes->data;

@@ -14,6 +14,10 @@ typedef struct {
 #define PROGRAM(settings) "program p = \"p.mixal\" { " settings " }\nanalyze p"
 
 static const Case spec_cases[] = {
+    {ANALYZE("limit = 0"), "'limit' must be at least 1"},
+    {ANALYZE("limit = ln(n - 9); sizes = 5"), "'limit' must be at least 1"},
+    {SORTING "let a = 1/0\nencoding e of insertion { block B = a; S -> B | B S }\nanalyze e",
+     "division by zero"},
     {"", "no 'analyze' statement"},
     {"analyse p", "1:1: error: 'analyse' is no statement; did you mean 'analyze'?"},
     {"import sortign", "1:8: error: there is no module ... did you mean 'sorting'?"},
@@ -84,6 +88,60 @@ static void test_doubling_names(void) {
   workspace_refuses(workspace, spec->str, STATUS_MISTAKE, "too large once its names are written");
 }
 
+/* `piece`, with each @ as its number, `count` times between `head` and `tail`. */
+static const char *repeated(Arena *arena, const char *head, const char *piece, int count,
+                            const char *tail) {
+  GString *text = g_string_new(head);
+  for (int k = 1; k <= count; k++)
+    for (const char *at = piece; *at; at++)
+      if (*at == '@')
+        g_string_append_printf(text, "%d", k);
+      else
+        g_string_append_c(text, *at);
+  return arena_take_string(arena, g_string_append(text, tail));
+}
+
+static void test_limits(void) {
+  static const struct {
+    const char *head, *piece;
+    int count;
+    const char *tail, *message;
+  } cases[] = {{"", ";", 1000001, "", "1000000 names, numbers, strings and signs at most"},
+               {"basis b = ", "n,", 10000, "1", "a list may have 10000 items at most"},
+               {"let a = n", "+n", 900,
+                "\nlet b = a+a+a+a+a+a+a+a+a\nlet c = b+b+b+b+b\n"
+                "basis d = c,c,c,c,c,c,c,c,c,c,c,c,c,c,c,c,c,c,c,c,c,c,c,c,c,c,c,c,c,c",
+                "the limit is 2000000 terms"},
+               {SORTING "analyze insertion, bubble { inputs = ", "each(@), ", 5000, "permutation }",
+                "10000 pairs of a program and an input at most"},
+               /* Warnings leave room for an error. */
+               {"encoding e { S -> \"a\"\n", "T@ -> \"b\"\n", 40, "}\nanalyze e\nanalyze f",
+                "further warnings are left out ... no program or encoding 'f'"}};
+  g_autoptr(Workspace) workspace = workspace_new();
+  for (size_t k = 0; k < G_N_ELEMENTS(cases); k++)
+    workspace_refuses(
+        workspace,
+        repeated(workspace->arena, cases[k].head, cases[k].piece, cases[k].count, cases[k].tail),
+        STATUS_MISTAKE, cases[k].message);
+  workspace_write(workspace, "wide.csv", repeated(workspace->arena, "", "1,", 100000, "1"));
+  workspace_refuses(workspace, "entropy column(\"wide.csv\", 1)", STATUS_MISTAKE,
+                    "more columns than the limit of 100000");
+}
+
+static void test_out_of_memory(void) {
+  g_autoptr(Workspace) workspace = workspace_new();
+  if (workspace_shell(workspace, "ulimit -v 1000000; mla --version").status != 0) {
+    g_test_skip("a sanitizer needs more address space");
+    return;
+  }
+  workspace_write(workspace, "spec.mla",
+                  "input a { keys = permutation; b = sorted(each(uniform(0, 1), 10^8)) }\n" ANALYZE(
+                      "inputs = a; sizes = 5"));
+  Outcome outcome = workspace_shell(workspace, "ulimit -v 1000000; mla run spec.mla");
+  assert_contains(outcome.err, "mla: error: out of memory");
+  g_assert_cmpint(outcome.status, ==, STATUS_MISTAKE);
+}
+
 static const Case call_cases[] = {
     {"", "Usage: mla"},
     {"rnu x", "did you mean 'run'?"},
@@ -152,6 +210,8 @@ int main(int count, char **arguments) {
   g_test_init(&count, &arguments, NULL);
   g_test_add_func("/mistakes/specs", test_specs);
   g_test_add_func("/mistakes/doubling-names", test_doubling_names);
+  g_test_add_func("/mistakes/limits", test_limits);
+  g_test_add_func("/mistakes/out-of-memory", test_out_of_memory);
   g_test_add_func("/mistakes/calls", test_calls);
   g_test_add_func("/mistakes/endless-run", test_endless_run);
   g_test_add_func("/mistakes/leaving-memory", test_leaving_memory);

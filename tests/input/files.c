@@ -104,6 +104,27 @@ static void test_single_columns(void) {
   assert_contains(messages_text(arena, gap->diagnostics), "/t:3:1: warning: this row is empty");
 }
 
+static void test_unnamed_totals(void) {
+  g_autoptr(Arena) arena = arena_new();
+  Drawing *total = open_with(arena, "k,x\na,3\nb,4\nc,2\nd,5\nrazem,14\n", "column(\"t\", 2)");
+  g_assert_cmpstr(contents_of(total), ==, "3 4 2 5");
+  assert_contains(messages_text(arena, total->diagnostics), "/t:6:7: warning: this last value");
+  Drawing *doubling = open_with(arena, "1\n1\n2\n4\n8\n", "column(\"t\", 1)");
+  g_assert_cmpstr(contents_of(doubling), ==, "1 1 2 4 8");
+}
+
+/* A cell's place is worked out from the few that are noted. */
+static void test_places_after_uneven_rows(void) {
+  static const char *const cases[][3] = {
+      {"a,b\r\n1,2\r\n\r\n,\r\n# c\r\n3,4\r\n5,6\r\n7,x\r\n8,9", "column(\"t\", \"b\")", "/t:8:3:"},
+      {"a,b,\r1,2,\r3,4\r5,6,\ré,x\r", "column(\"t\", \"b\")", "/t:5:3:"},
+      {"1,2,,\n3,4,5,\n6,,7\n", "rows(\"t\")", "/t:3:3:"},
+      {"1  2 3\n\n4   5 x 6\n", "rows(\"t\")", "/t:3:7:"}};
+  g_autoptr(Arena) arena = arena_new();
+  for (size_t k = 0; k < G_N_ELEMENTS(cases); k++)
+    assert_contains(contents_of(open_with(arena, cases[k][0], cases[k][1])), cases[k][2]);
+}
+
 static void test_specs_in_utf16(void) {
   g_autoptr(Arena) arena = arena_new();
   const char *folder = new_folder(arena), *problem = NULL;
@@ -375,6 +396,8 @@ int main(int argc, char **argv) {
   g_test_init(&argc, &argv, NULL);
   g_test_add_func("/files/messy", test_messy_tables_read_as_clean_ones);
   g_test_add_func("/files/single-columns", test_single_columns);
+  g_test_add_func("/files/unnamed-totals", test_unnamed_totals);
+  g_test_add_func("/files/places", test_places_after_uneven_rows);
   g_test_add_func("/files/utf-16", test_specs_in_utf16);
   g_test_add_func("/files/values", test_values);
   g_test_add_func("/files/libraries", test_reals_dates_and_words_agree_with_libraries);
