@@ -174,7 +174,9 @@ MIX_INLINE bool step(Interpreter *interpreter, Decoded *line, MixEdge *edge) {
   }
   if (!sound)
     return false;
-  MixResult result = mix_execute(registers, machine->cells, machine->byte, instruction);
+  MixResult result = mix_address_fits(registers, machine->byte, instruction)
+                         ? mix_execute(registers, machine->cells, machine->byte, instruction)
+                         : MIX_ADDRESS_OVERFLOW;
   return G_LIKELY(result == MIX_DEFINED) || refuse_result(interpreter, instruction, result);
 }
 

@@ -15,7 +15,10 @@ void kernel_assume_within(int64_t value, int64_t largest);
 
 int64_t kernel_execute(MixRegisters *registers, void *cells, int64_t byte, int64_t address,
                        int64_t minus, int64_t index, int64_t field, int64_t code) {
-  return mix_execute(registers, cells, byte, (MixInstruction){address, minus, index, field, code});
+  MixInstruction instruction = {address, minus, index, field, code};
+  bool fits = mix_address_fits(registers, byte, instruction);
+  /* Without a branch between the two, so that no register has two possible values. */
+  return (mix_execute(registers, cells, byte, instruction) == MIX_DEFINED) & fits;
 }
 
 int64_t kernel_jumps(MixRegisters *registers, int64_t code, int64_t field, int64_t location) {

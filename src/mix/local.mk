@@ -5,7 +5,7 @@ libmla_a_SOURCES += src/mix/flow.c src/mix/flow.h src/mix/interpret.c src/mix/in
   src/mix/placement.c src/mix/placement.h src/mix/program.h src/mix/rules.c src/mix/semantics.h \
   src/mix/strategy.c src/mix/strategy.h src/mix/symbols.c src/mix/translate.c src/mix/translate.h \
   src/mix/word.h src/mix/alone.c src/mix/alone.h src/mix/characters.h src/mix/devices.c \
-  src/mix/devices.h src/mix/floating.h
+  src/mix/devices.h src/mix/floating.h src/mix/burst.c src/mix/burst.h src/mix/translator.h
 
 # The meaning of the instructions, as bitcode that translate.c embeds.
 EXTRA_DIST += src/mix/kernel.c

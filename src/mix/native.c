@@ -252,9 +252,9 @@ MixNativeOutcome mix_native_run(MixNative *native, MixMachine *machine, const Ru
       native->strategy->flow->word->passed = 0;
     memset(native->counters, 0, native->strategy->counter_count * sizeof *native->counters);
     int64_t detail = 0;
-    int64_t exit =
-        native->function(machine->cells, native->lines, native->guards, native->counters,
-                         &machine->registers, &detail, MIN(run->step_limit, INT64_MAX), machine);
+    int64_t exit = native->function(machine->cells, native->lines, native->guards, native->counters,
+                                    &machine->registers, &detail, MIN(run->step_limit, INT64_MAX),
+                                    layout->n, machine);
     if (exit == MIX_EXIT_LONG_WORD && !word_fault_too_long(fault))
       return MIX_NATIVE_FAULTED;
     if (exit == MIX_EXIT_DONE && native->strategy->flow->word)

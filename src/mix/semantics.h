@@ -285,6 +285,17 @@ MIX_INLINE MixResult mix_convert(MixRegisters *registers, int64_t byte, int64_t 
   return MIX_DEFINED;
 }
 
+MIX_INLINE bool mix_uses_address_as_number(int64_t code) {
+  return code == MIX_SHIFT || (code >= MIX_TRANSFER && code < MIX_COMPARE);
+}
+
+/* If not, the result is MIX_ADDRESS_OVERFLOW, whatever mix_execute says. */
+MIX_INLINE bool mix_address_fits(const MixRegisters *registers, int64_t byte,
+                                 MixInstruction instruction) {
+  return !instruction.index || !mix_uses_address_as_number(instruction.code) ||
+         mix_fits(byte, mix_address(registers, instruction), 2);
+}
+
 /* Any instruction but a jump, HLT, IN, OUT or IOC. No device is ever busy, so JBUS does nothing. */
 MIX_INLINE MixResult mix_execute(MixRegisters *registers, void *cells, int64_t byte,
                                  MixInstruction instruction) {
@@ -292,12 +303,9 @@ MIX_INLINE MixResult mix_execute(MixRegisters *registers, void *cells, int64_t b
   if (code == MIX_NOP || code == MIX_JBUS)
     return MIX_DEFINED;
   int64_t m = mix_address(registers, instruction);
-  if (code == MIX_SHIFT || (code >= MIX_TRANSFER && code < MIX_COMPARE)) {
-    if (instruction.index && !mix_fits(byte, m, 2))
-      return MIX_ADDRESS_OVERFLOW;
+  if (mix_uses_address_as_number(code))
     return code == MIX_SHIFT ? mix_shift(registers, byte, field, m)
                              : mix_transfer(registers, byte, instruction, m);
-  }
   if (code == MIX_MOVE)
     return mix_move(registers, cells, byte, m, field);
   if (code == MIX_SPECIAL)

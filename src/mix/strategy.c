@@ -28,12 +28,19 @@ MixRange mix_guard_range(const MixGuard *guard, int64_t byte, int64_t base, MixR
   return narrow(values, base, guard->writes, window);
 }
 
-/* The index register that a line changes, or 0. */
-static int64_t changed_index(const MixLine *line) {
+int64_t mix_changed_index(const MixLine *line) {
   int64_t code = line->instruction.code;
   bool sets =
       (code >= MIX_LOAD && code < MIX_STORE) || (code >= MIX_TRANSFER && code < MIX_COMPARE);
   return code == MIX_MOVE ? 1 : sets && mix_is_index(code % 8) ? code % 8 : 0;
+}
+
+int64_t mix_index_step(const MixLine *line) {
+  MixInstruction step = line->instruction;
+  if (!mix_changed_index(line) || step.code < MIX_TRANSFER || step.field > MIX_DEC || step.index ||
+      line->address_varies || line->patched)
+    return 0;
+  return step.field == MIX_DEC ? -step.address : step.address;
 }
 
 /* Flags the lines that can be reached other than from the line before. */
@@ -98,7 +105,7 @@ static void place_guards(Arena *arena, MixStrategy *strategy, const bool *entere
     for (size_t r = 0; entered[s] && r < G_N_ELEMENTS(since); r++)
       since[r] = s;
     guard_line(arena, strategy, s, since);
-    since[changed_index(&strategy->flow->lines[s])] = s + 1;
+    since[mix_changed_index(&strategy->flow->lines[s])] = s + 1;
   }
 }
 
@@ -129,10 +136,7 @@ static bool steps_register(const MixFlow *flow, const MixEdge *back, int64_t r) 
   size_t steps = 0, skipped_to = 0;
   for (size_t s = back->to; s <= back->from; s++) {
     const MixLine *line = &flow->lines[s];
-    MixInstruction step = line->instruction;
-    if (changed_index(line) == r &&
-        (steps++ > 0 || s < skipped_to || step.code < MIX_TRANSFER || step.field > MIX_DEC ||
-         step.index || !step.address || line->address_varies || line->patched))
+    if (mix_changed_index(line) == r && (steps++ > 0 || s < skipped_to || !mix_index_step(line)))
       return false;
     for (size_t e = flow->first[s]; e < flow->first[s + 1]; e++)
       if (mix_edge(flow, e)->to <= back->from)

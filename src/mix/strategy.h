@@ -62,6 +62,11 @@ static inline bool mix_range_is_empty(MixRange range) { return range.low > range
 static inline int64_t mix_range_size(MixRange range) { return MAX(range.high - range.low + 1, 0); }
 MixRange mix_range_hull(MixRange a, MixRange b);
 
+/* The index register that a line changes, or 0. */
+int64_t mix_changed_index(const MixLine *line);
+/* The constant that it adds to that register, or 0. */
+int64_t mix_index_step(const MixLine *line);
+
 /* The number of cells from its address on that a line reads or writes. Devices check their own. */
 static inline int64_t mix_cells_named(const MixLine *line) {
   return line->effect == MIX_MOVES ? line->instruction.field

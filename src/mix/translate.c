@@ -1,110 +1,20 @@
 #include "mix/translate.h"
 
-#include <string.h>
+#include "mix/burst.h"
 
 static const unsigned char kernel_bitcode[] = {
 #include "mix/kernel.inc"
 };
 
-/* The parameters of a MixFunction. */
-enum { CELLS, LINES, GUARDS, COUNTERS, REGISTERS, DETAIL, STEP_LIMIT, MACHINE, PARAMETER_COUNT };
-enum { REGISTER_SLOTS = sizeof(MixRegisters) / sizeof(int64_t) };
 enum { SHORT_PROGRAM = 200 }; /* instructions */
 static const char long_passes[] =
     "always-inline,function(sroa,early-cse,simplifycfg,instsimplify,simplifycfg,adce)";
-#define SLOT(Type, member) (offsetof(Type, member) / sizeof(int64_t))
-
-typedef LLVMValueRef Value;
-typedef LLVMBasicBlockRef Block;
-
-typedef struct {
-  const MixStrategy *strategy;
-  const MixFlow *flow;
-  LLVMContextRef context;
-  LLVMModuleRef module;
-  LLVMBuilderRef builder;
-  LLVMBuilderRef entry; /* for what is done once, before the program starts */
-  /* LLVM's time grows with the product of a function's length and the values that live throughout
-   * it. So a long program keeps its inputs and counters in memory, and gets no loop passes. */
-  bool is_long;
-  LLVMTypeRef integer;
-  Value function, cells, byte;
-  Value registers, counters; /* local arrays, which LLVM takes apart */
-  Value *words;              /* by statement: a local copy of the word, if it is patched */
-  Value traced;              /* the length of the word so far */
-  Block *blocks;             /* by statement */
-  Block give_up;
-} Translator;
-
-static Value constant(const Translator *t, int64_t value) {
-  return LLVMConstInt(t->integer, (unsigned long long)value, true);
-}
-
-static Value call_kernel(const Translator *t, LLVMBuilderRef builder, const char *name,
-                         Value *arguments) {
-  Value function = LLVMGetNamedFunction(t->module, name);
-  return LLVMBuildCall2(builder, LLVMGlobalGetValueType(function), function, arguments,
-                        LLVMCountParams(function), "");
-}
-#define CALL(t, name, ...) call_kernel(t, (t)->builder, "kernel_" name, (Value[]){__VA_ARGS__})
-
-static Value element(const Translator *t, LLVMBuilderRef builder, Value array, size_t k) {
-  return LLVMBuildInBoundsGEP2(builder, t->integer, array, (Value[]){constant(t, (int64_t)k)}, 1,
-                               "");
-}
-
-static Value load(const Translator *t, Value array, size_t k) {
-  return LLVMBuildLoad2(t->builder, t->integer, element(t, t->builder, array, k), "");
-}
-
-static void store(const Translator *t, Value array, size_t k, Value value) {
-  LLVMBuildStore(t->builder, value, element(t, t->builder, array, k));
-}
-
-/* Where to compute what is the same throughout a run. */
-static LLVMBuilderRef invariant(const Translator *t) { return t->is_long ? t->builder : t->entry; }
-
-static Value input(const Translator *t, unsigned parameter, size_t k) {
-  return LLVMBuildLoad2(invariant(t), t->integer,
-                        element(t, invariant(t), LLVMGetParam(t->function, parameter), k), "");
-}
-
-static Value line_input(const Translator *t, size_t s, size_t slot) {
-  return input(t, LINES, s * sizeof(MixLineInput) / sizeof(int64_t) + slot);
-}
-
-static Value guard_input(const Translator *t, size_t g, size_t slot) {
-  return input(t, GUARDS, g * sizeof(MixGuardInput) / sizeof(int64_t) + slot);
-}
 
 static Value new_local(const Translator *t, size_t count, const char *name) {
   Value local = LLVMBuildAlloca(t->entry, LLVMArrayType(t->integer, (unsigned)count), name);
   for (size_t k = 0; k < count; k++)
     LLVMBuildStore(t->entry, constant(t, 0), element(t, t->entry, local, k));
   return local;
-}
-
-static Block new_block(const Translator *t, const char *name) {
-  return LLVMAppendBasicBlockInContext(t->context, t->function, name);
-}
-
-static Value equal(const Translator *t, Value a, Value b) {
-  return LLVMBuildICmp(t->builder, LLVMIntEQ, a, b, "");
-}
-
-/* Goes on if `condition` holds, as it nearly always does. */
-static void require(const Translator *t, Value condition, Block otherwise) {
-  static const char name[] = "branch_weights";
-  LLVMTypeRef weight = LLVMInt32TypeInContext(t->context);
-  Block next = new_block(t, "");
-  LLVMMetadataRef weights[] = {LLVMMDStringInContext2(t->context, name, strlen(name)),
-                               LLVMValueAsMetadata(LLVMConstInt(weight, 1 << 20, false)),
-                               LLVMValueAsMetadata(LLVMConstInt(weight, 1, false))};
-  LLVMSetMetadata(LLVMBuildCondBr(t->builder, condition, next, otherwise),
-                  LLVMGetMDKindIDInContext(t->context, "prof", strlen("prof")),
-                  LLVMMetadataAsValue(t->context, LLVMMDNodeInContext2(t->context, weights,
-                                                                       G_N_ELEMENTS(weights))));
-  LLVMPositionBuilderAtEnd(t->builder, next);
 }
 
 static Block new_exit(const Translator *t, const char *name, size_t exit, Value detail) {
@@ -116,56 +26,14 @@ static Block new_exit(const Translator *t, const char *name, size_t exit, Value 
   return block;
 }
 
-static Value location_of(const Translator *t, size_t s) {
-  return t->flow->lines[s].location_varies ? line_input(t, s, SLOT(MixLineInput, location))
-                                           : constant(t, t->flow->reference->locations[s]);
-}
-
-/* Applies a kernel function to the word that line s now has. */
-static Value decode(const Translator *t, size_t s, const char *name, int64_t if_fixed) {
-  const MixLine *line = &t->flow->lines[s];
-  if (line->patched)
-    return call_kernel(t, t->builder, name, (Value[]){t->byte, load(t, t->words[s], 0)});
-  if (line->address_varies)
-    return call_kernel(t, invariant(t), name,
-                       (Value[]){t->byte, line_input(t, s, SLOT(MixLineInput, word))});
-  return constant(t, if_fixed);
-}
-
-static Value address_of(const Translator *t, size_t s) {
-  return decode(t, s, "kernel_address", t->flow->lines[s].instruction.address);
-}
-
-static Value index_register(const Translator *t, int64_t r) {
-  return load(t, t->registers, SLOT(MixRegisters, index) + (size_t)r);
-}
-
-static Value indexed_address(const Translator *t, size_t s) {
-  return LLVMBuildNSWAdd(t->builder, address_of(t, s),
-                         index_register(t, t->flow->lines[s].instruction.index), "");
-}
-
 static void test_guard(const Translator *t, size_t s, size_t g) {
   const MixGuard *guard = g == MIX_NONE ? NULL : &t->strategy->guards[g];
   if (!guard || guard->line != s)
     return;
-  const MixLine *line = &t->flow->lines[s];
-  int64_t byte = t->flow->program->byte;
-  Value value = guard->index ? index_register(t, guard->index) : indexed_address(t, s), low, count;
-  if (mix_range_is_empty(guard->writes) && !line->address_varies) {
-    MixRange range = mix_guard_range(
-        guard, byte, guard->from_address ? line->instruction.address : 0, guard->writes);
-    low = constant(t, range.low);
-    count = constant(t, mix_range_size(range));
-  } else {
-    low = guard_input(t, g, SLOT(MixGuardInput, low));
-    count = guard_input(t, g, SLOT(MixGuardInput, count));
-  }
-  require(
-      t, LLVMBuildICmp(t->builder, LLVMIntULT, LLVMBuildSub(t->builder, value, low, ""), count, ""),
-      new_exit(t, "outside", MIX_EXIT_FIRST_GUARD + g, value));
+  Value value = guarded_value(t, guard);
+  require(t, passes_guard(t, g, value), new_exit(t, "outside", MIX_EXIT_FIRST_GUARD + g, value));
   if (!t->is_long)
-    CALL(t, "assume_within", value, constant(t, mix_guard_limit(byte)));
+    assume_guarded(t, value);
 }
 
 /* After a store into an instruction: a new address is followed, and anything else is not. */
@@ -190,19 +58,9 @@ static void execute(const Translator *t, size_t s) {
   if (line->effect == MIX_COMPUTES && instruction.index && !instruction.address && !line->patched &&
       !line->address_varies)
     CALL(t, "assume_within", index_register(t, instruction.index), constant(t, byte * byte - 1));
-  Value result =
-      CALL(t, "execute", t->registers, t->cells, t->byte, address_of(t, s),
-           decode(t, s, "kernel_minus", instruction.minus), constant(t, instruction.index),
-           constant(t, instruction.field), constant(t, instruction.code));
-  require(t, equal(t, result, constant(t, MIX_DEFINED)), t->give_up);
+  require(t, perform(t, s, NULL), t->give_up);
   if (line->rewrites != MIX_NONE)
     follow_rewrite(t, s);
-}
-
-/* Returns MIX_NONE unless the edge is compiled. */
-static size_t edge_to(const Translator *t, size_t s, size_t to, bool taken) {
-  size_t e = mix_find_edge(t->flow, (MixEdge){s, to, t->flow->lines[s].action, taken});
-  return e != MIX_NONE && t->strategy->edges[e].compiled ? e : MIX_NONE;
 }
 
 /* An edge that leads back also answers for the bounded loops within its span. */
@@ -287,14 +145,13 @@ static void follow_edge(const Translator *t, size_t e) {
     LLVMBuildBr(t->builder, t->give_up);
     return;
   }
-  size_t counter = t->strategy->edges[e].counter;
-  if (counter != MIX_NONE)
-    store(t, t->counters, counter,
-          LLVMBuildNUWAdd(t->builder, load(t, t->counters, counter), constant(t, 1), ""));
+  count_edge(t, e, 1);
   if (t->strategy->edges[e].cycle_length && !t->strategy->edges[e].bounded)
     test_limit(t, e);
   if (t->strategy->edges[e].cycle_length)
     test_word(t);
+  if (t->strategy->edges[e].cycle_length && !t->is_long && !t->flow->word)
+    mix_add_bursts(t, e);
   LLVMBuildBr(t->builder, t->blocks[mix_edge(t->flow, e)->to]);
 }
 
@@ -329,11 +186,9 @@ static void follow_jump(const Translator *t, size_t s) {
 
 static void translate_jump(const Translator *t, size_t s) {
   const MixLine *line = &t->flow->lines[s];
-  Value taken = CALL(t, "jumps", t->registers, constant(t, line->instruction.code),
-                     constant(t, line->instruction.field), location_of(t, s));
-  Value goes_on = equal(t, taken, constant(t, false));
+  Value is_passed = goes_on(t, s);
   if (line->effect == MIX_BRANCHES)
-    follow_edge_if(t, goes_on, edge_to(t, s, line->next, false));
+    follow_edge_if(t, is_passed, edge_to(t, s, line->next, false));
   follow_jump(t, s);
 }
 
@@ -384,7 +239,7 @@ static void finish(const Translator *t, bool keep_registers) {
 
 static void declare_function(Translator *t) {
   static const char *const names[PARAMETER_COUNT] = {
-      "cells", "lines", "guards", "counters", "registers", "detail", "step_limit", "machine"};
+      "cells", "lines", "guards", "counters", "registers", "detail", "step_limit", "n", "machine"};
   for (Value kernel = LLVMGetFirstFunction(t->module); kernel; kernel = LLVMGetNextFunction(kernel))
     if (!LLVMIsDeclaration(kernel) && !jit_get_attribute(kernel, JIT_WHOLE_FUNCTION, "noinline")) {
       LLVMSetLinkage(kernel, LLVMInternalLinkage);
@@ -392,7 +247,7 @@ static void declare_function(Translator *t) {
     }
   LLVMTypeRef types[PARAMETER_COUNT];
   for (unsigned k = 0; k < PARAMETER_COUNT; k++)
-    types[k] = k == STEP_LIMIT ? t->integer : LLVMPointerTypeInContext(t->context, 0);
+    types[k] = k == STEP_LIMIT || k == SIZE ? t->integer : LLVMPointerTypeInContext(t->context, 0);
   t->function = LLVMAddFunction(t->module, MIX_FUNCTION_NAME,
                                 LLVMFunctionType(t->integer, types, PARAMETER_COUNT, false));
   jit_add_attribute(t->function, JIT_WHOLE_FUNCTION, "nounwind");

@@ -29,7 +29,7 @@ typedef struct {
  * is done. The detail is then the length of the word, if it is traced. */
 typedef int64_t (*MixFunction)(void *cells, const MixLineInput *lines, const MixGuardInput *guards,
                                uint64_t *counters, MixRegisters *registers, int64_t *detail,
-                               uint64_t step_limit, MixMachine *machine);
+                               uint64_t step_limit, int64_t n, MixMachine *machine);
 
 /* Returns the optimised module, or NULL after a report. It is faster without `keep_registers`,
  * and then leaves the registers alone. */

@@ -130,6 +130,54 @@ static void test_byte(const void *data) {
   g_assert_cmpint(declined, <=, native / 100);
 }
 
+/* A loop that steps through the keys, of the kind that is compiled to bursts of several rounds. */
+static void write_loop(const Author *author) {
+  static const char body[] =
+      "LDw KEY+d,4f|STw KEY+d,4f|LDX KEY+d,4\n STX KEY+d,4|ADD KEY+d,4|SUB KEY+df|ENT3 d,4|"
+      "INC2 30|LD2 KEY+d,4(5:5)\n INC3 0,2|INCX d,4|CMPA KEY+d,4\n JE 9F|JOV 9F|STJ KEY+d,4|"
+      "CMPA KEY+d,4\n JGE *+3\n ENT3 0,4\n LDA KEY+d,4|CMPX KEY+d,4\n JL *+2\n STX KEY+d,4";
+  bool upward = below(author, 2);
+  g_string_append_printf(author->code, " ENT4 %s\n1H NOP\n", upward ? "1" : "N");
+  for (int k = 0, step = below(author, 3); k < 3; k++) {
+    if (k == step)
+      expand(author, upward ? " INC4 1\n| INC4 3\n" : " DEC4 1\n| DEC4 2\n");
+    g_string_append_c(author->code, ' ');
+    expand(author, body);
+    g_string_append_c(author->code, '\n');
+  }
+  expand(author, upward ? " CMP4 =N=\n JL 1B\n| ENT5 -N,4\n J5NN 9F\n JMP 1B\n"
+                        : " J4P 1B\n| J4NP 9F,1\n JMP 1B\n");
+  g_string_append(author->code, "9H NOP\n");
+}
+
+static void test_loops(void) {
+  enum { SHORTEST = 120, LONGEST = 160 };
+  g_autoptr(GRand) random = g_rand_new_with_seed(2);
+  g_autoptr(GString) code = g_string_new(NULL);
+  Author author = {.random = random, .code = code};
+  int programs = g_test_slow() ? 1500 : 40, native = 0;
+  for (int count = 0; count < programs; count++) {
+    g_autoptr(Arena) arena = arena_new();
+    g_string_assign(code, "KEY EQU 1000\n ORIG 3000\nSTART LDA KEY+1\n LDX KEY+2\n");
+    write_loop(&author);
+    write_loop(&author);
+    Trial *trial = trial_new(arena, g_string_append(code, " HLT\n END START\n")->str);
+    trial->options.byte = (int[]){64, 100, 4096}[count % 3];
+    trial_store(trial, "KEY+1");
+    trial_build(trial);
+    g_assert_cmpstr(trial_messages(trial), ==, "");
+    Twins *twins = twins_new(trial, count % 2);
+    for (int64_t n = SHORTEST; n <= LONGEST; n++) {
+      int64_t keys[LONGEST];
+      for (int64_t k = 0; k < n; k++)
+        keys[k] = below(&author, n % 2 ? 40 : 1 << 29) - 9;
+      twins_run(twins, n, &(Keys){.length = (size_t)n, .integers = keys});
+      native += twins->ran_natively;
+    }
+  }
+  g_assert_cmpint(native, >, programs * (LONGEST - SHORTEST) / 2);
+}
+
 static void assert_mdk_agrees(Arena *arena, json_t *ours, const char *theirs) {
   g_autoptr(GRegex) word =
       g_regex_new("(?:r(\\w+)|0?(\\d{3,4})): ([+-]) [\\d ]+\\(0*(\\d+)\\)", 0, 0, NULL);
@@ -189,6 +237,7 @@ int main(int argc, char **argv) {
   g_test_add_data_func("/mix/random/64", GINT_TO_POINTER(64), test_byte);
   g_test_add_data_func("/mix/random/100", GINT_TO_POINTER(100), test_byte);
   g_test_add_data_func("/mix/random/4096", GINT_TO_POINTER(4096), test_byte);
+  g_test_add_func("/mix/random/loops", test_loops);
   g_test_add_func("/mix/random/mdk", test_mdk);
   return g_test_run();
 }
