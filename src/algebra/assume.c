@@ -205,16 +205,9 @@ static bool blame_rule(const Solver *solver, size_t rule, const char *problem) {
 /* Kirchhoff's law alone lets a loop turn although nothing enters it. */
 static bool check_reached(const Solver *solver, const bool *branches, const bool *used) {
   const Grammar *grammar = solver->kirchhoff->grammar;
-  Arena *arena = field_arena(solver->field);
-  Grammar *part = ARENA_NEW(arena, Grammar);
-  *part =
-      (Grammar){.arena = arena, .symbols = grammar->symbols, .symbol_count = grammar->symbol_count};
+  const bool *reached = kirchhoff_among(field_arena(solver->field), grammar, used)->useful;
   for (size_t r = 0; r < grammar->rule_count; r++)
-    if (used[r])
-      grammar_add_rule(part, grammar->rules[r]);
-  const bool *reached = kirchhoff_new(arena, part)->useful;
-  for (size_t r = 0; r < grammar->rule_count; r++)
-    if (used[r] && !*reached++ && branches[grammar->rules[r].left])
+    if (used[r] && !reached[r] && branches[grammar->rules[r].left])
       return blame_rule(solver, r, "though they let no run get there");
   return true;
 }

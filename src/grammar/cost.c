@@ -3,17 +3,12 @@
 #include "grammar/depth.h"
 #include "grammar/selector.h"
 
-static bool is_number(const Expr *expr, int64_t wanted) {
-  int64_t value = 0;
-  return expr_as_integer(expr, &value) && value == wanted;
-}
-
 static const Expr *sum_of(Arena *arena, const Expr *a, const Expr *b) {
-  return is_number(a, 0) ? b : expr_combine(arena, OP_ADD, a, b);
+  return expr_is_integer(a, 0) ? b : expr_combine(arena, OP_ADD, a, b);
 }
 
 static const Expr *product_of(Arena *arena, const Expr *a, const Expr *b) {
-  return is_number(a, 1) ? b : expr_combine(arena, OP_MULTIPLY, a, b);
+  return expr_is_integer(a, 1) ? b : expr_combine(arena, OP_MULTIPLY, a, b);
 }
 
 static void add_selector(Arena *arena, Cost *cost, const Expr *selector, const Expr *factor) {

@@ -2,13 +2,15 @@
 
 /* Binds each nonterminal to the first rule found that finishes it, and flags the rules all of
  * whose symbols can finish. */
-static size_t bind_rules(Arena *arena, const Grammar *grammar, size_t *bound, bool *finishes) {
+static size_t bind_rules(Arena *arena, const Grammar *grammar, const bool *allowed, size_t *bound,
+                         bool *finishes) {
   RuleIndex uses = grammar_index_right(arena, grammar);
   size_t *waiting = ARENA_ARRAY(arena, size_t, grammar->rule_count);
   size_t *queue = ARENA_ARRAY(arena, size_t, grammar->rule_count);
   bool *is_bound = ARENA_ARRAY(arena, bool, grammar->symbol_count);
   size_t queued = 0, bound_count = 0;
   for (size_t r = 0; r < grammar->rule_count; r++) {
+    waiting[r] = allowed && !allowed[r];
     for (size_t k = 0; k < grammar->rules[r].length; k++)
       waiting[r] += !grammar->symbols[grammar->rules[r].right[k]].terminal;
     if (waiting[r] == 0)
@@ -47,6 +49,10 @@ static void flag_reachable(Arena *arena, const Grammar *grammar, const bool *fin
 }
 
 const Kirchhoff *kirchhoff_new(Arena *arena, const Grammar *grammar) {
+  return kirchhoff_among(arena, grammar, NULL);
+}
+
+const Kirchhoff *kirchhoff_among(Arena *arena, const Grammar *grammar, const bool *allowed) {
   g_autoptr(Arena) scratch = arena_new();
   size_t rule_count = grammar->rule_count;
   Kirchhoff *law = ARENA_NEW(arena, Kirchhoff);
@@ -56,7 +62,7 @@ const Kirchhoff *kirchhoff_new(Arena *arena, const Grammar *grammar) {
                      .bound_rules = ARENA_ARRAY(arena, size_t, rule_count)};
   bool *finishes = law->finishes = ARENA_ARRAY(arena, bool, rule_count);
   bool *is_bound = ARENA_ARRAY(scratch, bool, rule_count);
-  size_t candidates = bind_rules(scratch, grammar, law->bound_rules, finishes);
+  size_t candidates = bind_rules(scratch, grammar, allowed, law->bound_rules, finishes);
   flag_reachable(scratch, grammar, finishes, law->useful);
   for (size_t k = 0; k < candidates; k++) {
     is_bound[law->bound_rules[k]] = true;
@@ -89,6 +95,19 @@ bool form_is_constant(Form form) {
     if (mpq_sgn(form.weights + k) != 0)
       return false;
   return true;
+}
+
+bool form_follows(Form form, Form other) {
+  g_autoptr(Arena) scratch = arena_new();
+  Form rest = form_new(scratch, form.count);
+  mpq_ptr factor = arena_rationals(scratch, 1);
+  mpq_set_si(factor, -1, 1);
+  form_add(rest, factor, form);
+  for (size_t k = 0; k < form.count; k++)
+    if (mpq_sgn(other.weights + k) != 0)
+      mpq_div(factor, form.weights + k, other.weights + k);
+  form_add(rest, factor, other);
+  return form_is_constant(rest);
 }
 
 /* What rule r adds, if all that it produces is then finished by bound rules. */

@@ -27,6 +27,8 @@ typedef struct {
 } Form;
 
 const Kirchhoff *kirchhoff_new(Arena *arena, const Grammar *grammar);
+/* As if the grammar had only the rules that are flagged. */
+const Kirchhoff *kirchhoff_among(Arena *arena, const Grammar *grammar, const bool *allowed);
 
 Form form_new(Arena *arena, size_t count);
 static inline mpq_ptr form_constant(Form form) { return form.weights + form.count; }
@@ -34,6 +36,8 @@ static inline mpq_ptr form_constant(Form form) { return form.weights + form.coun
 void form_add(Form sum, mpq_srcptr factor, Form form);
 /* True if the value is the same in every run. */
 bool form_is_constant(Form form);
+/* True if in every run it is the same multiple of `other`, plus a constant. */
+bool form_follows(Form form, Form other);
 
 /* The total of a run, when each use of rule r adds `rule_weights[r]`. */
 Form kirchhoff_rules_form(Arena *arena, const Kirchhoff *kirchhoff, const int64_t *rule_weights);

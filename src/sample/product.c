@@ -4,9 +4,9 @@
  * stand well above the error is summed again directly. */
 #include "sample/product.h"
 
+#include "singular/fourier.h"
+
 #include <flint/ulong_extras.h>
-#include <gsl/gsl_fft_halfcomplex.h>
-#include <gsl/gsl_fft_real.h>
 #include <stdbool.h>
 
 enum {
@@ -19,16 +19,14 @@ enum {
 };
 
 typedef struct {
-  gsl_fft_real_wavetable *forward;
-  gsl_fft_halfcomplex_wavetable *backward;
-  gsl_fft_real_workspace *workspace;
+  const Fourier *fourier;
   double *roots; /* 2^(k/B) for k below B */
 } Level;
 
 struct Multiplier {
   int64_t horizon, slow_work;
   Level levels[LEVEL_COUNT];
-  double *blocks[2];
+  double *spectra[3]; /* of two blocks, and of their product */
 };
 
 struct Product {
@@ -58,28 +56,18 @@ void terms_set(Terms *terms, int64_t n, Scaled value) {
   terms->last = n;
 }
 
-static void free_levels(void *multiplier) {
-  for (Level *level = ((Multiplier *)multiplier)->levels + LEAST_LEVEL; level->roots; level++) {
-    gsl_fft_real_wavetable_free(level->forward);
-    gsl_fft_halfcomplex_wavetable_free(level->backward);
-    gsl_fft_real_workspace_free(level->workspace);
-  }
-}
-
 Multiplier *multiplier_new(Arena *arena, int64_t horizon) {
   Multiplier *multiplier = ARENA_NEW(arena, Multiplier);
   multiplier->horizon = horizon;
   Level *level = multiplier->levels + LEAST_LEVEL;
   for (size_t width = NARROW; 2 * width <= (size_t)horizon; width *= 2, level++) {
-    *level = (Level){gsl_fft_real_wavetable_alloc(2 * width),
-                     gsl_fft_halfcomplex_wavetable_alloc(2 * width),
-                     gsl_fft_real_workspace_alloc(2 * width), ARENA_ARRAY(arena, double, width)};
+    *level = (Level){fourier_new(arena, width), ARENA_ARRAY(arena, double, width)};
     for (size_t k = 0; k < width; k++)
       level->roots[k] = exp2((double)k / (double)width);
   }
-  for (size_t k = 0; k < 2; k++)
-    multiplier->blocks[k] = ARENA_ARRAY(arena, double, (size_t)horizon + 1);
-  return arena_own(arena, multiplier, free_levels);
+  for (size_t k = 0; k < G_N_ELEMENTS(multiplier->spectra); k++)
+    multiplier->spectra[k] = ARENA_ARRAY(arena, double, (size_t)horizon + 1);
+  return multiplier;
 }
 
 int64_t multiplier_slow_work(const Multiplier *multiplier) { return multiplier->slow_work; }
@@ -123,23 +111,10 @@ static Scaled transform_block(const Multiplier *multiplier, int level, double *s
   double squares = 0;
   for (int64_t k = 0; k < width; k++) {
     spectrum[k] = scaled_in(scaled_product(block[k], tilt(multiplier, level, -rise * k)), unit);
-    spectrum[width + k] = 0;
     squares += spectrum[k] * spectrum[k];
   }
-  const Level *plan = &multiplier->levels[level];
-  gsl_fft_real_transform(spectrum, 1, 2 * (size_t)width, plan->forward, plan->workspace);
+  fourier_forward(multiplier->levels[level].fourier, spectrum);
   return (Scaled){sqrt(squares), unit};
-}
-
-/* Both ends are real, and complex numbers lie between them. */
-static void multiply_spectra(double *a, const double *b, int64_t length) {
-  a[0] *= b[0];
-  a[length - 1] *= b[length - 1];
-  for (int64_t k = 1; k < length - 1; k += 2) {
-    double real = a[k] * b[k] - a[k + 1] * b[k + 1];
-    a[k + 1] = a[k] * b[k + 1] + a[k + 1] * b[k];
-    a[k] = real;
-  }
 }
 
 /* Adds 2^doublings times the product of one factor's early block and the other's latest. */
@@ -151,12 +126,13 @@ static void add_blocks(Product *product, int level, int64_t n, const Terms *earl
   if (!measure_block(a, width, &rise) || !measure_block(b, width, &rise))
     return;
   rise = rise == INT64_MIN ? 0 : rise;
-  double *result = multiplier->blocks[0], *other = multiplier->blocks[1];
-  Scaled norm = scaled_product(transform_block(multiplier, level, result, a, rise),
-                               transform_block(multiplier, level, other, b, rise));
-  multiply_spectra(result, other, 2 * width);
-  const Level *plan = &multiplier->levels[level];
-  gsl_fft_halfcomplex_backward(result, 1, 2 * (size_t)width, plan->backward, plan->workspace);
+  double *const *spectra = multiplier->spectra, *result = spectra[2];
+  Scaled norm = scaled_product(transform_block(multiplier, level, spectra[0], a, rise),
+                               transform_block(multiplier, level, spectra[1], b, rise));
+  const Fourier *fourier = multiplier->levels[level].fourier;
+  memset(result, 0, 2 * (size_t)width * sizeof *result);
+  fourier_add_product(fourier, result, spectra[0], spectra[1]);
+  fourier_backward(fourier, result);
   int64_t unit = norm.exponent + doublings;
   int64_t error = scaled_new(norm.fraction, unit).exponent + 1 - TRANSFORM_BITS;
   for (int64_t k = 0; k < 2 * width - 1 && n + k <= multiplier->horizon; k++) {

@@ -17,17 +17,13 @@ typedef struct {
   mpq_ptr one;
 } Builder;
 
-static bool read_size(mpq_srcptr value, int64_t *size) {
-  *size = mpz_get_si(mpq_numref(value));
-  return mpz_cmp_ui(mpq_denref(value), 1) == 0 && fabs(mpq_get_d(value)) <= 1e12;
-}
-
 static bool read_sizes(const Builder *builder, const Cost *marker) {
-  bool fits =
-      cost_is_fixed(marker) && read_size(marker->constant->number, &builder->recipe->offset);
+  bool fits = cost_is_fixed(marker) &&
+              weighted_read_size(marker->constant->number, &builder->recipe->offset);
   for (size_t s = 0; fits && s < builder->grammar->symbol_count; s++)
-    fits = read_size(weighted_symbol_value(builder->arena, marker, s), &builder->sizes[s]) &&
-           builder->sizes[s] >= 0;
+    fits =
+        weighted_read_size(weighted_symbol_value(builder->arena, marker, s), &builder->sizes[s]) &&
+        builder->sizes[s] >= 0;
   return fits;
 }
 
@@ -128,8 +124,7 @@ static void set_thresholds(const Builder *builder, uint32_t unknown) {
   }
 }
 
-/* `possible` has the rules of positive probability, which are `weights`. */
-static void add_rules(Builder *builder, const Kirchhoff *possible, const mpq_srcptr *weights) {
+static void add_rules(Builder *builder, const Kirchhoff *possible, mpq_srcptr probabilities) {
   Arena *arena = builder->arena;
   Recipe *recipe = builder->recipe;
   const Grammar *grammar = possible->grammar;
@@ -149,9 +144,7 @@ static void add_rules(Builder *builder, const Kirchhoff *possible, const mpq_src
     recipe->first_choices[builder->unknowns[s]] = (uint32_t)builder->choice_count;
     for (const size_t *r = index.rules + index.first[s]; r < index.rules + index.first[s + 1]; r++)
       if (possible->useful[*r])
-        add_choice(builder, builder->unknowns[s], &grammar->rules[*r], weights[*r]);
-      else
-        recipe->system.leaks = true;
+        add_choice(builder, builder->unknowns[s], &grammar->rules[*r], probabilities + *r);
     set_thresholds(builder, builder->unknowns[s]);
   }
   recipe->first_choices[recipe->nothing] = (uint32_t)builder->choice_count;
@@ -169,20 +162,12 @@ static const char *build(Builder *builder, mpq_srcptr probabilities, const Cost 
   if (!read_sizes(builder, marker))
     return unsuitable;
   read_texts(builder);
-  const Grammar *grammar = builder->grammar;
-  Grammar possible = *grammar;
-  possible.rules = ARENA_ARRAY(builder->arena, Rule, grammar->rule_count);
-  possible.rule_count = 0;
-  mpq_srcptr *weights = ARENA_ARRAY(builder->arena, mpq_srcptr, grammar->rule_count);
-  for (size_t r = 0; r < grammar->rule_count; r++)
-    if (mpq_sgn(probabilities + r) > 0) {
-      weights[possible.rule_count] = probabilities + r;
-      possible.rules[possible.rule_count++] = grammar->rules[r];
-    }
-  const Kirchhoff *kirchhoff = kirchhoff_new(builder->arena, &possible);
-  if (kirchhoff->bound_count == 0)
-    return "the grammar makes no word: its total probability is 0";
-  add_rules(builder, kirchhoff, weights);
+  const char *reason = NULL;
+  const Kirchhoff *possible = weighted_rules(builder->arena, builder->grammar, probabilities,
+                                             &builder->recipe->system.leaks, &reason);
+  if (!possible)
+    return reason;
+  add_rules(builder, possible, probabilities);
   return weighted_find_support(builder->arena, &builder->recipe->system) ? NULL : unsuitable;
 }
 

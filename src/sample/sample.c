@@ -12,8 +12,7 @@ enum {
   WORD_BYTE_LIMIT = 250000000,
   STEP_LIMIT = 100000000,
   BATCH = 1024, /* steps between two checks of the limits */
-  TOTAL_EQUATION_LIMIT = 300,
-  TOTAL_WORK = 100000000,
+  TOTAL_WORK = 300000000,
 };
 
 typedef struct {
@@ -35,7 +34,7 @@ static bool check_consistent(const Weighted *system, Fault *fault) {
   g_autoptr(Arena) scratch = arena_new();
   Ring ring = {scratch, POINT_BITS, TOTAL_WORK};
   mpfr_srcptr found =
-      system->count <= TOTAL_EQUATION_LIMIT ? total_probability(&ring, system) : NULL;
+      system->count <= WEIGHTED_UNKNOWN_LIMIT ? total_probability(&ring, system) : NULL;
   double total = found ? mpfr_get_d(found, MPFR_RNDN) : 1;
   /* Rounding irrational probabilities can take 10^-8 from a critical grammar. */
   if (total > 1 - 1e-6 && !system->leaks)

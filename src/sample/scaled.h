@@ -24,10 +24,17 @@ static inline double power_of_two(int64_t exponent) {
   return power;
 }
 
+/* As frexp, without the call. A subnormal value counts as 0. */
 static inline Scaled scaled_new(double value, int64_t exponent) {
-  int own = 0;
-  double fraction = frexp(value, &own);
-  return value == 0 ? SCALED_ZERO : (Scaled){fraction, exponent + own};
+  const uint64_t field = UINT64_C(0x7ff) << 52, half = UINT64_C(1022) << 52;
+  uint64_t bits;
+  memcpy(&bits, &value, sizeof bits);
+  if (!(bits & field))
+    return SCALED_ZERO;
+  exponent += (int64_t)((bits & field) >> 52) - 1022;
+  bits = (bits & ~field) | half;
+  memcpy(&value, &bits, sizeof value);
+  return (Scaled){value, exponent};
 }
 
 /* In units of 2^exponent. */

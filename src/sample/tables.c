@@ -6,12 +6,12 @@
 
 #include <inttypes.h>
 
-enum { EQUATION_LIMIT = 2000, CELL_LIMIT = 30000000, ORIGIN_WORK = 1000000000 };
+enum { CELL_LIMIT = 30000000, ORIGIN_WORK = 1000000000 };
 static const int64_t slow_work_limit = 2000000000, step_limit = 2000000000;
 
-/* Adds factor * x[from] to x[to], or multiplies it if they are the same. */
+/* An entry of the eliminated matrix. */
 typedef struct {
-  size_t to, from;
+  Spot spot;
   Scaled factor;
 } Substitution;
 
@@ -31,36 +31,28 @@ static Scaled scaled_of(mpfr_srcptr real) {
   return scaled_new(fraction, exponent);
 }
 
-static void add_step(Filler *filler, const Point *origin, size_t to, size_t from) {
-  mpfr_srcptr entry = origin->jacobian[to * filler->system->count + from].real;
-  if (mpfr_cmp_ui(entry, to == from) != 0)
-    *ARENA_PUSH(filler->scratch, filler->steps, filler->step_count) =
-        (Substitution){to, from, scaled_of(entry)};
-}
-
-/* Sets the weights and the terms of size 0, and lists what matrix_substitute would do. */
+/* Sets the weights and the terms of size 0, and lists the entries that change anything. */
 static bool start(Filler *filler) {
   const Weighted *system = filler->system;
   g_autoptr(Arena) arena = arena_new();
   Ring ring = {arena, COEFFICIENT_BITS, ORIGIN_WORK};
-  Point origin = point_new(&ring, system);
-  mpfr_ptr zero = reals_new(&ring, 2), weight = zero + 1;
-  point_place(&origin, zero);
+  Point origin = point_at_origin(&ring, system);
+  mpfr_ptr weight = reals_new(&ring, 1);
   if (!point_solve(&origin))
     return false;
   for (size_t k = 0; k < system->summand_count; k++) {
     mpfr_set_q(weight, system->summands[k].weight, MPFR_RNDN);
     filler->tables->weights[k] = scaled_of(weight);
   }
-  for (size_t to = system->count; to-- > 0;)
-    for (size_t from = to + 1; from < system->count; from++)
-      add_step(filler, &origin, to, from);
-  for (size_t to = 0; to < system->count; to++) {
-    for (size_t from = 0; from <= to; from++)
-      add_step(filler, &origin, to, from);
-    if (system->least[to] == 0)
-      terms_set(&filler->tables->unknowns[to], 0, scaled_of(origin.values[to].real));
+  for (size_t k = 0; k < origin.pattern.entry_count; k++) {
+    Spot spot = origin.pattern.spots[k];
+    if (mpfr_cmp_ui(origin.jacobian[k].real, spot.row == spot.column) != 0)
+      *ARENA_PUSH(filler->scratch, filler->steps, filler->step_count) =
+          (Substitution){spot, scaled_of(origin.jacobian[k].real)};
   }
+  for (size_t k = 0; k < system->count; k++)
+    if (system->least[k] == 0)
+      terms_set(&filler->tables->unknowns[k], 0, scaled_of(origin.values[k].real));
   return true;
 }
 
@@ -75,9 +67,9 @@ static void fill_size(const Filler *filler, int64_t n) {
                                                   : tables_share(filler->tables, system, k, n));
   }
   for (size_t k = 0; k < filler->step_count; k++) {
-    const Substitution *step = &filler->steps[k];
-    sides[step->to] = scaled_sum(step->to == step->from ? SCALED_ZERO : sides[step->to],
-                                 scaled_product(step->factor, sides[step->from]));
+    Spot spot = filler->steps[k].spot;
+    sides[spot.row] = scaled_sum(spot.row == spot.column ? SCALED_ZERO : sides[spot.row],
+                                 scaled_product(filler->steps[k].factor, sides[spot.column]));
   }
   for (size_t k = 0; k < system->count; k++)
     terms_set(&filler->tables->unknowns[k], n, sides[k]);
@@ -85,10 +77,10 @@ static void fill_size(const Filler *filler, int64_t n) {
 
 static bool fill(Arena *arena, Tables *tables, const Weighted *system, int64_t horizon,
                  Fault *fault) {
-  if (system->count > EQUATION_LIMIT)
+  if (system->count > WEIGHTED_UNKNOWN_LIMIT)
     return fault_set(fault, STATUS_MISTAKE, NO_SPAN,
                      "words of a given size take %d equations at most, and this grammar needs %zu",
-                     EQUATION_LIMIT, system->count);
+                     WEIGHTED_UNKNOWN_LIMIT, system->count);
   int64_t reach = CELL_LIMIT / (int64_t)(system->count + 2);
   if (horizon > reach)
     return fault_set(fault, STATUS_MISTAKE, NO_SPAN,

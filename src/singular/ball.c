@@ -25,14 +25,18 @@ arb_ptr balls_new(Arena *arena, size_t count) {
 
 typedef struct {
   const Weighted *system;
-  arb_ptr weights, matrix, excess, spare; /* the matrix is I - J, and the excess P(z, x) - x */
+  const Pattern *pattern;
+  arb_ptr weights, matrix, excess, spare; /* the matrix is J, and the excess P(z, x) - x */
 } Balls;
 
 static Balls balls_place(const Point *point, mpfr_srcptr z) {
   const Weighted *system = point->system;
   Arena *arena = point->ring->arena;
-  Balls all = {system, balls_new(arena, system->summand_count),
-               balls_new(arena, system->count * system->count), balls_new(arena, system->count),
+  Balls all = {system,
+               &point->pattern,
+               balls_new(arena, system->summand_count),
+               balls_new(arena, point->pattern.entry_count),
+               balls_new(arena, system->count),
                balls_new(arena, 1)};
   fmpq_t weight;
   fmpq_init(weight);
@@ -48,48 +52,48 @@ static Balls balls_place(const Point *point, mpfr_srcptr z) {
 }
 
 static void balls_linearize(const Balls *all, arb_srcptr x) {
-  size_t count = all->system->count;
-  _arb_vec_zero(all->matrix, (slong)(count * count));
-  _arb_vec_neg(all->excess, x, (slong)count);
-  for (size_t k = 0; k < count; k++)
-    arb_one(all->matrix + k * (count + 1));
+  _arb_vec_zero(all->matrix, (slong)all->pattern->entry_count);
+  _arb_vec_neg(all->excess, x, (slong)all->system->count);
+  const uint32_t *entries = all->pattern->entries;
   for (size_t k = 0; k < all->system->summand_count; k++) {
     const Summand *s = &all->system->summands[k];
     arb_set(all->spare, all->weights + k);
     for (size_t at = 0; at < s->degree && at < 2; at++) {
-      arb_ptr entry = all->matrix + s->unknown * count + s->factors[at];
+      arb_ptr entry = all->matrix + *entries++;
       if (s->degree == 2)
-        arb_submul(entry, all->weights + k, x + s->factors[1 - at], POINT_BITS);
+        arb_addmul(entry, all->weights + k, x + s->factors[1 - at], POINT_BITS);
       else
-        arb_sub(entry, entry, all->weights + k, POINT_BITS);
+        arb_add(entry, entry, all->weights + k, POINT_BITS);
       arb_mul(all->spare, all->spare, x + s->factors[at], POINT_BITS);
     }
     arb_add(all->excess + s->unknown, all->excess + s->unknown, all->spare, POINT_BITS);
   }
 }
 
-/* Turns the excess into Newton's step. All pivots are positive just if J's spectral radius is below
- * 1. Returns the first that is not surely so, or NULL. */
+/* Turns the excess into Newton's step, as matrix.c would. All pivots of I - J are positive just if
+ * J's spectral radius is below 1. Returns the first that is not surely so, or NULL. */
 static arb_srcptr balls_step(const Balls *all) {
-  size_t count = all->system->count;
-  for (size_t pivot = count; pivot-- > 0;) {
-    arb_srcptr top = all->matrix + pivot * count;
-    if (!arb_is_positive(top + pivot))
-      return top + pivot;
-    for (size_t k = 0; k < pivot; k++) {
-      arb_ptr row = all->matrix + k * count;
-      if (arb_is_zero(row + pivot))
-        continue;
-      arb_div(all->spare, row + pivot, top + pivot, POINT_BITS);
-      arb_neg(all->spare, all->spare);
-      _arb_vec_scalar_addmul(row, top, (slong)pivot, all->spare, POINT_BITS);
-      arb_addmul(all->excess + k, all->excess + pivot, all->spare, POINT_BITS);
+  const Pattern *pattern = all->pattern;
+  const uint32_t *update = pattern->updates;
+  arb_ptr matrix = all->matrix;
+  for (size_t k = 0; k < pattern->pivot_count; k++) {
+    Pivot pivot = pattern->pivots[k];
+    arb_ptr diagonal = matrix + pivot.diagonal;
+    arb_sub_ui(diagonal, diagonal, 1, POINT_BITS);
+    arb_neg(diagonal, diagonal);
+    if (!arb_is_positive(diagonal))
+      return diagonal;
+    arb_inv(diagonal, diagonal, POINT_BITS);
+    for (size_t i = pivot.below; i < pivot.below_end; i++) {
+      arb_mul(matrix + i, matrix + i, diagonal, POINT_BITS);
+      for (size_t j = pivot.beside; j < pivot.diagonal; j++)
+        arb_addmul(matrix + *update++, matrix + i, matrix + j, POINT_BITS);
     }
   }
-  for (size_t k = 0; k < count; k++) {
-    arb_srcptr row = all->matrix + k * count;
-    arb_dot(all->spare, all->excess + k, 1, row, 1, all->excess, 1, (slong)k, POINT_BITS);
-    arb_div(all->excess + k, all->spare, row + k, POINT_BITS);
+  for (size_t k = 0; k < pattern->entry_count; k++) {
+    Spot spot = pattern->spots[k];
+    (spot.row == spot.column ? arb_mul : arb_addmul)(all->excess + spot.row, matrix + k,
+                                                     all->excess + spot.column, POINT_BITS);
   }
   return NULL;
 }
@@ -102,7 +106,7 @@ arb_srcptr ball_values(const Point *point, mpfr_srcptr z) {
   Number *margins = numbers_new(point->ring, count);
   for (size_t k = 0; k < count; k++)
     mpfr_div_2ui(margins[k].real, point->values[k].real, MARGIN_BITS, MPFR_RNDN);
-  matrix_substitute(point->ring, point->jacobian, count, margins);
+  matrix_substitute(point->ring, &point->pattern, point->jacobian, margins);
   arb_ptr below = balls_new(point->ring->arena, 2 * count), above = below + count;
   MPFR_DECL_INIT(bound, POINT_BITS);
   bool proved = true;

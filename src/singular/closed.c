@@ -111,7 +111,7 @@ static bool tabulate(Table *table, Arena *arena, const Weighted *system,
 }
 
 void closed_find(Formula formulas[2], int64_t from[2], Arena *arena, Ring *ring,
-                 const Weighted *system, const Coefficients *exact) {
+                 const Weighted *system, const Coefficients *exact, bool is_linear) {
   Table table;
   if (!tabulate(&table, ring->arena, system, exact))
     return;
@@ -130,8 +130,8 @@ void closed_find(Formula formulas[2], int64_t from[2], Arena *arena, Ring *ring,
     fmpz_poly_q_mul(moment, moment, moment);
     fmpz_poly_q_add(moment, moment, ratio);
     fmpz_poly_q_scalar_div_si(moment, moment, (slong)k + 1);
-    curve = curve ? curve : curve_new(ring, system);
-    if (!curve || !curve_proves(curve, exact, last, k + 1, moment))
+    curve = curve || is_linear ? curve : curve_new(ring, system);
+    if (!is_linear && !(curve && curve_proves(curve, exact, last, k + 1, moment)))
       break;
     formulas[k] = quotient_formula(arena, ratio);
     from[k] = first_agreement(ring->arena, &formulas[k], &table, k);

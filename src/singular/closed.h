@@ -11,8 +11,9 @@ int64_t closed_last_size(const Weighted *system);
 void closed_values(mpq_ptr statistics, const Number *coefficients);
 
 /* Sets those of the two formulas that it can prove, and the sizes from which they hold. The
- * formulas live in `arena`. The ring has POINT_BITS. */
+ * formulas live in `arena`. The ring has POINT_BITS. If the cost `is_linear` in the size, a guess
+ * needs no proof. */
 void closed_find(Formula formulas[2], int64_t from[2], Arena *arena, Ring *ring,
-                 const Weighted *system, const Coefficients *exact);
+                 const Weighted *system, const Coefficients *exact, bool is_linear);
 
 #endif

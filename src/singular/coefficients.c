@@ -4,7 +4,7 @@
 
 #include "singular/constant.h"
 
-enum { ORIGIN_WORK = 50000000 };
+enum { ORIGIN_WORK = 500000000 };
 
 struct Coefficients {
   Ring *ring;
@@ -28,21 +28,20 @@ static bool find_origin(const Point *origin) {
   const Weighted *system = origin->system;
   g_autoptr(Arena) scratch = arena_new();
   Ring fine = {scratch, POINT_BITS, ORIGIN_WORK};
-  Point point = point_new(&fine, system);
-  point_place(&point, reals_new(&fine, 1));
-  if (!point_solve(&point))
+  Point point = point_at_origin(&fine, system);
+  if (!point_solve(&point)) {
+    origin->ring->work = ring_is_spent(&fine) ? -1 : origin->ring->work;
     return false;
+  }
   for (size_t k = 0; k < system->count; k++)
     if (origin->ring->bits)
       number_set(origin->ring, &origin->values[k], &point.values[k]);
     else if (!constant_as_rational(origin->values[k].exact, point.values[k].real, RADIUS_BITS))
       return false;
-  for (size_t k = 0; k < system->summand_count; k++)
-    if (system->summands[k].size == 0)
-      number_set_rational(origin->ring, &origin->weights[k], system->summands[k].weight);
   /* Newton's method also settles on a double root, where the words of size 0 are critical. */
   for (size_t k = 0; k < system->count; k++)
-    if (mpfr_cmp_ui_2exp(point.jacobian[k * (system->count + 1)].real, 1, COEFFICIENT_BITS / 2) > 0)
+    if (mpfr_cmp_ui_2exp(point.jacobian[point.pattern.pivots[k].diagonal].real, 1,
+                         COEFFICIENT_BITS / 2) > 0)
       return false;
   return point_verify(origin);
 }
@@ -66,7 +65,7 @@ Coefficients *coefficients_new(Ring *ring, const Weighted *system) {
   *coefficients = (Coefficients){.ring = ring,
                                  .system = system,
                                  .deduction = deduction,
-                                 .origin = point_new(ring, system),
+                                 .origin = point_at_origin(ring, system),
                                  .marks = numbers_new(ring, system->summand_count * ORDER_COUNT),
                                  .products = numbers_new(ring, system->summand_count * ORDER_COUNT),
                                  .sides = numbers_new(ring, system->count)};
@@ -129,7 +128,7 @@ static void find_order(const Coefficients *all, int64_t n, size_t order) {
       number_add_product(ring, &all->sides[s->unknown], all->marks + k * ORDER_COUNT + j,
                          products + order - j);
   }
-  matrix_substitute(ring, all->origin.jacobian, system->count, all->sides);
+  matrix_substitute(ring, &all->origin.pattern, all->origin.jacobian, all->sides);
   const Number *found = n == 0 && order == 0 ? all->origin.values : all->sides;
   for (size_t k = 0; k < system->count; k++)
     number_set(ring, &all->rows[n][k * ORDER_COUNT + order], &found[k]);

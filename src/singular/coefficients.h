@@ -7,8 +7,9 @@
 
 typedef struct Coefficients Coefficients;
 
-/* They live in the ring's arena and spend its work. NULL if a size has infinite weight or moments,
- * or in an exact ring if the weight of the size 0 is not found to be rational. */
+/* They live in the ring's arena and spend its work. NULL if that runs out, if a size has infinite
+ * weight or moments, or in an exact ring if the weight of the size 0 is not found to be rational.
+ */
 Coefficients *coefficients_new(Ring *ring, const Weighted *system);
 /* False if the work does not reach that far. */
 bool coefficients_reach(Coefficients *coefficients, int64_t n);

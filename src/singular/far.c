@@ -3,12 +3,12 @@
  * digits. The cost is taken less slope*size, so that the variance loses none either. */
 #include "singular/far.h"
 
-#include <gsl/gsl_fft_halfcomplex.h>
-#include <gsl/gsl_fft_real.h>
+#include "singular/fourier.h"
+
 #include <math.h>
 
 enum { DIRECT = 32, LEVEL_LIMIT = 24, SCALE_BITS = 24, CELL_LIMIT = 5000000, PASS_SHARE = 20 };
-static const double negligible = 1e-140, second_scale = 1 - 1e-6;
+static const double negligible = 1e-120, second_scale = 1 - 1e-6;
 
 /* The terms in 1, t and t^2. */
 typedef struct {
@@ -23,16 +23,9 @@ typedef struct {
 
 /* For blocks of one length L. A spectrum has 2L numbers for each order; they go by unknown. */
 typedef struct {
-  gsl_fft_real_wavetable *forward;
-  gsl_fft_halfcomplex_wavetable *backward;
-  gsl_fft_real_workspace *workspace;
+  const Fourier *fourier;
   double *early; /* the spectra of the sizes from L to 2L - 1 */
 } Level;
-
-typedef struct {
-  size_t row, column;
-  double value;
-} Entry;
 
 typedef struct {
   const Weighted *system;
@@ -43,8 +36,9 @@ typedef struct {
   Pair *pairs;
   size_t pair_count, *pair_of; /* by summand */
   bool *is_factor;
-  Entry *inverse; /* of I less the Jacobian at z = 0 */
-  size_t entry_count;
+  const Pattern *pattern; /* of the Jacobian at z = 0 */
+  double *jacobian;       /* eliminated */
+  double tiny;            /* stands for a negligible weight: 0 in one pass, too much in the other */
   Level levels[LEVEL_LIMIT];
   double *latest, *product; /* spectra */
 } Far;
@@ -86,21 +80,9 @@ static void transform(const Far *far, const Level *level, size_t block, size_t f
   for (size_t k = 0; k < far->system->count * ORDER_COUNT; k++, to += 2 * block) {
     if (!far->is_factor[k / ORDER_COUNT])
       continue;
-    for (size_t j = 0; j < block; j++) {
+    for (size_t j = 0; j < block; j++)
       to[j] = far->series[k / ORDER_COUNT][first + j].t[k % ORDER_COUNT];
-      to[block + j] = 0;
-    }
-    gsl_fft_real_transform(to, 1, 2 * block, level->forward, level->workspace);
-  }
-}
-
-/* In GSL's packing: the first and last numbers are real, and the others come in complex pairs. */
-static void add_spectra(double *sum, const double *a, const double *b, size_t count) {
-  sum[0] += a[0] * b[0];
-  sum[count - 1] += a[count - 1] * b[count - 1];
-  for (size_t k = 1; k + 1 < count; k += 2) {
-    sum[k] += a[k] * b[k] - a[k + 1] * b[k + 1];
-    sum[k + 1] += a[k] * b[k + 1] + a[k + 1] * b[k];
+    fourier_forward(level->fourier, to);
   }
 }
 
@@ -108,23 +90,22 @@ static void add_spectra(double *sum, const double *a, const double *b, size_t co
 static void multiply_blocks(Far *far, Arena *arena, Level *level, size_t block, size_t next) {
   size_t span = 2 * block, stride = ORDER_COUNT * span;
   if (next == span)
-    *level = (Level){gsl_fft_real_wavetable_alloc(span), gsl_fft_halfcomplex_wavetable_alloc(span),
-                     gsl_fft_real_workspace_alloc(span),
-                     ARENA_ARRAY(arena, double, far->system->count *stride)};
-  double *latest = next == span ? level->early : far->latest;
+    *level =
+        (Level){fourier_new(arena, block), ARENA_ARRAY(arena, double, far->system->count *stride)};
+  double *latest = next == span ? level->early : far->latest, share = 1 / (double)span;
   transform(far, level, block, next - block, latest);
   for (const Pair *pair = far->pairs; pair < far->pairs + far->pair_count; pair++)
     for (size_t order = 0; order < ORDER_COUNT; order++) {
       memset(far->product, 0, span * sizeof(double));
       for (size_t j = 0; j <= order; j++) {
         size_t a = pair->a * stride + j * span, b = pair->b * stride + (order - j) * span;
-        add_spectra(far->product, latest + a, level->early + b, span);
+        fourier_add_product(level->fourier, far->product, latest + a, level->early + b);
         if (next > span)
-          add_spectra(far->product, level->early + a, latest + b, span);
+          fourier_add_product(level->fourier, far->product, level->early + a, latest + b);
       }
-      gsl_fft_halfcomplex_inverse(far->product, 1, span, level->backward, level->workspace);
+      fourier_backward(level->fourier, far->product);
       for (size_t j = 0; j + 1 < span && next + j < far->length; j++)
-        pair->inner[next + j].t[order] += far->product[j];
+        pair->inner[next + j].t[order] += far->product[j] * share;
     }
 }
 
@@ -175,27 +156,22 @@ static void find_size(const Far *far, size_t n) {
     for (size_t k = 0; k < system->summand_count; k++)
       if (!shifted_size(far, &system->summands[k]))
         add_side(far, k, n, sides);
-    for (const Entry *e = far->inverse; e < far->inverse + far->entry_count; e++)
-      far->series[e->row][n].t[order] += e->value * sides[e->column].t[order];
+    for (size_t k = 0; k < far->pattern->entry_count; k++) {
+      Spot spot = far->pattern->spots[k];
+      double *side = &sides[spot.row].t[order];
+      *side =
+          (spot.row == spot.column ? 0 : *side) + far->jacobian[k] * sides[spot.column].t[order];
+    }
+    for (size_t k = 0; k < system->count; k++)
+      far->series[k][n].t[order] = sides[k].t[order];
   }
   for (size_t k = 0; k < system->count; k++) {
     int64_t above = (int64_t)n - system->least[k] - (k ? 0 : far->deduction);
-    if (above < 0 || above % system->period || fabs(far->series[k][n].t[0]) < negligible)
-      far->series[k][n] = (Jet){{0}};
-  }
-}
-
-static void invert_origin(Far *far, Ring *ring, const Coefficients *near) {
-  const Weighted *system = far->system;
-  Number *column = numbers_new(ring, system->count);
-  for (size_t j = 0; j < system->count; j++) {
-    for (size_t k = 0; k < system->count; k++)
-      number_set_integer(ring, &column[k], k == j);
-    matrix_substitute(ring, coefficients_origin(near)->jacobian, system->count, column);
-    for (size_t k = 0; k < system->count; k++)
-      if (number_sign(ring, &column[k]))
-        *ARENA_PUSH(ring->arena, far->inverse, far->entry_count) =
-            (Entry){k, j, mpfr_get_d(column[k].real, MPFR_RNDN)};
+    Jet *term = &far->series[k][n];
+    if (above < 0 || above % system->period)
+      *term = (Jet){{0}};
+    else if (fabs(term->t[0]) < negligible)
+      *term = (Jet){{term->t[0] == 0 ? 0 : far->tiny}};
   }
 }
 
@@ -220,6 +196,7 @@ static void run(Far far, const Coefficients *near, double scale, double slope, d
     const Summand *s = &system->summands[k];
     double size = (double)shifted_size(&far, s), cost = rational_value(s->cost) - slope * size;
     double weight = rational_value(s->weight) * pow(scale, size);
+    weight = weight < negligible ? far.tiny : weight;
     far.marks[k] = (Jet){{weight, weight * cost, weight * cost * cost / 2}};
   }
   for (size_t n = 1; n < far.length; n++) {
@@ -233,11 +210,6 @@ static void run(Far far, const Coefficients *near, double scale, double slope, d
     values[0] = t[1] / t[0] + slope * (double)n;
     values[1] = 2 * t[2] / t[0] - pow(t[1] / t[0], 2);
   }
-  for (const Level *level = far.levels; level->early; level++) {
-    gsl_fft_real_wavetable_free(level->forward);
-    gsl_fft_halfcomplex_wavetable_free(level->backward);
-    gsl_fft_real_workspace_free(level->workspace);
-  }
 }
 
 const double *far_values(Ring *ring, const Weighted *system, const Coefficients *near, double slope,
@@ -249,10 +221,15 @@ const double *far_values(Ring *ring, const Weighted *system, const Coefficients 
   Far far = {.system = system, .deduction = weighted_deduction(system)};
   far.length = (size_t)(last + far.deduction + 1);
   find_pairs(&far, ring->arena);
-  invert_origin(&far, ring, near);
+  const Point *origin = coefficients_origin(near);
+  far.pattern = &origin->pattern;
+  far.jacobian = ARENA_ARRAY(ring->arena, double, far.pattern->entry_count);
+  for (size_t k = 0; k < far.pattern->entry_count; k++)
+    far.jacobian[k] = mpfr_get_d(origin->jacobian[k].real, MPFR_RNDN);
   double *values = ARENA_ARRAY(ring->arena, double, 2 * far.length);
   g_autofree double *again = g_new0(double, 2 * far.length);
   run(far, near, scale, slope, values);
+  far.tiny = negligible;
   run(far, near, scale * second_scale, slope * second_scale, again);
   for (size_t k = 0; k < 2 * far.length; k++)
     if (!(fabs(values[k] - again[k]) <= FAR_AGREEMENT * fabs(values[k])))

@@ -7,4 +7,5 @@ libmla_a_SOURCES += src/singular/closed.c src/singular/closed.h src/singular/coe
 libmla_a_SOURCES += src/singular/remainder.c src/singular/remainder.h
 libmla_a_SOURCES += src/singular/algebraic.c src/singular/algebraic.h src/singular/ball.c \
   src/singular/ball.h src/singular/extension.c src/singular/extension.h src/singular/far.c \
-  src/singular/far.h
+  src/singular/far.h src/singular/fourier.c src/singular/fourier.h src/singular/matrix.c \
+  src/singular/matrix.h

@@ -66,15 +66,14 @@ void number_add_product(Ring *ring, Number *sum, const Number *a, const Number *
   mpq_clear(product);
 }
 
-static void multiply(const Ring *ring, Number *a, const Number *factor) {
+void number_multiply(const Ring *ring, Number *a, const Number *factor) {
   if (ring->bits)
     mpfr_mul(a->real, a->real, factor->real, MPFR_RNDN);
   else
     mpq_mul(a->exact, a->exact, factor->exact);
 }
 
-/* a becomes 1 + a + a^2 + ... False if that diverges. */
-static bool sum_powers(const Ring *ring, Number *a) {
+bool number_sum_powers(const Ring *ring, Number *a) {
   if (ring->bits) {
     mpfr_ui_sub(a->real, 1, a->real, MPFR_RNDN);
     mpfr_ui_div(a->real, 1, a->real, MPFR_RNDN);
@@ -85,33 +84,4 @@ static bool sum_powers(const Ring *ring, Number *a) {
     return false;
   mpq_inv(a->exact, a->exact);
   return true;
-}
-
-/* Later unknowns go first, as they tend to be the simpler ones. */
-bool matrix_eliminate(Ring *ring, Number *matrix, size_t count) {
-  ring->work -= (int64_t)(count * (count + 8 * CALL_WORK));
-  for (size_t pivot = count; pivot-- > 0;) {
-    Number *pivot_row = matrix + pivot * count;
-    if (!sum_powers(ring, &pivot_row[pivot]))
-      return false;
-    for (Number *row = matrix; row < pivot_row; row += count) {
-      if (!number_sign(ring, &row[pivot]))
-        continue;
-      multiply(ring, &row[pivot], &pivot_row[pivot]);
-      for (size_t column = 0; column < pivot; column++)
-        number_add_product(ring, &row[column], &row[pivot], &pivot_row[column]);
-    }
-  }
-  return true;
-}
-
-void matrix_substitute(Ring *ring, const Number *matrix, size_t count, Number *b) {
-  for (size_t i = count; i-- > 0;)
-    for (size_t j = i + 1; j < count; j++)
-      number_add_product(ring, &b[i], &matrix[i * count + j], &b[j]);
-  for (size_t i = 0; i < count; i++) {
-    for (size_t j = 0; j < i; j++)
-      number_add_product(ring, &b[i], &matrix[i * count + j], &b[j]);
-    multiply(ring, &b[i], &matrix[i * count + i]);
-  }
 }

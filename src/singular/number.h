@@ -1,5 +1,4 @@
-/* Numbers that are either exact or floating, so that each algorithm on them is written once, and
- * the linear equations x = M x + b over them. */
+/* Numbers that are either exact or floating, so that each algorithm on them is written once. */
 #ifndef MLA_SINGULAR_NUMBER_H
 #define MLA_SINGULAR_NUMBER_H
 
@@ -34,11 +33,8 @@ void number_set_integer(const Ring *ring, Number *a, long value);
 void number_set_rational(const Ring *ring, Number *a, mpq_srcptr value);
 /* sum += a*b. A factor 0 costs nothing, and leaves a sum of 0 exactly so. */
 void number_add_product(Ring *ring, Number *sum, const Number *a, const Number *b);
-
-/* Factors a square matrix M without negative entries in place. False unless its spectral radius
- * is less than 1. */
-bool matrix_eliminate(Ring *ring, Number *matrix, size_t count);
-/* Turns b into x. */
-void matrix_substitute(Ring *ring, const Number *matrix, size_t count, Number *b);
+void number_multiply(const Ring *ring, Number *a, const Number *factor);
+/* a becomes 1 + a + a^2 + ... False if that diverges. */
+bool number_sum_powers(const Ring *ring, Number *a);
 
 #endif

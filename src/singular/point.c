@@ -5,14 +5,38 @@
 
 enum { ROUNDING_BITS = 24, TEMPORARIES = 4, CRITICAL_BITS = 400 };
 
-Point point_new(Ring *ring, const Weighted *system) {
-  size_t count = system->count;
-  return (Point){ring,
-                 system,
-                 numbers_new(ring, system->summand_count),
-                 numbers_new(ring, count),
-                 numbers_new(ring, count * count),
-                 numbers_new(ring, TEMPORARIES + 2 * count)};
+/* Whether the summand's derivative in that factor can be other than 0. */
+static bool has_slope(const Point *point, const Summand *s, size_t at) {
+  return at < s->degree &&
+         (!point->is_origin ||
+          (s->size == 0 && (s->degree == 1 || point->system->least[s->factors[1 - at]] == 0)));
+}
+
+static Point lay_out(Ring *ring, const Weighted *system, bool is_origin) {
+  Point point = {.ring = ring, .system = system, .is_origin = is_origin};
+  g_autofree Spot *spots = g_new(Spot, 2 * system->summand_count);
+  size_t spot_count = 0;
+  for (const Summand *s = system->summands; s < system->summands + system->summand_count; s++) {
+    for (size_t at = 0; at < 2; at++)
+      if (has_slope(&point, s, at))
+        spots[spot_count++] = (Spot){(uint32_t)s->unknown, (uint32_t)s->factors[at]};
+  }
+  point.pattern = pattern_new(ring, system->count, spots, spot_count);
+  point.weights = numbers_new(ring, system->summand_count);
+  point.values = numbers_new(ring, system->count);
+  point.jacobian = numbers_new(ring, point.pattern.entry_count);
+  point.scratch = numbers_new(ring, TEMPORARIES + 2 * system->count);
+  return point;
+}
+
+Point point_new(Ring *ring, const Weighted *system) { return lay_out(ring, system, false); }
+
+Point point_at_origin(Ring *ring, const Weighted *system) {
+  Point point = lay_out(ring, system, true);
+  for (size_t k = 0; k < system->summand_count; k++)
+    if (system->summands[k].size == 0)
+      number_set_rational(ring, &point.weights[k], system->summands[k].weight);
+  return point;
 }
 
 void point_place(const Point *point, mpfr_srcptr z) {
@@ -30,19 +54,20 @@ static Number *linearize(const Point *point) {
   size_t count = point->system->count;
   Number *one = point->scratch, *slope = one + 1, *sides = one + TEMPORARIES;
   number_set_integer(ring, one, 1);
-  for (size_t k = 0; k < count * count; k++)
+  for (size_t k = 0; k < point->pattern.entry_count; k++)
     number_set_integer(ring, &point->jacobian[k], 0);
   for (size_t k = 0; k < count; k++)
     number_set_integer(ring, &sides[k], 0);
-  ring->work -= (int64_t)(2 * count * count);
+  ring->work -= (int64_t)(2 * point->pattern.entry_count);
+  const uint32_t *entry = point->pattern.entries;
   for (size_t k = 0; k < point->system->summand_count; k++) {
     const Summand *s = &point->system->summands[k];
     const Number *factors[2];
     for (size_t at = 0; at < 2; at++)
       factors[at] = at < s->degree ? &point->values[s->factors[at]] : one;
-    for (size_t at = 0; at < 2 && at < s->degree; at++)
-      number_add_product(ring, &point->jacobian[s->unknown * count + s->factors[at]],
-                         &point->weights[k], factors[1 - at]);
+    for (size_t at = 0; at < 2; at++)
+      if (has_slope(point, s, at))
+        number_add_product(ring, &point->jacobian[*entry++], &point->weights[k], factors[1 - at]);
     number_set_integer(ring, slope, 0);
     number_add_product(ring, slope, &point->weights[k], factors[0]);
     number_add_product(ring, &sides[s->unknown], slope, factors[1]);
@@ -51,11 +76,13 @@ static Number *linearize(const Point *point) {
 }
 
 bool point_verify(const Point *point) {
+  if (ring_is_spent(point->ring))
+    return false;
   const Number *sides = linearize(point);
   for (size_t k = 0; point->ring->bits == EXACT_BITS && k < point->system->count; k++)
     if (!mpq_equal(sides[k].exact, point->values[k].exact))
       return false;
-  return matrix_eliminate(point->ring, point->jacobian, point->system->count);
+  return matrix_eliminate(point->ring, &point->pattern, point->jacobian);
 }
 
 static bool is_below(mpfr_srcptr small, mpfr_srcptr large, long bits) {
@@ -73,11 +100,11 @@ bool point_solve(const Point *point) {
       mpfr_sub(step[k].real, step[k].real, point->values[k].real, MPFR_RNDN);
       settled &= is_below(step[k].real, point->values[k].real, ring->bits - ROUNDING_BITS);
     }
-    if (!matrix_eliminate(ring, point->jacobian, count))
+    if (!matrix_eliminate(ring, &point->pattern, point->jacobian))
       return false;
     if (settled)
       return true;
-    matrix_substitute(ring, point->jacobian, count, step);
+    matrix_substitute(ring, &point->pattern, point->jacobian, step);
     for (size_t k = 0; k < count; k++)
       mpfr_add(point->values[k].real, point->values[k].real, step[k].real, MPFR_RNDN);
   }
@@ -120,7 +147,7 @@ const Number *point_slopes(const Point *point, bool by_size) {
   for (size_t order = 1; order < ORDER_COUNT; order++) {
     for (size_t k = 0; k < point->system->summand_count; k++)
       add_slope(point, k, by_size, order);
-    matrix_substitute(point->ring, point->jacobian, count, slopes + (order - 1) * count);
+    matrix_substitute(point->ring, &point->pattern, point->jacobian, slopes + (order - 1) * count);
   }
   return slopes;
 }

@@ -2,7 +2,7 @@
 #ifndef MLA_SINGULAR_POINT_H
 #define MLA_SINGULAR_POINT_H
 
-#include "singular/number.h"
+#include "singular/matrix.h"
 #include "singular/weighted.h"
 
 /* With y = e^t, series are kept to the order t^2. */
@@ -11,14 +11,18 @@ enum { ORDER_COUNT = 3, RADIUS_BITS = 768 };
 typedef struct {
   Ring *ring;
   const Weighted *system;
+  bool is_origin;
+  Pattern pattern;  /* of the Jacobian */
   Number *weights;  /* by summand, with the power of z */
   Number *values;   /* by unknown */
-  Number *jacobian; /* at those values, eliminated */
+  Number *jacobian; /* at those values, eliminated; by entry */
   Number *scratch;
 } Point;
 
 /* Its values are 0. */
 Point point_new(Ring *ring, const Weighted *system);
+/* The same at z = 0, where it stays. Its Jacobian has only what adds no size. */
+Point point_at_origin(Ring *ring, const Weighted *system);
 /* Sets the weights. Only in a floating ring. */
 void point_place(const Point *point, mpfr_srcptr z);
 /* Finds the least solution by Newton's method, from values that do not exceed it. False if there

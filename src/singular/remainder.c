@@ -6,8 +6,12 @@
 
 typedef struct {
   const Weighted *system;
-  bool reaches[WEIGHTED_UNKNOWN_LIMIT][WEIGHTED_UNKNOWN_LIMIT];
-  ulong steps[WEIGHTED_UNKNOWN_LIMIT]; /* the greatest common divisor of an unknown's gaps */
+  size_t *first, *next; /* lists of summands by unknown, which end with `summand_count` */
+  bool *reaches;        /* by unknown and unknown */
+  ulong *steps;         /* the greatest common divisor of an unknown's gaps */
+  size_t *queue;
+  int64_t *depths;
+  bool *is_placed; /* its recursion has been measured */
 } Graph;
 
 static int64_t least_size(const Weighted *system, const Summand *s) {
@@ -17,45 +21,63 @@ static int64_t least_size(const Weighted *system, const Summand *s) {
   return size;
 }
 
-static void connect(Graph *graph) {
+/* Finds all that one unknown leads to, and from that its steps. */
+static void explore(const Graph *graph, size_t root) {
   const Weighted *system = graph->system;
-  for (const Summand *s = system->summands; s < system->summands + system->summand_count; s++) {
-    graph->reaches[s->unknown][s->unknown] = true;
-    for (size_t at = 0; at < s->degree; at++)
-      graph->reaches[s->unknown][s->factors[at]] = true;
-  }
-  for (size_t via = 0; via < system->count; via++)
-    for (size_t from = 0; from < system->count; from++)
-      for (size_t to = 0; graph->reaches[from][via] && to < system->count; to++)
-        graph->reaches[from][to] |= graph->reaches[via][to];
-  for (size_t k = 0; k < system->count; k++)
-    for (const Summand *s = system->summands; s < system->summands + system->summand_count; s++) {
-      if (graph->reaches[k][s->unknown])
-        graph->steps[k] =
-            n_gcd(graph->steps[k], (ulong)(least_size(system, s) - system->least[s->unknown]));
+  bool *reached = graph->reaches + root * system->count;
+  reached[graph->queue[0] = root] = true;
+  for (size_t k = 0, count = 1; k < count; k++)
+    for (size_t j = graph->first[graph->queue[k]]; j < system->summand_count; j = graph->next[j]) {
+      const Summand *s = &system->summands[j];
+      if (graph->steps[root] != 1)
+        graph->steps[root] =
+            n_gcd(graph->steps[root], (ulong)(least_size(system, s) - system->least[s->unknown]));
+      for (size_t at = 0; at < s->degree; at++)
+        if (!reached[s->factors[at]])
+          reached[graph->queue[count++] = s->factors[at]] = true;
     }
 }
 
-/* The greatest common divisor of the sizes that a way from `root` back to it adds; 0 if none. */
+static Graph connect(Arena *arena, const Weighted *system) {
+  size_t count = system->count;
+  Graph graph = {.system = system,
+                 .first = ARENA_ARRAY(arena, size_t, count),
+                 .next = ARENA_ARRAY(arena, size_t, system->summand_count),
+                 .reaches = ARENA_ARRAY(arena, bool, count *count),
+                 .steps = ARENA_ARRAY(arena, ulong, count),
+                 .queue = ARENA_ARRAY(arena, size_t, count),
+                 .depths = ARENA_ARRAY(arena, int64_t, count),
+                 .is_placed = ARENA_ARRAY(arena, bool, count)};
+  for (size_t k = 0; k < count; k++)
+    graph.first[k] = system->summand_count;
+  for (size_t k = 0; k < system->summand_count; k++) {
+    graph.next[k] = graph.first[system->summands[k].unknown];
+    graph.first[system->summands[k].unknown] = k;
+  }
+  for (size_t k = 0; k < count; k++)
+    explore(&graph, k);
+  return graph;
+}
+
+/* The greatest common divisor of the sizes that a way from `root` back to it adds; 0 if none. It is
+ * the same for all the unknowns on those ways. */
 static ulong recursion_period(const Graph *graph, size_t root) {
   const Weighted *system = graph->system;
-  int64_t depths[WEIGHTED_UNKNOWN_LIMIT] = {0};
-  bool seen[WEIGHTED_UNKNOWN_LIMIT] = {0};
-  size_t queue[WEIGHTED_UNKNOWN_LIMIT] = {root}, count = 1;
   ulong period = 0;
-  seen[root] = true;
-  for (size_t k = 0; k < count; k++)
-    for (const Summand *s = system->summands; s < system->summands + system->summand_count; s++) {
-      for (size_t at = 0; s->unknown == queue[k] && at < s->degree; at++) {
+  graph->is_placed[graph->queue[0] = root] = true;
+  for (size_t k = 0, count = 1; k < count; k++)
+    for (size_t j = graph->first[graph->queue[k]]; j < system->summand_count; j = graph->next[j]) {
+      const Summand *s = &system->summands[j];
+      for (size_t at = 0; at < s->degree; at++) {
         size_t next = s->factors[at];
-        if (!graph->reaches[next][root])
+        if (!graph->reaches[next * system->count + root])
           continue;
-        int64_t depth = depths[s->unknown] + least_size(system, s) - system->least[next];
-        if (!seen[next]) {
-          seen[queue[count++] = next] = true;
-          depths[next] = depth;
+        int64_t depth = graph->depths[s->unknown] + least_size(system, s) - system->least[next];
+        if (!graph->is_placed[next]) {
+          graph->is_placed[graph->queue[count++] = next] = true;
+          graph->depths[next] = depth;
         }
-        period = n_gcd(period, (ulong)labs(depth - depths[next]));
+        period = n_gcd(period, (ulong)labs(depth - graph->depths[next]));
         period = n_gcd(period, s->degree == 2 ? graph->steps[s->factors[1 - at]] : 0);
       }
     }
@@ -63,11 +85,11 @@ static ulong recursion_period(const Graph *graph, size_t root) {
 }
 
 int64_t remainder_modulus(const Weighted *system) {
-  Graph graph = {.system = system};
-  connect(&graph);
+  g_autoptr(Arena) scratch = arena_new();
+  Graph graph = connect(scratch, system);
   ulong modulus = (ulong)system->period;
   for (size_t k = 0; k < system->count; k++) {
-    ulong period = recursion_period(&graph, k);
+    ulong period = graph.is_placed[k] ? 0 : recursion_period(&graph, k);
     if (period == 0 || modulus % period == 0)
       continue;
     if (period > MODULUS_LIMIT || modulus * (period / n_gcd(modulus, period)) > MODULUS_LIMIT)
@@ -80,8 +102,8 @@ int64_t remainder_modulus(const Weighted *system) {
 typedef struct {
   const Weighted *whole;
   int64_t modulus;
-  bool occurs[WEIGHTED_UNKNOWN_LIMIT][MODULUS_LIMIT];
-  size_t numbers[WEIGHTED_UNKNOWN_LIMIT][MODULUS_LIMIT]; /* of the new unknowns; 0 if unused */
+  bool occurs[SPLIT_UNKNOWN_LIMIT][MODULUS_LIMIT];
+  size_t numbers[SPLIT_UNKNOWN_LIMIT][MODULUS_LIMIT]; /* of the new unknowns; 0 if unused */
 } Split;
 
 /* Sets the remainders of a summand's factors: the first is `choice`, if there are two. False if
@@ -116,6 +138,9 @@ static void find_remainders(Split *split) {
 
 const Weighted *remainder_system(Arena *arena, const Weighted *system, int64_t modulus,
                                  int64_t remainder, bool *too_large) {
+  *too_large |= system->count > SPLIT_UNKNOWN_LIMIT;
+  if (*too_large)
+    return NULL;
   Split split = {.whole = system, .modulus = modulus};
   find_remainders(&split);
   if (!split.occurs[0][remainder])
@@ -123,7 +148,7 @@ const Weighted *remainder_system(Arena *arena, const Weighted *system, int64_t m
   struct {
     size_t unknown;
     int64_t remainder;
-  } queue[WEIGHTED_UNKNOWN_LIMIT] = {{0, remainder}};
+  } queue[SPLIT_UNKNOWN_LIMIT] = {{0, remainder}};
   Weighted *part = ARENA_NEW(arena, Weighted);
   part->count = 1;
   for (size_t k = 0; k < part->count; k++)
@@ -137,7 +162,7 @@ const Weighted *remainder_system(Arena *arena, const Weighted *system, int64_t m
         copy->unknown = k;
         for (size_t at = 0; at < s->degree && at < 2; at++) {
           size_t *number = &split.numbers[s->factors[at]][shares[at]];
-          if (!*number && part->count == WEIGHTED_UNKNOWN_LIMIT) {
+          if (!*number && part->count == SPLIT_UNKNOWN_LIMIT) {
             *too_large = true;
             return NULL;
           }

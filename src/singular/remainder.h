@@ -7,7 +7,7 @@
 #include "expr/formula.h"
 #include "singular/weighted.h"
 
-enum { MODULUS_LIMIT = 12 };
+enum { MODULUS_LIMIT = 12, SPLIT_UNKNOWN_LIMIT = 200 };
 
 /* The least common multiple of the periods of the system's recursions, or 0 past the limit. */
 int64_t remainder_modulus(const Weighted *system);

@@ -16,7 +16,7 @@ enum {
   TRAINED_UNKNOWN_LIMIT = 16,
   EXACT_SIZE_LIMIT = 400,
   /* An expansion is held against so many sizes in a row, from that many periods on. */
-  CHECKED_COUNT = 12,
+  CHECKED_COUNT = MODULUS_LIMIT,
   FIRST_CHECK = 96,
   LAST_CHECK = 25000,
   LATE_SIZE = 400,
@@ -24,7 +24,7 @@ enum {
   SERIES_TERMS = 10,
   TRAINED_DIGITS = 4,
   ROUNDED_DIGITS = 10,
-  CANCELLED_BITS = COEFFICIENT_BITS - 40,
+  SOUND_BITS = 64, /* that a difference must keep, with what rounding has spoilt */
 };
 
 static const double tolerance = 1e-13, rough_tolerance = 1e-4;
@@ -39,9 +39,10 @@ struct Sized {
   /* By the remainder of n, if that matters: NULL where no large size occurs. */
   Sized *parts[MODULUS_LIMIT];
   int64_t modulus, last_stray; /* no greater size has a remainder without a part */
-  Ring exact_ring, real_ring;
-  Coefficients *exact, *real;
-  int64_t exact_reach, real_reach; /* the last size that is known */
+  Ring exact_ring, real_ring, fine_ring;
+  Coefficients *exact, *real, *fine; /* the last only for values that cancel in the second */
+  bool is_linear;                    /* the cost follows from the size */
+  int64_t exact_reach, real_reach;   /* the last size that is known */
   const double *far;
   int64_t far_reach;
   int64_t from[2]; /* of an exact formula */
@@ -63,25 +64,51 @@ static bool reach(Sized *sized, int64_t n) {
   return sized->real_reach >= n;
 }
 
-/* False if the size has no word. A variance that is lost in rounding is 0. */
+/* The largest magnitude of a summand's cost if they have both signs, and so can cancel; else 0. */
+static double opposed_cost(const Weighted *system) {
+  double least = 0, most = 0;
+  for (size_t k = 0; k < system->summand_count; k++) {
+    least = fmin(least, rational_value(system->summands[k].cost));
+    most = fmax(most, rational_value(system->summands[k].cost));
+  }
+  return least < 0 && most > 0 ? fmax(most, -least) : 0;
+}
+
+/* From a size's coefficients, whose weight is not 0. Returns false if a value is lost in rounding,
+ * and then makes it 0. */
+static bool read_values(const Sized *sized, const Number *terms, int64_t n, mpfr_ptr mean,
+                        mpfr_ptr variance) {
+  long spare = MIN(mpfr_get_prec(terms->real), RADIUS_BITS) - SOUND_BITS;
+  MPFR_DECL_INIT(first, POINT_BITS);
+  MPFR_DECL_INIT(second, POINT_BITS);
+  MPFR_DECL_INIT(noise, COEFFICIENT_BITS);
+  mpfr_div(first, terms[1].real, terms->real, MPFR_RNDN);
+  mpfr_div(second, terms[2].real, terms->real, MPFR_RNDN);
+  mpfr_mul_2ui(second, second, 1, MPFR_RNDN);
+  mpfr_set(mean, first, MPFR_RNDN);
+  mpfr_fms(variance, first, first, second, MPFR_RNDN);
+  mpfr_neg(variance, variance, MPFR_RNDN);
+  double opposed = opposed_cost(sized->system) * (double)(n + 1);
+  mpfr_set_d(noise, opposed, MPFR_RNDN);
+  mpfr_div_2si(noise, noise, spare, MPFR_RNDN);
+  bool mean_is_lost = mpfr_cmpabs(mean, noise) < 0;
+  mpfr_mul_d(noise, noise, opposed, MPFR_RNDN);
+  mpfr_div_2si(second, second, spare, MPFR_RNDN);
+  mpfr_max(noise, noise, second, MPFR_RNDN);
+  bool variance_is_lost = mpfr_less_p(variance, noise);
+  if (mean_is_lost)
+    mpfr_set_zero(mean, 1);
+  if (variance_is_lost || mpfr_zero_p(variance))
+    mpfr_set_zero(variance, 1);
+  return !mean_is_lost && !variance_is_lost;
+}
+
+/* False if the size has no word. */
 static bool real_values(const Sized *sized, int64_t n, mpfr_ptr mean, mpfr_ptr variance) {
   const Number *terms = coefficients_at(sized->real, 0, n);
-  if (mpfr_zero_p(terms->real))
-    return false;
-  MPFR_DECL_INIT(square, COEFFICIENT_BITS);
-  mpfr_div(mean, terms[1].real, terms->real, MPFR_RNDN);
-  mpfr_div(square, terms[2].real, terms->real, MPFR_RNDN);
-  mpfr_mul_2ui(square, square, 1, MPFR_RNDN);
-  mpfr_fms(variance, mean, mean, square, MPFR_RNDN);
-  mpfr_neg(variance, variance, MPFR_RNDN);
-  mpfr_div_2ui(square, square, CANCELLED_BITS, MPFR_RNDN);
-  if (mpfr_lessequal_p(variance, square))
-    mpfr_set_zero(variance, 1);
-  mpfr_sqr(square, mean, MPFR_RNDN);
-  mpfr_mul_2ui(square, square, 2 * CANCELLED_BITS, MPFR_RNDN);
-  if (mpfr_less_p(square, variance))
-    mpfr_set_zero(mean, 1);
-  return true;
+  if (!mpfr_zero_p(terms->real))
+    read_values(sized, terms, n, mean, variance);
+  return !mpfr_zero_p(terms->real);
 }
 
 /* The mean's rise for each unit of size, among the last sizes that are known. */
@@ -230,7 +257,8 @@ static void find_closed_forms(Sized *sized, const Weighted *system) {
   if (sized->exact_reach < last || system->greatest < INT64_MAX)
     return;
   Ring ring = stage(sized, POINT_BITS);
-  closed_find(sized->formulas, sized->from, sized->arena, &ring, system, sized->exact);
+  closed_find(sized->formulas, sized->from, sized->arena, &ring, system, sized->exact,
+              sized->is_linear);
   for (size_t k = 0; k < 2; k++)
     if (sized->formulas[k].status == FORMULA_EXACT)
       sized->formulas[k].reason = sizes_text(sized, sized->from[k]);
@@ -241,12 +269,13 @@ static void check_consistency(Sized *sized, const Weighted *system) {
   mpfr_srcptr total = total_probability(&ring, system);
   /* Rounding may tip a critical grammar over, by about the square root of a double's error. */
   bool rounded = sized->question.is_rounded;
-  if (rounded ? !total || mpfr_cmp_d(total, 1 - 1e-6) > 0 : total && mpfr_cmp_ui(total, 1) == 0)
+  if (!total)
+    sized->total = system->leaks ? "less than 1" : NULL;
+  else if (rounded ? mpfr_cmp_d(total, 1 - 1e-6) > 0 : mpfr_cmp_ui(total, 1) == 0)
     sized->total = "1";
   else
     sized->total =
-        total ? constant_text(sized->arena, total, rounded ? NULL : algebraic_total(&ring, system))
-              : "less than 1";
+        constant_text(sized->arena, total, rounded ? NULL : algebraic_total(&ring, system));
 }
 
 static Sized *sized_start(Arena *arena, const SizedQuestion *question, int64_t work) {
@@ -257,6 +286,8 @@ static Sized *sized_start(Arena *arena, const SizedQuestion *question, int64_t w
   sized->exact_ring = stage(sized, EXACT_BITS);
   sized->real_ring = stage(sized, COEFFICIENT_BITS);
   sized->real_ring.work *= 2;
+  sized->fine_ring = stage(sized, POINT_BITS);
+  sized->fine_ring.work *= 2;
   return sized;
 }
 
@@ -265,10 +296,14 @@ static bool derive_exactly(Sized *sized, const Weighted *system) {
   sized->real = coefficients_new(&sized->real_ring, system);
   if (!sized->real) {
     sized->reason =
-        "rules that add nothing to the size can repeat so often that the mean is infinite";
+        ring_is_spent(&sized->real_ring)
+            ? "the rules that add nothing to the size pass the budget of work"
+            : "rules that add nothing to the size can repeat so often that the mean is infinite";
     return false;
   }
   sized->system = system;
+  sized->is_linear = form_follows(cost_form(sized->arena, sized->question.cost, 0),
+                                  cost_form(sized->arena, sized->question.marker, 0));
   find_closed_forms(sized, system);
   if (system->greatest < INT64_MAX)
     sized->reason =
@@ -307,10 +342,10 @@ static void join_parts(Sized *sized, size_t statistic) {
     joined->reason = expansion_note(sized, "for the sizes that have a word", confirmed, weakest);
 }
 
-/* False if the remainders are too many or their systems too large. */
+/* False if the systems are too large. */
 static bool derive_by_remainder(Sized *sized, int64_t modulus) {
   const Weighted *systems[MODULUS_LIMIT];
-  bool too_large = modulus == 0;
+  bool too_large = false;
   for (int64_t r = 0; r < modulus; r++)
     systems[r] = remainder_system(sized->arena, sized->system, modulus, r, &too_large);
   if (too_large)
@@ -346,12 +381,10 @@ static void derive_formulas(Sized *sized) {
   if (!derive_exactly(sized, system))
     return;
   int64_t modulus = remainder_modulus(system);
-  if (modulus == system->period)
-    expand(sized);
-  else if (!derive_by_remainder(sized, modulus))
-    sized->reason =
-        "it may depend on the remainder of n, and taking each alone needs a modulus above 12 "
-        "or more than 100 equations";
+  if (modulus == 0)
+    sized->reason = "it may depend on the remainder of n by a modulus above 12";
+  else if (modulus == system->period || !derive_by_remainder(sized, modulus))
+    expand(sized); /* its check covers every remainder */
 }
 
 Sized *sized_new(Arena *arena, const SizedQuestion *question) {
@@ -397,6 +430,27 @@ static double derived_value(const Sized *sized, size_t statistic, int64_t n) {
   return mpfr_get_d(value, MPFR_RNDN);
 }
 
+/* Sets the values at a size that has been reached and has a word, unless rounding hides them. What
+ * cancels even in the fine ring is taken for 0. */
+static void read_near(Sized *sized, SizedValue *value, bool insist) {
+  int64_t n = value->n;
+  MPFR_DECL_INIT(mean, COEFFICIENT_BITS);
+  MPFR_DECL_INIT(variance, COEFFICIENT_BITS);
+  if (!read_values(sized, coefficients_at(sized->real, 0, n), n, mean, variance) &&
+      !sized->is_linear) {
+    if (isnan(value->mean) && !mpfr_zero_p(mean))
+      value->mean = mpfr_get_d(mean, MPFR_RNDN);
+    if (!insist || !isnan(value->mean + value->variance))
+      return;
+    sized->fine = sized->fine ? sized->fine : coefficients_new(&sized->fine_ring, sized->system);
+    if (!sized->fine || !coefficients_reach(sized->fine, n))
+      return;
+    read_values(sized, coefficients_at(sized->fine, 0, n), n, mean, variance);
+  }
+  value->mean = mpfr_get_d(mean, MPFR_RNDN);
+  value->variance = mpfr_get_d(variance, MPFR_RNDN);
+}
+
 /* False if the size has no word. */
 static bool find_value(Sized *sized, SizedValue *value, bool insist) {
   int64_t n = value->n;
@@ -427,22 +481,23 @@ static bool find_value(Sized *sized, SizedValue *value, bool insist) {
     variance = isnan(variance) ? sized->far[2 * n + 1] : variance;
   }
   bool wanted = insist && isnan(mean + variance) && n <= SIZED_DIRECT_LIMIT;
-  if (n <= sized->real_reach || (wanted && reach(sized, n))) {
-    MPFR_DECL_INIT(first, COEFFICIENT_BITS);
-    MPFR_DECL_INIT(second, COEFFICIENT_BITS);
-    if (!real_values(sized, n, first, second))
-      return false;
-    mean = mpfr_get_d(first, MPFR_RNDN);
-    variance = mpfr_get_d(second, MPFR_RNDN);
-  }
   value->mean = mean;
   value->variance = variance;
-  return true;
+  if (n > sized->real_reach && !(wanted && reach(sized, n)))
+    return true;
+  bool has_word = !mpfr_zero_p(coefficients_at(sized->real, 0, n)->real);
+  if (has_word)
+    read_near(sized, value, insist);
+  else
+    value->mean = value->variance = NAN;
+  return has_word;
 }
 
 static const char *shortfall(const Sized *sized, int64_t n) {
   if (n > SIZED_DIRECT_LIMIT)
     return "without a formula, sizes go up to 100000";
+  if (n <= sized->real_reach)
+    return "a value is 0 or nearly so, and telling which passes the budget of work";
   if (sized->far && n <= sized->far_reach)
     return arena_format(sized->arena,
                         "rounding hides this size's values, or it has probability 0; more digits "

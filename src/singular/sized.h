@@ -36,7 +36,7 @@ SizedValue sized_at(Sized *sized, int64_t n, bool insist);
 int64_t sized_round_up(const Sized *sized, int64_t n);
 /* The singular expansions, or NULL if there are none that the coefficients confirm. */
 const char *sized_expansions(Sized *sized);
-/* The total probability, which is "1" if the grammar is consistent. NULL if it was not sought. */
+/* The total probability, which is "1" if the grammar is consistent. NULL if it is not known. */
 const char *sized_total(const Sized *sized);
 
 /* The first terms of the series in z with those weights, by rule. NULL if they are not found. */

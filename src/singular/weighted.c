@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+enum { EXTREME_WORK = 50000000 };
 static const double size_limit = 1e12;
 
 typedef struct {
@@ -10,54 +11,25 @@ typedef struct {
   mpq_srcptr weights;
   const Cost *cost, *marker;
   RuleIndex rules;
-  bool *finishes, *reached; /* by symbol */
-  Summand *meanings;        /* by symbol: its unknown, or its only rule written out */
+  const Kirchhoff *live;
+  Summand *meanings; /* by symbol: its unknown, or its only rule written out */
   Weighted *system;
   bool oversized;
 } Builder;
 
-static bool is_live(const Builder *builder, size_t r) {
-  const Rule *rule = &builder->grammar->rules[r];
-  for (size_t k = 0; k < rule->length; k++)
-    if (!builder->finishes[rule->right[k]])
-      return false;
-  return mpq_sgn(builder->weights + r) > 0;
-}
-
-/* The nonterminals that derive a word, each after those that one of its rules needs. */
-static size_t order_finishing(const Builder *builder, size_t *order) {
-  const Grammar *grammar = builder->grammar;
-  size_t count = 0, before;
-  for (size_t s = 0; s < grammar->symbol_count; s++)
-    builder->finishes[s] = grammar->symbols[s].terminal;
-  do {
-    before = count;
-    for (size_t r = grammar->rule_count; r-- > 0;)
-      if (!builder->finishes[grammar->rules[r].left] && is_live(builder, r))
-        builder->finishes[order[count++] = grammar->rules[r].left] = true;
-  } while (count > before);
-  return count;
-}
-
-/* Also gives an unknown to each nonterminal that has a choice. */
-static void reach(const Builder *builder) {
-  size_t *queue = ARENA_ARRAY(builder->arena, size_t, builder->grammar->symbol_count), count = 1;
-  builder->reached[0] = true;
-  for (const size_t *s = queue; s < queue + count; s++) {
-    size_t choices = 0;
-    for (size_t k = builder->rules.first[*s]; k < builder->rules.first[*s + 1]; k++) {
-      size_t r = builder->rules.rules[k];
-      const Rule *rule = &builder->grammar->rules[r];
-      bool live = is_live(builder, r);
-      choices += live;
-      builder->system->leaks |= !live && mpq_sgn(builder->weights + r) > 0;
-      for (size_t at = 0; live && at < rule->length; at++)
-        if (!builder->reached[rule->right[at]])
-          builder->reached[queue[count++] = rule->right[at]] = true;
-    }
-    if (choices > 1)
-      builder->system->unknowns[*s] = builder->system->count++;
-  }
+const Kirchhoff *weighted_rules(Arena *arena, const Grammar *grammar, mpq_srcptr weights,
+                                bool *leaks, const char **reason) {
+  g_autofree bool *is_possible = g_new(bool, grammar->rule_count);
+  g_autofree bool *is_used = g_new0(bool, grammar->symbol_count);
+  for (size_t r = 0; r < grammar->rule_count; r++)
+    is_possible[r] = mpq_sgn(weights + r) > 0;
+  const Kirchhoff *live = kirchhoff_among(arena, grammar, is_possible);
+  for (size_t k = 0; k < live->bound_count; k++)
+    is_used[grammar->rules[live->bound_rules[k]].left] = true;
+  for (size_t r = 0; r < grammar->rule_count; r++)
+    *leaks |= is_possible[r] && is_used[grammar->rules[r].left] && !live->useful[r];
+  *reason = live->bound_count ? NULL : "the grammar makes no word: its total probability is 0";
+  return *reason ? NULL : live;
 }
 
 static mpq_ptr rational_of(Arena *arena, long value) {
@@ -76,10 +48,17 @@ mpq_ptr weighted_symbol_value(Arena *arena, const Cost *cost, size_t symbol) {
   return sum;
 }
 
+bool weighted_read_size(mpq_srcptr value, int64_t *size) {
+  bool fits =
+      mpz_cmp_ui(mpq_denref(value), 1) == 0 && mpz_cmpabs_d(mpq_numref(value), size_limit) <= 0;
+  *size = fits ? mpz_get_si(mpq_numref(value)) : 0;
+  return fits;
+}
+
 static int64_t size_of(Builder *builder, mpq_srcptr value) {
-  bool fits = mpz_cmp_ui(mpq_denref(value), 1) == 0 && fabs(mpq_get_d(value)) <= size_limit;
-  builder->oversized |= !fits;
-  return fits ? mpz_get_si(mpq_numref(value)) : 0;
+  int64_t size = 0;
+  builder->oversized |= !weighted_read_size(value, &size);
+  return size;
 }
 
 static void add_summand(const Builder *builder, size_t unknown, Summand summand) {
@@ -121,7 +100,7 @@ static void define(Builder *builder, size_t symbol) {
   Weighted *system = builder->system;
   for (size_t k = builder->rules.first[symbol]; k < builder->rules.first[symbol + 1]; k++) {
     size_t r = builder->rules.rules[k];
-    if (!is_live(builder, r))
+    if (!builder->live->useful[r])
       continue;
     const Rule *rule = &builder->grammar->rules[r];
     Summand start = {.weight = builder->weights + r, .cost = rational_of(builder->arena, 0)};
@@ -145,12 +124,15 @@ static double summand_size(const Summand *summand, const double *sizes) {
   return size;
 }
 
-/* Bellman and Ford's rounds, for the least sizes or the greatest. False if they do not settle. */
-static bool find_extremes(const Weighted *system, double *sizes, double (*choose)(double, double)) {
+/* Bellman and Ford's rounds, to and fro, for the least sizes or the greatest. False if they do not
+ * settle. */
+static bool find_extremes(const Weighted *system, double *sizes, double (*choose)(double, double),
+                          size_t rounds) {
   bool changed = true;
-  for (size_t round = 0; changed && round <= system->count + 1; round++) {
+  for (size_t round = 0; changed && round < rounds; round++) {
     changed = false;
-    for (const Summand *s = system->summands; s < system->summands + system->summand_count; s++) {
+    for (size_t k = 0; k < system->summand_count; k++) {
+      const Summand *s = &system->summands[round % 2 ? system->summand_count - 1 - k : k];
       double size = choose(sizes[s->unknown], summand_size(s, sizes));
       changed |= size != sizes[s->unknown];
       sizes[s->unknown] = size;
@@ -164,7 +146,7 @@ bool weighted_find_support(Arena *arena, Weighted *system) {
   system->least = ARENA_ARRAY(arena, int64_t, system->count);
   for (size_t k = 0; k < system->count; k++)
     sizes[k] = INFINITY;
-  find_extremes(system, sizes, fmin);
+  find_extremes(system, sizes, fmin, system->count + 2);
   for (size_t k = 0; k < system->count; k++) {
     if (sizes[k] > size_limit)
       return false;
@@ -174,7 +156,8 @@ bool weighted_find_support(Arena *arena, Weighted *system) {
   for (const Summand *s = system->summands; s < system->summands + system->summand_count; s++)
     mpz_gcd_ui(period, period, (unsigned long)(summand_size(s, sizes) - sizes[s->unknown]));
   system->period = MAX(mpz_get_si(period), 1);
-  bool finite = find_extremes(system, sizes, fmax) && sizes[0] <= size_limit;
+  size_t rounds = MIN(system->count, EXTREME_WORK / system->summand_count) + 2;
+  bool finite = find_extremes(system, sizes, fmax, rounds) && sizes[0] <= size_limit;
   system->greatest = finite ? (int64_t)sizes[0] : INT64_MAX;
   return true;
 }
@@ -183,11 +166,11 @@ static const char *build(Builder *builder) {
   Arena *arena = builder->arena;
   const Grammar *grammar = builder->grammar;
   Weighted *system = builder->system;
-  size_t *order = ARENA_ARRAY(arena, size_t, grammar->symbol_count);
-  size_t count = order_finishing(builder, order);
-  if (!builder->finishes[0])
-    return "the grammar makes no word: its total probability is 0";
-  reach(builder);
+  const Kirchhoff *live = builder->live;
+  for (size_t k = 0; k < live->free_count; k++) {
+    size_t *unknown = &system->unknowns[grammar->rules[live->free_rules[k]].left];
+    *unknown = *unknown ? *unknown : system->count++;
+  }
   size_t choosers = system->count;
   for (size_t k = 0; k < builder->marker->part_count; k++)
     builder->oversized |= mpq_sgn(builder->marker->parts[k].coefficient->number) < 0;
@@ -198,9 +181,10 @@ static const char *build(Builder *builder) {
                   .factors = {system->unknowns[s]},
                   .degree = system->unknowns[s] != 0};
   /* Those with a choice come last, as any of the others may stand in their rules. */
-  for (size_t k = 0; k < 2 * count; k++) {
-    size_t symbol = order[k % count], unknown = system->unknowns[symbol];
-    if (builder->reached[symbol] && (unknown && unknown < choosers) == (k >= count))
+  for (size_t k = 0, count = live->bound_count; k < 2 * count; k++) {
+    size_t symbol = grammar->rules[live->bound_rules[k % count]].left;
+    size_t unknown = system->unknowns[symbol];
+    if ((unknown && unknown < choosers) == (k >= count))
       define(builder, symbol);
   }
   Summand word = {.weight = rational_of(arena, 1),
@@ -208,7 +192,7 @@ static const char *build(Builder *builder) {
                   .size = size_of(builder, builder->marker->constant->number)};
   add_summand(builder, 0, multiply_out(builder, word, (size_t[]){0}, 1));
   if (system->count > WEIGHTED_UNKNOWN_LIMIT)
-    return "the grammar needs more than 100 equations of degree 2";
+    return "the grammar needs more than 2000 equations of degree 2";
   if (builder->oversized || !weighted_find_support(arena, system) || system->least[0] < 0)
     return "the size marker must subtract no count, and give whole sizes from 0 to 10^12";
   return NULL;
@@ -218,22 +202,22 @@ const Weighted *weighted_new(Arena *arena, mpq_srcptr weights, const Cost *cost,
                              const char **reason) {
   const Grammar *grammar = marker->kirchhoff->grammar;
   size_t symbols = grammar->symbol_count;
-  *reason = grammar->rule_count > WEIGHTED_RULE_LIMIT ? "the grammar has more than 4000 rules"
-            : !cost_is_fixed(marker) || (cost && !cost_is_fixed(cost))
-                ? "the coefficients of the cost and the marker must be rational numbers"
-                : NULL;
-  if (*reason)
+  if (!cost_is_fixed(marker) || (cost && !cost_is_fixed(cost))) {
+    *reason = "the coefficients of the cost and the marker must be rational numbers";
     return NULL;
+  }
   Weighted *system = ARENA_NEW(arena, Weighted);
   *system = (Weighted){.count = 1, .unknowns = ARENA_ARRAY(arena, size_t, symbols)};
+  const Kirchhoff *live = weighted_rules(arena, grammar, weights, &system->leaks, reason);
+  if (!live)
+    return NULL;
   *reason = build(&(Builder){.arena = arena,
                              .grammar = grammar,
                              .weights = weights,
                              .cost = cost,
                              .marker = marker,
                              .rules = grammar_index_left(arena, grammar),
-                             .finishes = ARENA_ARRAY(arena, bool, symbols),
-                             .reached = ARENA_ARRAY(arena, bool, symbols),
+                             .live = live,
                              .meanings = ARENA_ARRAY(arena, Summand, symbols),
                              .system = system});
   return *reason ? NULL : system;

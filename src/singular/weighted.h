@@ -5,7 +5,7 @@
 
 #include "grammar/cost.h"
 
-enum { WEIGHTED_RULE_LIMIT = 4000, WEIGHTED_UNKNOWN_LIMIT = 100 };
+enum { WEIGHTED_UNKNOWN_LIMIT = 2000 };
 
 typedef struct {
   size_t unknown; /* whose equation holds it */
@@ -21,7 +21,7 @@ typedef struct {
   size_t *unknowns; /* by symbol; 0 for one that is never used, or written out where it is */
   /* The sizes of unknown k are among least[k] + j*period. */
   int64_t *least, period;
-  int64_t greatest; /* of a whole word, or INT64_MAX */
+  int64_t greatest; /* of a whole word; INT64_MAX if there is none, or none was found */
   bool leaks;       /* a rule of positive weight can be chosen, but never finished */
 } Weighted;
 
@@ -30,8 +30,14 @@ typedef struct {
 const Weighted *weighted_new(Arena *arena, mpq_srcptr weights, const Cost *cost, const Cost *marker,
                              const char **reason);
 
+/* Of the rules that have a positive weight. Sets `*leaks` as in a Weighted. Returns NULL with a
+ * reason if they make no word. */
+const Kirchhoff *weighted_rules(Arena *arena, const Grammar *grammar, mpq_srcptr weights,
+                                bool *leaks, const char **reason);
 /* What one occurrence of a symbol adds to a cost with rational coefficients. */
 mpq_ptr weighted_symbol_value(Arena *arena, const Cost *cost, size_t symbol);
+/* False unless the value is whole, and 10^12 at most in magnitude. */
+bool weighted_read_size(mpq_srcptr value, int64_t *size);
 /* Sets the sizes of a system that has only its summands. False if they pass 10^12. */
 bool weighted_find_support(Arena *arena, Weighted *system);
 /* What the marker subtracts. Only the summands of unknown 0 can have a negative size. */
