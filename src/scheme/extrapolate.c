@@ -168,21 +168,21 @@ static double fit_spread(const Past *past, size_t from, size_t to) {
   return (low + high) / 2;
 }
 
-static bool has_runs_enough(const Training *training, size_t cell) {
+bool scheme_has_runs_enough(const Training *training, size_t cell) {
   return training->exhaustive || training->cells[cell]->runs >= LEAST_RUNS;
 }
 
 /* The largest size up to n that has runs enough to go by. */
 static size_t cell_up_to(const Training *training, int64_t n) {
   for (size_t k = training->cell_count; k-- > 0;)
-    if (training->cells[k]->n <= n && has_runs_enough(training, k))
+    if (training->cells[k]->n <= n && scheme_has_runs_enough(training, k))
       return k;
   return NO_CELL;
 }
 
 static size_t cell_above(const Training *training, int64_t n) {
   for (size_t k = 0; k < training->cell_count; k++)
-    if (training->cells[k]->n > n && has_runs_enough(training, k))
+    if (training->cells[k]->n > n && scheme_has_runs_enough(training, k))
       return k;
   return NO_CELL;
 }

@@ -17,6 +17,8 @@ typedef struct {
   double reach; /* the multiple of the trial's error that it may have, by distances in ln n */
 } Extrapolation;
 
+/* Whether a cell can be gone by. */
+bool scheme_has_runs_enough(const Training *training, size_t cell);
 Extrapolation scheme_at(Arena *arena, const Training *training, const Cost *marker, int64_t n);
 
 /* How far the trial bears out one cost's profile. */

@@ -6,7 +6,8 @@
  * of staying within any height. */
 static const double HEIGHT_MISS_LIMIT = 0.02, CHANCE_MISS_LIMIT = 0.1;
 /* What chance may add, in standard errors. */
-static const double CHANCE_LEEWAY = 3;
+static const double CHANCE_LEEWAY = 2;
+static const char too_deep[] = "the words have too many levels to compute on";
 
 static Heights heights_of(const double *chances, size_t count) {
   Heights heights = {chances, count, 0, 0};
@@ -40,50 +41,54 @@ static double distance_between(Heights a, Heights b) {
   return widest;
 }
 
-/* How a cell's runs contradict the heights that its own scheme has, or NULL. */
-static const char *contradiction(Arena *arena, const Training *training, size_t cell,
-                                 Heights computed) {
-  if (!computed.chances)
-    return NULL;
-  Heights seen = observed_heights(arena, training, cell);
-  int64_t n = training->cells[cell]->n;
-  double leeway =
-      training->exhaustive ? 0 : CHANCE_LEEWAY / sqrt((double)training->cells[cell]->runs);
-  if (fabs(computed.mean - seen.mean) >
-      HEIGHT_MISS_LIMIT * seen.mean + leeway * sqrt(seen.variance))
-    return arena_format(arena,
-                        "the runs at n = %" G_GINT64_FORMAT
-                        " contradict the scheme, whose mean height is %.0f%% too %s",
-                        n, 100 * fabs(computed.mean / seen.mean - 1),
-                        computed.mean < seen.mean ? "small" : "large");
-  double distance = distance_between(seen, computed);
-  if (distance > CHANCE_MISS_LIMIT + leeway / 2)
-    return arena_format(arena,
-                        "the runs at n = %" G_GINT64_FORMAT
-                        " contradict the scheme, whose chance of staying within a height is up "
-                        "to %.2f off",
-                        n, distance);
-  return NULL;
+/* What chance may add to a mean over a cell's runs, for each unit of their deviation. */
+static double leeway_of(const Training *training, size_t cell) {
+  return training->exhaustive ? 0 : CHANCE_LEEWAY / sqrt((double)training->cells[cell]->runs);
 }
 
-/* A height is made by the rarest words, and of those a cell has seen only so many. */
-static const char *doubt_heights(Arena *arena, const Training *training, const Outline *outline) {
+/* Why a cell's runs do not bear out the heights that its own scheme has, or NULL. */
+static const char *objection(Arena *arena, const Training *training, size_t cell,
+                             Heights computed) {
+  Heights seen = observed_heights(arena, training, cell);
+  double leeway = leeway_of(training, cell), noise = leeway * sqrt(seen.variance);
+  double gap = fabs(computed.mean - seen.mean), distance = distance_between(seen, computed);
+  const char *fault = NULL;
+  if (gap - noise > HEIGHT_MISS_LIMIT * seen.mean)
+    fault = arena_format(arena, "contradict the scheme, whose mean height is %.0f%% too %s",
+                         100 * gap / seen.mean, computed.mean < seen.mean ? "small" : "large");
+  else if (distance - leeway > CHANCE_MISS_LIMIT)
+    fault = arena_format(
+        arena, "contradict the scheme, whose chance of staying within a height is up to %.2f off",
+        distance);
+  else if (gap + noise > HEIGHT_MISS_LIMIT * seen.mean || distance > CHANCE_MISS_LIMIT ||
+           !scheme_has_runs_enough(training, cell))
+    fault = "are too few to bear out the scheme's height";
+  return fault ? arena_format(arena, "the runs at n = %" G_GINT64_FORMAT " %s",
+                              training->cells[cell]->n, fault)
+               : NULL;
+}
+
+/* Of heights at a size that was not trained. They are made by the rarest words, and of those a cell
+ * has seen only so many. */
+static const char *doubt_heights(Arena *arena, const Training *training, const Outline *outline,
+                                 Heights computed) {
   const Extrapolation *source = &outline->source;
-  if (source->is_trained || source->reason)
-    return source->reason;
   const Cell *base = training->cells[source->cell];
-  const char *reason =
-      contradiction(arena, training, source->cell,
-                    computed_heights(arena, layers_observed(arena, training, source->cell)));
+  Heights own = computed_heights(arena, layers_observed(arena, training, source->cell));
+  const char *reason = own.chances ? objection(arena, training, source->cell, own) : too_deep;
   if (reason)
     return reason;
-  double seen = observed_heights(arena, training, source->cell).mean;
-  double tried = computed_heights(arena, source->trial).mean;
-  if (!(fabs(tried - seen) <= HEIGHT_MISS_LIMIT * seen))
+  Heights seen = observed_heights(arena, training, source->cell);
+  double tried = computed_heights(arena, source->trial).mean, miss = fabs(tried - seen.mean);
+  double noise = leeway_of(training, source->cell) * sqrt(seen.variance);
+  if (!(miss <= HEIGHT_MISS_LIMIT * seen.mean) ||
+      fabs(own.mean - seen.mean) + source->reach * (miss + noise) >
+          HEIGHT_MISS_LIMIT * computed.mean)
     return arena_format(arena,
                         "at the withheld n = %" G_GINT64_FORMAT
-                        " the scheme's mean height is %.4g, but that of the runs is %.4g",
-                        base->n, tried, seen);
+                        " the scheme's mean height is %.4g, and that of the runs %.4g +- %.2g, "
+                        "which is too much doubt to go this far",
+                        base->n, tried, seen.mean, noise);
   double runs = 30 * (double)outline->n / (double)base->n;
   return (double)base->runs >= runs
              ? NULL
@@ -92,17 +97,18 @@ static const char *doubt_heights(Arena *arena, const Training *training, const O
 }
 
 static void add_heights(Arena *arena, const Training *training, Outline *outline) {
-  if (outline->source.is_trained)
-    outline->observed = observed_heights(arena, training, outline->source.cell);
-  outline->height_reason = doubt_heights(arena, training, outline);
-  if (outline->height_reason)
-    return;
-  outline->computed = computed_heights(arena, outline->source.counts);
-  if (!outline->computed.chances)
-    outline->height_reason = "the words have too many levels to compute on";
-  if (outline->source.is_trained)
-    outline->height_caution =
-        contradiction(arena, training, outline->source.cell, outline->computed);
+  const Extrapolation *source = &outline->source;
+  if (source->is_trained)
+    outline->observed = observed_heights(arena, training, source->cell);
+  Heights computed = source->reason ? (Heights){0} : computed_heights(arena, source->counts);
+  if (!computed.chances)
+    outline->height_reason = source->reason ? source->reason : too_deep;
+  else if (source->is_trained)
+    outline->height_caution = objection(arena, training, source->cell, computed);
+  else
+    outline->height_reason = doubt_heights(arena, training, outline, computed);
+  if (!outline->height_reason && !outline->height_caution)
+    outline->computed = computed;
 }
 
 static void add_outline(Outlines *outlines, Arena *arena, const OutlineRequest *request, int64_t n,

@@ -21,10 +21,10 @@ typedef struct {
   bool is_featured; /* it was asked for, or is the largest that was trained */
   Extrapolation source;
   SizedProfile *profiles;
-  Heights observed;           /* of the runs, so at exactly this size */
-  Heights computed;           /* on the scheme, over words of all sizes */
-  const char *height_reason;  /* why they were not computed */
-  const char *height_caution; /* how the runs contradict the computed ones */
+  Heights observed; /* of the runs, so at exactly this size */
+  Heights computed; /* on the scheme, over words of all sizes; only if the runs bear them out */
+  const char *height_reason;  /* why they are missing, */
+  const char *height_caution; /* or else why they are withheld beside the observed ones */
 } Outline;
 
 typedef struct {

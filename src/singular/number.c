@@ -1,6 +1,7 @@
 #include "singular/number.h"
 
-enum { ALLOCATION_WORK = 100, CALL_WORK = 12 };
+/* A number costs a unit for each of its bits, so that a budget also bounds memory. */
+enum { NUMBER_WORK = 8 * sizeof(Number), CALL_WORK = 12 };
 
 /* The digits lie in the arena too, so there is nothing to clear. */
 static void place_real(mpfr_ptr real, mpfr_prec_t bits, char *digits, size_t index) {
@@ -18,7 +19,7 @@ mpfr_ptr reals_new(Ring *ring, size_t count) {
 
 Number *numbers_new(Ring *ring, size_t count) {
   G_STATIC_ASSERT(sizeof(Number) == sizeof(mpq_t) && sizeof(Number) == sizeof(mpfr_t));
-  ring->work -= (int64_t)count * ALLOCATION_WORK;
+  ring->work -= (int64_t)count * (NUMBER_WORK + ring->bits);
   return ring->bits ? (Number *)reals_new(ring, count)
                     : (Number *)arena_rationals(ring->arena, count);
 }

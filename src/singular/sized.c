@@ -12,6 +12,7 @@
 enum {
   /* Each stage has this much work, about a second's. */
   STAGE_WORK = 1000000000,
+  SINGULARITY_STAGES = 4, /* which only systems of hundreds of equations need */
   TRAINED_SHARE = 10,
   TRAINED_UNKNOWN_LIMIT = 16,
   EXACT_SIZE_LIMIT = 400,
@@ -217,6 +218,7 @@ static void expand(Sized *sized) {
   sized->was_expanded = true;
   sized->expansion.is_rounded = sized->question.is_rounded;
   Ring ring = stage(sized, POINT_BITS);
+  ring.work *= sized->question.is_trained ? 1 : SINGULARITY_STAGES;
   if (!expansion_find(&sized->expansion, &ring, sized->system)) {
     sized->reason = ring_is_spent(&ring) ? "finding the singularity passes the budget of work"
                                          : "the singularity has roots nested more than 3 deep";
@@ -503,7 +505,7 @@ static const char *shortfall(const Sized *sized, int64_t n) {
                         "rounding hides this size's values, or it has probability 0; more digits "
                         "reach n = %" G_GINT64_FORMAT,
                         sized->real_reach);
-  return arena_format(sized->arena, "the budget of work ends at n = %" G_GINT64_FORMAT,
+  return arena_format(sized->arena, "the budget of work ends by n = %" G_GINT64_FORMAT,
                       MAX(sized->real_reach, n > last_far_size(sized) ? last_far_size(sized) : 0));
 }
 

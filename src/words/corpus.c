@@ -6,6 +6,9 @@
 
 #include <string.h>
 
+__extension__ typedef __int128 Sum;
+static const int64_t size_limit = INT64_C(1000000000000000);
+
 typedef struct {
   WordReader base;
   const Encoding *encoding;
@@ -60,23 +63,26 @@ static void weigh_rules(Reader *reader) {
   reader->constant_size = whole(marker->constant);
   for (const CostPart *part = marker->parts; part < marker->parts + marker->part_count; part++)
     for (size_t r = 0; r < grammar->rule_count; r++)
-      for (size_t k = 0; k < grammar->rules[r].length; k++)
-        reader->rule_sizes[r] +=
-            whole(part->coefficient) * part->symbol_weights[grammar->rules[r].right[k]];
+      reader->rule_sizes[r] +=
+          whole(part->coefficient) * rule_weight(&grammar->rules[r], part->symbol_weights);
 }
 
 /* An ambiguous word, or a scheme's, keeps its letters instead of its counts, after the number of no
  * rule. */
-static void keep_word(Reader *reader, bool is_ambiguous) {
+static bool keep_word(Reader *reader, bool is_ambiguous, Fault *fault) {
   size_t rule_count = reader->encoding->grammar->rule_count;
-  SortItem record = {0, (int64_t)reader->packed->len};
+  Sum size = 0;
   for (size_t r = 0; r < rule_count; r++)
-    record.key += reader->rule_sizes[r] * (int64_t)reader->counts[r];
-  record.key = reader->constant_size + record.key / (is_ambiguous ? WEIGHED_UNIT : 1);
-  if (record.key < 1) {
+    size += (Sum)reader->rule_sizes[r] * (int64_t)reader->counts[r];
+  size = reader->constant_size + (is_ambiguous ? size / WEIGHED_UNIT : size);
+  if (size > size_limit)
+    return fault_set(fault, STATUS_MISTAKE, NO_SPAN,
+                     "the marker gives this word a size above 10^15");
+  if (size < 1) {
     reader->sizeless++;
-    return;
+    return true;
   }
+  SortItem record = {(int64_t)size, (int64_t)reader->packed->len};
   g_array_append_val(reader->records, record);
   bool keeps_letters = is_ambiguous || grammar_is_scheme(reader->encoding->grammar);
   if (keeps_letters) {
@@ -89,12 +95,14 @@ static void keep_word(Reader *reader, bool is_ambiguous) {
       pack(reader->packed, reader->counts[r]);
     }
   pack(reader->packed, 0);
+  return true;
 }
 
 /* Without a parse, a marker that counts rules has no value, and the length stands in. */
 static int64_t size_unparsed(const Reader *reader, size_t length) {
   const Cost *marker = reader->options->marker;
-  int64_t size = reader->constant_size, tally[LETTER_COUNT] = {0};
+  Sum size = reader->constant_size;
+  int64_t tally[LETTER_COUNT] = {0};
   for (size_t k = 0; k < length; k++)
     tally[reader->letters->data[k]]++;
   for (const CostPart *part = marker->parts; part < marker->parts + marker->part_count; part++) {
@@ -104,9 +112,9 @@ static int64_t size_unparsed(const Reader *reader, size_t length) {
     int64_t count = op == OP_LENGTH ? (int64_t)length : 0;
     for (size_t s = 0; op == OP_TERMINAL && s < reader->encoding->grammar->symbol_count; s++)
       count += part->symbol_weights[s] * tally[reader->encoding->letters[s]];
-    size += whole(part->coefficient) * count;
+    size += (Sum)whole(part->coefficient) * count;
   }
-  return MAX(size, 0);
+  return (int64_t)CLAMP(size, 0, size_limit);
 }
 
 static void report_invalid(const Reader *reader, const Sheet *sheet, size_t start, size_t end,
@@ -134,19 +142,20 @@ static bool read_word(WordReader *base, const Sheet *sheet, size_t start, size_t
         !word_counter_expect(reader->counter, letters, length, NULL, reader->counts, &fault))
       outcome = WORD_FAULTED;
   }
-  if (outcome == WORD_COUNTED || outcome == WORD_AMBIGUOUS) {
-    keep_word(reader, outcome == WORD_AMBIGUOUS);
-  } else if (outcome != WORD_REJECTED) {
+  if ((outcome == WORD_COUNTED || outcome == WORD_AMBIGUOUS) &&
+      keep_word(reader, outcome == WORD_AMBIGUOUS, &fault))
+    return true;
+  if (outcome != WORD_REJECTED) {
     fault.span = sheet_span(sheet, start, start);
     diagnose_fault(sheet->diagnostics, &fault);
     return false;
-  } else if (reader->options->skips_invalid) {
-    int64_t size = size_unparsed(reader, length);
-    g_array_append_val(reader->skipped_sizes, size);
-  } else {
+  }
+  if (!reader->options->skips_invalid) {
     report_invalid(reader, sheet, start, end, stuck);
     return false;
   }
+  int64_t size = size_unparsed(reader, length);
+  g_array_append_val(reader->skipped_sizes, size);
   return true;
 }
 

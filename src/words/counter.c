@@ -21,13 +21,14 @@ static void free_string(void *string) { g_string_free(string, TRUE); }
 static WordCounter *try_parser(Arena *arena, const Dotted *dotted, ParserKind kind) {
   if (kind == PARSER_REGULAR && grammar_is_scheme(dotted->encoding->grammar))
     return NULL;
-  const LrAutomaton *automaton = kind == PARSER_DETERMINISTIC ? lr_build(arena, dotted) : NULL;
+  const LrAutomaton *automaton = kind <= PARSER_TABLE ? lr_build(arena, dotted) : NULL;
   WordCounter *counter = ARENA_NEW(arena, WordCounter);
-  *counter = (WordCounter){.dotted = dotted,
-                           .direct = automaton ? direct_new(arena, automaton) : NULL,
-                           .regular = kind == PARSER_REGULAR ? regular_new(arena, dotted) : NULL,
-                           .earley = kind == PARSER_GENERAL ? earley_new(arena, dotted) : NULL,
-                           .gathered = arena_own(arena, g_string_new(NULL), free_string)};
+  *counter =
+      (WordCounter){.dotted = dotted,
+                    .direct = automaton ? direct_new(arena, automaton, kind == PARSER_TABLE) : NULL,
+                    .regular = kind == PARSER_REGULAR ? regular_new(arena, dotted) : NULL,
+                    .earley = kind == PARSER_GENERAL ? earley_new(arena, dotted) : NULL,
+                    .gathered = arena_own(arena, g_string_new(NULL), free_string)};
   return counter->direct || counter->regular || counter->earley ? counter : NULL;
 }
 
@@ -63,7 +64,7 @@ bool word_counter_compile(WordCounter *counter, Diagnostics *diagnostics) {
 }
 
 bool word_counter_emit_llvm(WordCounter *counter, FILE *out, Diagnostics *diagnostics) {
-  if (counter->direct)
+  if (counter->direct && direct_has_code(counter->direct))
     return direct_emit_llvm(counter->direct, out, diagnostics);
   fprintf(out, "; Words are counted by %s, which needs no code of its own.\n",
           word_counter_summary(counter));

@@ -10,7 +10,8 @@ typedef struct WordCounter WordCounter;
 /* Picks the parser, and warns if it finds the grammar ambiguous. */
 WordCounter *word_counter_new(Arena *arena, const Encoding *encoding, Diagnostics *diagnostics);
 
-typedef enum { PARSER_DETERMINISTIC, PARSER_REGULAR, PARSER_GENERAL } ParserKind;
+/* The second is the first without machine code. */
+typedef enum { PARSER_DETERMINISTIC, PARSER_TABLE, PARSER_REGULAR, PARSER_GENERAL } ParserKind;
 
 /* With that parser and no report; NULL if the grammar does not allow it. */
 WordCounter *word_counter_new_of_kind(Arena *arena, const Encoding *encoding, ParserKind kind);

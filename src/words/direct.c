@@ -4,18 +4,21 @@
 
 #include "grammar/depth.h"
 #include "jit/jit.h"
+#include "words/table.h"
 
 #include <string.h>
 
 enum { FIRST_DEPTH = 1 << 16, DEPTH_LIMIT = 1 << 29 };
+/* LLVM takes about a millisecond for each. */
+enum { CODED_EDGE_LIMIT = 300 };
 
-typedef enum { STOP_ACCEPTED, STOP_STUCK, STOP_FULL } Stop;
-typedef Stop (*Parse)(const uint8_t **at, uint16_t *stack, const uint16_t *stack_end,
-                      uint64_t *counts, const uint16_t *log_end);
+typedef LrStop (*Parse)(const uint8_t **at, uint16_t *stack, const uint16_t *stack_end,
+                        uint64_t *counts, const uint16_t *log_end);
 
 struct Direct {
   Arena *arena;
   const LrAutomaton *automaton;
+  const LrTable *table; /* or else, once it is compiled: */
   Parse parse;
   uint16_t *stack; /* for a scheme, a log of the same size follows it */
   size_t depth;
@@ -32,11 +35,15 @@ typedef struct {
 
 static void release(void *direct) { g_free(((Direct *)direct)->stack); }
 
-Direct *direct_new(Arena *arena, const LrAutomaton *automaton) {
+Direct *direct_new(Arena *arena, const LrAutomaton *automaton, bool by_table) {
   Direct *direct = arena_own(arena, ARENA_NEW(arena, Direct), release);
   *direct = (Direct){.arena = arena, .automaton = automaton};
+  if (by_table || automaton->edge_count > CODED_EDGE_LIMIT)
+    direct->table = lr_table_new(arena, automaton);
   return direct;
 }
+
+bool direct_has_code(const Direct *direct) { return !direct->table; }
 
 static bool pushes(const Writer *writer, LrEdge edge) {
   const LrState *target = &writer->automaton->states[edge.target];
@@ -202,7 +209,7 @@ static void write_resumption(Writer *writer, size_t nonterminal) {
   WRITE(writer, "  ]\n");
 }
 
-static void write_stop(Writer *writer, const char *name, Stop stop) {
+static void write_stop(Writer *writer, const char *name, LrStop stop) {
   WRITE(writer, "%s:\n  %%%s.at = load ptr, ptr %%at\n", name, name);
   WRITE(writer, "  store ptr %%%s.at, ptr %%place\n  ret i32 %d\n", name, stop);
 }
@@ -248,7 +255,7 @@ static LLVMModuleRef build_module(const Direct *direct, Jit *jit) {
 }
 
 bool direct_compile(Direct *direct, Diagnostics *diagnostics) {
-  if (direct->parse)
+  if (direct->parse || direct->table)
     return true;
   Jit *jit = jit_new(direct->arena, diagnostics, direct->automaton->dotted->encoding->span);
   LLVMModuleRef module = jit ? build_module(direct, jit) : NULL;
@@ -283,8 +290,10 @@ WordOutcome direct_count(Direct *direct, const uint8_t *letters, size_t length, 
   for (;; deepen(direct, 4 * direct->depth)) {
     const uint8_t *at = letters;
     memset(counts, 0, dotted->rule_count * sizeof *counts);
-    Stop stop = direct->parse(&at, direct->stack, direct->stack + direct->depth, counts,
-                              direct->stack + room_of(direct));
+    uint16_t *stack = direct->stack, *end = stack + direct->depth,
+             *log_end = stack + room_of(direct);
+    LrStop stop = direct->table ? lr_table_parse(direct->table, &at, stack, end, counts, log_end)
+                                : direct->parse(&at, stack, end, counts, log_end);
     *stuck = (size_t)(at - letters);
     if (stop != STOP_FULL)
       return stop == STOP_ACCEPTED && *stuck == length ? WORD_COUNTED : WORD_REJECTED;

@@ -1,4 +1,4 @@
-/* A directly coded parser: an LR automaton as machine code that only counts. */
+/* The deterministic parser: an LR automaton as machine code that only counts, or as a table. */
 #ifndef MLA_WORDS_DIRECT_H
 #define MLA_WORDS_DIRECT_H
 
@@ -7,8 +7,10 @@
 
 typedef struct Direct Direct;
 
+/* A large automaton gets a table in any case. */
+Direct *direct_new(Arena *arena, const LrAutomaton *automaton, bool by_table);
+bool direct_has_code(const Direct *direct);
 /* These are as their namesakes in counter.h. */
-Direct *direct_new(Arena *arena, const LrAutomaton *automaton);
 bool direct_compile(Direct *direct, Diagnostics *diagnostics);
 bool direct_emit_llvm(Direct *direct, FILE *out, Diagnostics *diagnostics);
 WordOutcome direct_count(Direct *direct, const uint8_t *letters, size_t length, uint64_t *counts,

@@ -35,7 +35,16 @@ typedef struct {
   uint32_t finished; /* the item that last finished it */
 } Goal;
 
+/* The first dots of a nonterminal's rules that can go on with one letter. */
+typedef struct {
+  uint32_t *starts;
+  size_t count;
+  bool is_listed;
+} Offer;
+
 struct Earley {
+  Arena *arena;
+  Offer *offers[LETTER_COUNT]; /* by letter and nonterminal, as they are needed */
   const Dotted *dotted;
   Item *items;
   Goal *goals;
@@ -62,6 +71,7 @@ static void release(void *object) {
 
 Earley *earley_new(Arena *arena, const Dotted *dotted) {
   Earley *earley = arena_own(arena, ARENA_NEW(arena, Earley), release);
+  earley->arena = arena;
   earley->dotted = dotted;
   earley->latest_goals = ARENA_ARRAY(arena, uint32_t, dotted->nonterminal_count);
   earley->empties = ARENA_ARRAY(arena, uint64_t, dotted->nonterminal_count);
@@ -95,17 +105,32 @@ static uint32_t add_goal(Earley *earley) {
   return earley->goal_count++;
 }
 
+static const Offer *offer_of(Earley *earley, uint32_t nonterminal) {
+  Offer **offers = &earley->offers[earley->letter];
+  if (!*offers)
+    *offers = ARENA_ARRAY(earley->arena, Offer, earley->dotted->nonterminal_count);
+  Offer *offer = *offers + nonterminal;
+  if (offer->is_listed)
+    return offer;
+  const Nonterminal *symbol = &earley->dotted->nonterminals[nonterminal];
+  for (size_t k = 0; k < symbol->start_count; k++)
+    if (can_go_on(earley, symbol->starts[k]))
+      *ARENA_PUSH(earley->arena, offer->starts, offer->count) = symbol->starts[k];
+  offer->is_listed = true;
+  return offer;
+}
+
 static uint32_t predict(Earley *earley, uint32_t nonterminal) {
   if (earley->latest_goals[nonterminal] >= earley->first_goal)
     return earley->latest_goals[nonterminal];
   uint32_t goal = earley->latest_goals[nonterminal] = add_goal(earley);
-  const Nonterminal *symbol = &earley->dotted->nonterminals[nonterminal];
-  earley->steps += symbol->start_count;
-  for (size_t k = 0; k < symbol->start_count; k++) {
-    const Dot *dot = &earley->dotted->dots[symbol->starts[k]];
-    if (!letter_set_has(earley->position ? &dot->first : &dot->ahead, earley->letter))
+  const Offer *offer = offer_of(earley, nonterminal);
+  earley->steps += offer->count;
+  for (size_t k = 0; k < offer->count; k++) {
+    const Dot *dot = &earley->dotted->dots[offer->starts[k]];
+    if (earley->position && !letter_set_has(&dot->first, earley->letter))
       continue;
-    uint32_t item = add_item(earley, (Item){.dot = symbol->starts[k] & INT32_MAX, .goal = goal});
+    uint32_t item = add_item(earley, (Item){.dot = offer->starts[k] & INT32_MAX, .goal = goal});
     if (earley->forest)
       forest_add(earley->forest, (Branch){node_of(earley, item), NO_NODE, NO_NODE, dot->rule});
   }
@@ -306,8 +331,7 @@ static bool count_items(const Earley *earley, uint32_t root, uint64_t *counts) {
   g_autoptr(GArray) pending = g_array_new(FALSE, FALSE, sizeof(uint32_t));
   postpone(earley, root, pending);
   while (pending->len) {
-    Item item = earley->items[g_array_index(pending, uint32_t, pending->len - 1)];
-    g_array_set_size(pending, pending->len - 1);
+    Item item = earley->items[g_array_index(pending, uint32_t, --pending->len)];
     if (item.is_twice_made)
       return false;
     postpone(earley, item.earlier, pending);
@@ -409,8 +433,7 @@ const uint16_t *earley_log(Earley *earley, size_t count) {
   earley->log = g_renew(uint16_t, earley->log, count);
   add_piece(pieces, (Piece){PIECE_ITEM, earley->root});
   while (pieces->len) {
-    Piece piece = g_array_index(pieces, Piece, pieces->len - 1);
-    g_array_set_size(pieces, pieces->len - 1);
+    Piece piece = g_array_index(pieces, Piece, --pieces->len);
     if (piece.kind == PIECE_RULE)
       earley->log[--count] = (uint16_t)piece.number;
     else if (piece.kind == PIECE_EMPTY)

@@ -1,5 +1,6 @@
 libmla_a_SOURCES += src/words/counter.h src/words/encoding.h src/words/subject.c \
-  src/words/subject.h
+  src/words/subject.h \
+  src/words/table.c src/words/table.h
 libmla_a_SOURCES += src/words/counter.c src/words/dotted.c src/words/dotted.h src/words/earley.c \
   src/words/earley.h src/words/forest.c src/words/forest.h
 libmla_a_SOURCES += src/words/alphabet.c src/words/alphabet.h src/words/blocks.c \

@@ -2,7 +2,12 @@
 
 #include <string.h>
 
-enum { STATE_LIMIT = 2000, EDGE_LIMIT = 10000, WORK_LIMIT = 5 * 1000 * 1000 };
+enum {
+  STATE_LIMIT = 30000,
+  CELL_LIMIT = 50 * 1000 * 1000, /* states times nonterminals */
+  WORK_LIMIT = 10 * 1000 * 1000,
+  EMPTY_STEP_LIMIT = 1000,
+};
 
 typedef struct {
   Arena *arena;
@@ -13,7 +18,7 @@ typedef struct {
   bool is_stale[STATE_LIMIT + 1];
   GArray *items;    /* of the state at hand */
   uint32_t *places; /* among those, from 1, by dot */
-  size_t work, edge_total;
+  size_t work;
 } Builder;
 
 static void mark_stale(Builder *builder, size_t state) {
@@ -117,7 +122,7 @@ static void add_edges(Builder *builder, size_t number) {
       continue;
     *ARENA_PUSH(builder->arena, state->edges, state->edge_count) =
         (LrEdge){dot->kind, dot->next, target};
-    builder->edge_total++;
+    builder->automaton.edge_count++;
   }
 }
 
@@ -155,7 +160,8 @@ static const LrAutomaton *try_build(Arena *arena, const Dotted *dotted, bool mer
     builder.is_stale[number] = false;
     close_state(&builder, &builder.automaton.states[number]);
     add_edges(&builder, number);
-    sound = builder.automaton.state_count <= STATE_LIMIT && builder.edge_total <= EDGE_LIMIT &&
+    sound = builder.automaton.state_count <= STATE_LIMIT &&
+            builder.automaton.state_count * dotted->nonterminal_count <= CELL_LIMIT &&
             builder.work < WORK_LIMIT &&
             !has_conflict(dotted->dots, &builder.automaton.states[number]);
   }
@@ -167,7 +173,24 @@ static const LrAutomaton *try_build(Arena *arena, const Dotted *dotted, bool mer
   return automaton;
 }
 
+/* With rules such as A -> B B, the steps can double at each nonterminal. */
+static bool passes_empty_words_quickly(const Dotted *dotted) {
+  g_autofree size_t *steps = g_new0(size_t, dotted->nonterminal_count);
+  for (size_t k = 0; k < dotted->nullable_count; k++) {
+    uint32_t symbol = dotted->nullables[k];
+    steps[symbol] = 1;
+    for (const Dot *dot = &dotted->dots[dotted->nonterminals[symbol].empty_start];
+         dot->kind != AT_END; dot++)
+      steps[symbol] += steps[dot->next];
+    if (steps[symbol] > EMPTY_STEP_LIMIT)
+      return false;
+  }
+  return true;
+}
+
 const LrAutomaton *lr_build(Arena *arena, const Dotted *dotted) {
+  if (!passes_empty_words_quickly(dotted))
+    return NULL;
   const LrAutomaton *merged = try_build(arena, dotted, true);
   return merged ? merged : try_build(arena, dotted, false);
 }

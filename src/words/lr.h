@@ -24,10 +24,14 @@ typedef struct {
 typedef struct {
   const Dotted *dotted;
   LrState *states;
-  size_t state_count;
+  size_t state_count, edge_count;
 } LrAutomaton;
 
-/* NULL if the next letter does not always decide, or if the automaton is too large to compile. */
+/* Why a parser stops: the last is for want of room. */
+typedef enum { STOP_ACCEPTED, STOP_STUCK, STOP_FULL } LrStop;
+
+/* NULL if the next letter does not always decide, if the automaton is too large, or if it
+ * would take thousands of steps to pass an empty word. */
 const LrAutomaton *lr_build(Arena *arena, const Dotted *dotted);
 
 #endif

@@ -32,25 +32,24 @@ typedef struct {
   uint64_t *writer_counts, *rule_work; /* by the writer's rule */
 } WordsSubject;
 
-static bool choose_counter(WordsSubject *subject, Diagnostics *diagnostics) {
-  if (!subject->counter)
+static WordCounter *choose_counter(WordsSubject *subject, Diagnostics *diagnostics) {
+  if (!subject->counter) {
     subject->counter = word_counter_new(subject->arena, subject->encoding, diagnostics);
-  if (subject->counter)
     subject->base.summary = arena_format(subject->arena, "an encoding, with %s",
                                          word_counter_summary(subject->counter));
-  return subject->counter != NULL;
+  }
+  return subject->counter;
 }
 
 static void measure_writer(WordsSubject *subject) {
   const Grammar *program = subject->writer->grammar;
-  g_autofree uint64_t *instructions = g_new0(uint64_t, program->symbol_count);
+  g_autofree int64_t *instructions = g_new0(int64_t, program->symbol_count);
   for (const Mark *mark = program->marks; mark < program->marks + program->mark_count; mark++)
     instructions[mark->terminal] += mark->selector == OP_INSTRUCTIONS ? mark->weight : 0;
   subject->writer_counts = ARENA_ARRAY(subject->arena, uint64_t, program->rule_count);
   subject->rule_work = ARENA_ARRAY(subject->arena, uint64_t, program->rule_count);
   for (size_t r = 0; r < program->rule_count; r++)
-    for (size_t k = 0; k < program->rules[r].length; k++)
-      subject->rule_work[r] += instructions[program->rules[r].right[k]];
+    subject->rule_work[r] = (uint64_t)rule_weight(&program->rules[r], instructions);
 }
 
 static void release_buffer(void *buffer) { munmap(buffer, 2 * buffer_bytes); }
@@ -82,7 +81,7 @@ static void count_piece(Word *word) {
 static bool compile(Subject *base, Diagnostics *diagnostics) {
   WordsSubject *subject = (WordsSubject *)base;
   Subject *writer = subject->writer;
-  if (!choose_counter(subject, diagnostics) || !word_counter_compile(subject->counter, diagnostics))
+  if (!word_counter_compile(choose_counter(subject, diagnostics), diagnostics))
     return false;
   if (!subject->writer_is_needed)
     return true;
@@ -236,9 +235,8 @@ static bool widen(Subject *base, const Run *run, Fault *fault) {
 }
 
 static bool emit_llvm(Subject *base, FILE *out, Diagnostics *diagnostics) {
-  WordsSubject *subject = (WordsSubject *)base;
-  return choose_counter(subject, diagnostics) &&
-         word_counter_emit_llvm(subject->counter, out, diagnostics);
+  return word_counter_emit_llvm(choose_counter((WordsSubject *)base, diagnostics), out,
+                                diagnostics);
 }
 
 Subject *words_subject_new(Arena *arena, Encoding *encoding, Subject *writer,
@@ -295,7 +293,7 @@ const Corpus *words_subject_read(Subject *base, const CorpusOptions *options,
                    "an encoding with blocks gets its words from its program, not from files");
     return NULL;
   }
-  if (!choose_counter(subject, diagnostics) || !word_counter_compile(subject->counter, diagnostics))
+  if (!word_counter_compile(choose_counter(subject, diagnostics), diagnostics))
     return NULL;
   const Corpus *corpus =
       corpus_new(subject->arena, subject->encoding, subject->counter, options, diagnostics);
