@@ -45,11 +45,10 @@ static bool settle_runs(EntropyTask *task, Fault *fault) {
 static bool check_work(const EntropyTask *task, double positions, Fault *fault) {
   if (positions * (double)MAX(task->buckets, task->pooled) > tally_limit ||
       positions * (double)task->samples > key_limit || task->samples > UINT32_MAX)
-    return fault_set(
-        fault, STATUS_MISTAKE, task->span,
-        "at n = %" G_GINT64_FORMAT
-        " this passes a limit: positions times 'buckets' may be %g, and times 'samples' %g",
-        task->n, tally_limit, key_limit);
+    return fault_set(fault, STATUS_MISTAKE, task->span,
+                     "at n = %" G_GINT64_FORMAT " this passes a limit: positions times 'buckets' "
+                     "or 'pooled' may be %g, and times 'samples' %g",
+                     task->n, tally_limit, key_limit);
   return true;
 }
 

@@ -347,7 +347,7 @@ Trust extrapolation_trust(Arena *arena, const Extrapolation *extrapolation,
     trust.reason = arena_format(
         arena,
         "from n = %" G_GINT64_FORMAT ", the best form misses the profile at n = %" G_GINT64_FORMAT
-        " by %.2g%% and its mean depth by up to %.2g, which is too much to go this far; add this "
+        " by %.1f%% and its mean depth by up to %.2g, which is too much to go this far; add this "
         "size, or one near it, to `sizes`",
         training->cells[extrapolation->trial_cell]->n, base, 100 * trust.miss, drift);
   return trust;

@@ -9,8 +9,8 @@
 #include <math.h>
 
 enum {
-  ROUND_LIMIT = 100,
-  WORK_LIMIT = 20 * 1000 * 1000,
+  ROUND_LIMIT = 400,
+  WORK_LIMIT = 150 * 1000 * 1000,
   POINTS_PER_SIZE = 4,
   FADED_POINTS = 16,
   RULE_LIMIT = 100000,
@@ -39,10 +39,10 @@ static bool add_sized_counts(Sums *sums, const double *sizes, double size, Layer
 static double tune(const Extrapolation *wanted, const Cost *marker, int64_t n, Layers tuned) {
   g_autoptr(Arena) scratch = arena_new();
   const double *sizes = scheme_rule_sizes(scratch, marker), *target = wanted->probabilities.values;
-  double size = (double)n - expr_value(marker->constant, 0), least = INFINITY;
+  double size = (double)n - expr_value(marker->constant, 0), least = size < 1 ? 0 : INFINITY;
   size_t total = tuned.count * tuned.scheme->rule_count;
   Sums sums = sums_new(scratch, wanted->probabilities);
-  for (int round = 0; size >= 1 && round < ROUND_LIMIT && least > TUNED; round++) {
+  for (int round = 0; round < ROUND_LIMIT && least > TUNED; round++) {
     Layers counts = layers_new(scratch, tuned.scheme, tuned.count);
     if (!add_sized_counts(&sums, sizes, size, counts))
       break;
@@ -147,9 +147,11 @@ const Grammar *scheme_unroll(Arena *arena, const Training *training, const Cost 
     return NULL;
   const Grammar *scheme = at.counts.scheme;
   Layers probabilities = layers_normalize(arena, at.counts);
-  if (is_exact && !(tune(&at, marker, n, probabilities) < 10 * TUNED))
-    *reason = "the probabilities could not be fully tuned to this size, so the words may be a "
-              "little shallower than the trained ones";
+  if (is_exact && !(tune(&at, marker, n, probabilities) < 10 * TUNED)) {
+    *reason = "tuning them to this exact size fails within the budget of work, and untuned words "
+              "would be too shallow";
+    return NULL;
+  }
   Unrolling unrolling = {grammar_new(arena), sums_new(arena, probabilities), NULL};
   size_t width = unrolling.sums.symbol_count;
   if (probabilities.count * scheme->rule_count > RULE_LIMIT ||

@@ -83,7 +83,8 @@ Term constant_term(Arena *arena, mpfr_srcptr value, const fmpz_poly_struct *mini
     term.exact = rational;
     return term;
   }
-  term.decimals = SHOWN_DIGITS - 1 - (int)floor(log10(fabs(term.coefficient)));
+  if (isnormal(term.coefficient))
+    term.decimals = SHOWN_DIGITS - 1 - (int)floor(log10(fabs(term.coefficient)));
   if (is_short) {
     term.root_of = expr_text(arena, polynomial_expr(arena, minimal, compact_name(arena, "x")));
     term.surd = degree == 2 ? surd_text(arena, minimal, value) : NULL;
@@ -93,5 +94,10 @@ Term constant_term(Arena *arena, mpfr_srcptr value, const fmpz_poly_struct *mini
 
 const char *constant_text(Arena *arena, mpfr_srcptr value, const fmpz_poly_struct *minimal) {
   Term term = constant_term(arena, value, minimal, expr_integer(arena, 1));
+  if (!term.exact && !term.surd && !isnormal(term.coefficient)) {
+    char text[2 * SHOWN_DIGITS + 8];
+    mpfr_snprintf(text, sizeof text, "%.*Rg", SHOWN_DIGITS, value);
+    return arena_text(arena, text);
+  }
   return term.surd ? term.surd : formula_text(arena, &(Formula){.terms = &term, .term_count = 1});
 }

@@ -171,7 +171,7 @@ static void find_size(const Far *far, size_t n) {
     if (above < 0 || above % system->period)
       *term = (Jet){{0}};
     else if (fabs(term->t[0]) < negligible)
-      *term = (Jet){{term->t[0] == 0 ? 0 : far->tiny}};
+      *term = term->t[0] == 0 ? (Jet){{0}} : (Jet){{far->tiny, far->tiny, far->tiny}};
   }
 }
 

@@ -212,6 +212,13 @@ static const char *expansion_note(const Sized *sized, const char *sizes, int64_t
   return count ? arena_text(sized->arena, note) : NULL;
 }
 
+static bool fits_doubles(const Formula *formula) {
+  for (size_t k = 0; k < formula->term_count; k++)
+    if (!isnormal(formula->terms[k].coefficient))
+      return false;
+  return true;
+}
+
 static void expand(Sized *sized) {
   if (sized->was_expanded)
     return;
@@ -221,7 +228,8 @@ static void expand(Sized *sized) {
   ring.work *= sized->question.is_trained ? 1 : SINGULARITY_STAGES;
   if (!expansion_find(&sized->expansion, &ring, sized->system)) {
     sized->reason = ring_is_spent(&ring) ? "finding the singularity passes the budget of work"
-                                         : "the singularity has roots nested more than 3 deep";
+                                         : "the singularity has roots nested more than 3 deep, or "
+                                           "too slight a weight to be measured";
     return;
   }
   if (sized->expansion.certified)
@@ -231,10 +239,15 @@ static void expand(Sized *sized) {
   Formula shown[2];
   for (size_t k = 0; k < 2; k++)
     shown[k] = expansion_formula(sized->arena, &sized->expansion, k, sized->question.terms);
+  if (!fits_doubles(&shown[0]) || !fits_doubles(&shown[1])) {
+    sized->reason = "a constant of the expansion lies outside the range from 10^-308 to 10^308";
+    return;
+  }
   confirm(sized, shown);
   sized->reason =
-      sized->confirmed
-          ? "it falls faster than every power of n that was computed"
+      sized->confirmed ? "it falls faster than every power of n that was computed"
+      : !sized->checked
+          ? "the sizes at which to check the expansion lie beyond the budget of work"
           : arena_format(sized->arena,
                          "the values up to n = %" G_GINT64_FORMAT
                          ", where the budget of work ends, do not confirm the expansion; they may "

@@ -3,7 +3,7 @@
 #include <math.h>
 
 enum { EXTREME_WORK = 50000000 };
-static const double size_limit = 1e12;
+static const double size_limit = 1e12, cost_limit = 1e100;
 
 typedef struct {
   Arena *arena;
@@ -14,6 +14,7 @@ typedef struct {
   const Kirchhoff *live;
   Summand *meanings; /* by symbol: its unknown, or its only rule written out */
   Weighted *system;
+  GHashTable *numbers; /* of summands, from 1, and of the unknowns of pairs, by their texts */
   bool oversized;
 } Builder;
 
@@ -61,20 +62,44 @@ static int64_t size_of(Builder *builder, mpq_srcptr value) {
   return size;
 }
 
+/* Rules that differ only in their letters become one summand. */
 static void add_summand(const Builder *builder, size_t unknown, Summand summand) {
+  Arena *arena = builder->arena;
+  Weighted *system = builder->system;
+  char *key = arena_format(arena, "%zu %zu %zu %" G_GINT64_FORMAT " %s", unknown,
+                           summand.factors[0], summand.factors[1], summand.size,
+                           expr_text(arena, expr_number(arena, NO_SPAN, summand.cost)));
+  size_t number = GPOINTER_TO_SIZE(g_hash_table_lookup(builder->numbers, key));
+  if (number) {
+    mpq_ptr sum = arena_rationals(arena, 1);
+    mpq_add(sum, system->summands[number - 1].weight, summand.weight);
+    system->summands[number - 1].weight = sum;
+    return;
+  }
   summand.unknown = unknown;
-  *ARENA_PUSH(builder->arena, builder->system->summands, builder->system->summand_count) = summand;
+  *ARENA_PUSH(arena, system->summands, system->summand_count) = summand;
+  g_hash_table_insert(builder->numbers, key, GSIZE_TO_POINTER(system->summand_count));
+}
+
+static size_t pair_up(const Builder *builder, size_t a, size_t b) {
+  char *key = arena_format(builder->arena, "%zu %zu", MIN(a, b), MAX(a, b));
+  size_t unknown = GPOINTER_TO_SIZE(g_hash_table_lookup(builder->numbers, key));
+  if (unknown)
+    return unknown;
+  unknown = builder->system->count++;
+  g_hash_table_insert(builder->numbers, key, GSIZE_TO_POINTER(unknown));
+  add_summand(builder, unknown,
+              (Summand){.weight = rational_of(builder->arena, 1),
+                        .cost = rational_of(builder->arena, 0),
+                        .factors = {a, b},
+                        .degree = 2});
+  return unknown;
 }
 
 /* A third factor makes an unknown of the first two. */
 static void add_factor(const Builder *builder, Summand *product, size_t factor) {
-  if (product->degree == 2 && builder->system->count <= WEIGHTED_UNKNOWN_LIMIT) {
-    Summand pair = {.weight = rational_of(builder->arena, 1),
-                    .cost = rational_of(builder->arena, 0),
-                    .factors = {product->factors[0], product->factors[1]},
-                    .degree = 2};
-    add_summand(builder, product->factors[0] = builder->system->count++, pair);
-  }
+  if (product->degree == 2 && builder->system->count <= WEIGHTED_UNKNOWN_LIMIT)
+    product->factors[0] = pair_up(builder, product->factors[0], product->factors[1]);
   product->degree = MIN(product->degree, 1);
   product->factors[product->degree++] = factor;
 }
@@ -162,6 +187,16 @@ bool weighted_find_support(Arena *arena, Weighted *system) {
   return true;
 }
 
+/* Means and variances are given as doubles. */
+static bool has_modest_costs(const Weighted *system) {
+  for (const Summand *s = system->summands; s < system->summands + system->summand_count; s++) {
+    double magnitude = fabs(rational_value(s->cost));
+    if (mpq_sgn(s->cost) && !(magnitude <= cost_limit && magnitude >= 1 / cost_limit))
+      return false;
+  }
+  return true;
+}
+
 static const char *build(Builder *builder) {
   Arena *arena = builder->arena;
   const Grammar *grammar = builder->grammar;
@@ -195,7 +230,9 @@ static const char *build(Builder *builder) {
     return "the grammar needs more than 2000 equations of degree 2";
   if (builder->oversized || !weighted_find_support(arena, system) || system->least[0] < 0)
     return "the size marker must subtract no count, and give whole sizes from 0 to 10^12";
-  return NULL;
+  return has_modest_costs(system)
+             ? NULL
+             : "a rule's cost must be 0, or from 10^-100 to 10^100 in magnitude";
 }
 
 const Weighted *weighted_new(Arena *arena, mpq_srcptr weights, const Cost *cost, const Cost *marker,
@@ -211,6 +248,7 @@ const Weighted *weighted_new(Arena *arena, mpq_srcptr weights, const Cost *cost,
   const Kirchhoff *live = weighted_rules(arena, grammar, weights, &system->leaks, reason);
   if (!live)
     return NULL;
+  g_autoptr(GHashTable) numbers = g_hash_table_new(g_str_hash, g_str_equal);
   *reason = build(&(Builder){.arena = arena,
                              .grammar = grammar,
                              .weights = weights,
@@ -219,7 +257,8 @@ const Weighted *weighted_new(Arena *arena, mpq_srcptr weights, const Cost *cost,
                              .rules = grammar_index_left(arena, grammar),
                              .live = live,
                              .meanings = ARENA_ARRAY(arena, Summand, symbols),
-                             .system = system});
+                             .system = system,
+                             .numbers = numbers});
   return *reason ? NULL : system;
 }
 

@@ -8,6 +8,9 @@
   "import trees\nencoding deep of build_bst {\n"                                                   \
   "  T[i] -> \"()\" | \"()\" T[i+1] | \"(\" T[i+1] \")\" | \"(\" T[i+1] \")\" T[i+1]\n"            \
   "  z = \"(\"\n}\nanalyze deep { "
+#define BRACKETS                                                                                   \
+  "import paths\nencoding nested of random_dyck {\n"                                               \
+  "  S[i] -> \"\" | \"(\" S[i+1] \")\" S[i]; z = \"(\"\n}\nanalyze nested { "
 
 static json_t *report_of(const Workspace *workspace, const char *spec) {
   workspace_write(workspace, "spec.mla", spec);
@@ -78,21 +81,29 @@ static void test_true_variance(void) {
 /* Random brackets are about sqrt(n) deep, which no form describes. */
 static void test_unresolved(void) {
   g_autoptr(Workspace) workspace = workspace_new();
-  json_t *report = report_of(workspace, "import paths\nencoding nested of random_dyck {\n"
-                                        "  S[i] -> \"\" | \"(\" S[i+1] \")\" S[i]; z = \"(\"\n}\n"
-                                        "analyze nested { sizes = 16, 64, 256; samples = 500\n"
-                                        "  profile = \"(\"; at = 8, 1024 }");
+  json_t *report = report_of(workspace, BRACKETS "sizes = 16, 64, 256; samples = 500\n"
+                                                 "  profile = \"(\"; at = 8, 1024 }");
   g_assert_cmpstr(text_at(report, "schemes/3/profiles/0/status"), ==, "unresolved");
   g_assert_cmpstr(text_at(report, "schemes/4/profiles/0/status"), ==, "unresolved");
+  report_of(workspace, BRACKETS "sizes = 100; samples = 1000 }");
+  Outcome outcome = workspace_shell(workspace, "mla sample model --size 100");
+  g_assert_cmpstr(outcome.out, ==, "");
+  g_assert_nonnull(g_strrstr(outcome.err, "untuned words would be too shallow"));
 }
 
-/* The same nesting, by rules that call for each parser. */
+#define EIGHTY_LETTERS                                                                             \
+  "xxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxx"
+
+/* The same nesting, by rules that call for each parser. A long rule calls for a table. */
 static void test_parsers(void) {
   static const struct {
     const char *rules, *parser;
   } cases[] = {
       {"S[i] -> \"\" | \"(\" S[i+1] \")\" S[i]", "deterministic"},
       {"S[i] -> \"\" | S[i] \"(\" S[i+1] \")\"", "deterministic"},
+      {"S[i] -> \"\" | \"(\" S[i+1] \")\" S[i] | \"" EIGHTY_LETTERS EIGHTY_LETTERS
+           EIGHTY_LETTERS EIGHTY_LETTERS "\"",
+       "deterministic"},
       {"S[i] -> \"\" | A[i] \"(\" S[i+1] \")\" S[i] A[i] | B[i] \"(\" S[i+1] \"]\"\n"
        "A[i] -> \"\"\nB[i] -> \"\"",
        "general"},
@@ -194,6 +205,7 @@ static void test_contradicted_height(void) {
   json_t *report = report_of(workspace, LEFT_DEPTHS "sizes = 30, 100; samples = 500\n"
                                                     "costs = height; at = 101 }");
   g_assert_nonnull(g_strrstr(text_at(report, "schemes/1/height/caution"), "too small"));
+  g_assert_null(json_object_get(value_at(report, "schemes/1/height"), "scheme"));
   g_assert_null(json_object_get(value_at(report, "schemes/2/height"), "scheme"));
   g_assert_nonnull(
       g_strrstr(workspace_output(workspace, "mla query model"), "contradict the scheme"));
@@ -201,6 +213,8 @@ static void test_contradicted_height(void) {
   g_assert_null(json_object_get(value_at(report, "schemes/0/height"), "caution"));
   g_assert_nonnull(g_strrstr(workspace_shell(workspace, "mla sample model --size 1").err,
                              "no word of a size below 2"));
+  report = report_of(workspace, SEARCH_TREES "sizes = 1000; samples = 10; costs = height }");
+  g_assert_null(json_object_get(value_at(report, "schemes/0/height"), "scheme"));
 }
 
 static void test_certain_height(void) {

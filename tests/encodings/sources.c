@@ -201,6 +201,18 @@ static void test_module_from_outside(void) {
   g_assert_cmpstr(text_at(answer, "results/0/observed/0/exact_mean"), ==, "137/60");
 }
 
+static void test_huge_counts(void) {
+  g_autoptr(Workspace) workspace = workspace_new();
+  g_autoptr(GString) spec = g_string_new("encoding e { S -> \"a\" A0 | \"b\"\n");
+  for (int k = 0; k < 60; k++)
+    g_string_append_printf(spec, "A%d -> A%d A%d\n", k, k + 1, k + 1);
+  g_string_append(spec, "A60 -> \"\" }\nanalyze e { inputs = words(\"words\") }");
+  workspace_write(workspace, "words", "a\n");
+  workspace_refuses(workspace, spec->str, 3, "words:1:1 ... more than 2^40 times");
+  g_string_replace(spec, "A35 -> A36 A36", "A35 -> \"\"; z = 10^6*rule(A35)", 1);
+  workspace_refuses(workspace, spec->str, 2, "words:1:1 ... a size above 10^15");
+}
+
 int main(int count, char **arguments) {
   g_test_init(&count, &arguments, NULL);
   g_test_add_func("/sources/files", test_files);
@@ -211,5 +223,6 @@ int main(int count, char **arguments) {
   g_test_add_func("/sources/long-flow", test_long_flow);
   g_test_add_func("/sources/unsteady-blocks", test_unsteady_blocks);
   g_test_add_func("/sources/module-from-outside", test_module_from_outside);
+  g_test_add_func("/sources/huge-counts", test_huge_counts);
   return g_test_run();
 }

@@ -226,6 +226,71 @@ static void test_proofs(void) {
   assert_text(result, "mean/formula", "0.675978240067*sqrt(n) + 0.500000000000");
 }
 
+/* Every nonterminal makes the trees of `unary_binary`, through others than itself. */
+static void test_many_equations(void) {
+  enum { COUNT = 120 };
+  g_autoptr(Workspace) workspace = workspace_new();
+  g_autoptr(GString) spec = g_string_new("encoding e {\n");
+  for (int k = 0; k < COUNT; k++)
+    g_string_append_printf(spec, "A%d -> 1/2: \"a\" | 1/4: \"u\" A%d | \"f\" A%d A%d\n", k,
+                           (k + 1) % COUNT, (k + 2) % COUNT, k / 2 * 2);
+  g_string_append(spec, "cost c = \"u\"; cost all = 2*length + 1 }\nanalyze e { at = 8 }");
+  json_t *results = value_at(run(workspace, spec->str, ""), "results");
+  assert_near(results, "0/mean/terms/0/coefficient", (2 * sqrt(2) - 1) / 7, 1e-12);
+  assert_near(results, "0/variance/terms/0/coefficient", (18 * sqrt(2) - 16) / 49, 1e-12);
+  assert_text(results, "0/predicted/0/exact_mean", "1337/603");
+  g_assert_nonnull(strstr(text_at(results, "0/mean/reason"), "proved: the singularity"));
+  assert_text(results, "1/mean/formula", "2*n + 1");
+  assert_text(results, "1/variance/status", "exact");
+}
+
+/* A word of b's has 3/2^(n + 1) times the probability of one of a's. */
+static void test_tiny_values(void) {
+  g_autoptr(Workspace) workspace = workspace_new();
+  json_t *json = run(workspace,
+                     "encoding e { S -> 1/2: A | B; A -> 1/2: \"a\" A | \"\"\n"
+                     "B -> 1/4: \"b\" B | \"\"; cost a = \"a\"; cost b = \"b\" }\n"
+                     "analyze e { at = 400 }",
+                     "");
+  double share = ldexp(3, -401);
+  assert_near(json, "results/0/predicted/0/variance", 400 * 400 * share, 1e-12);
+  assert_near(json, "results/1/predicted/0/mean", 400 * share, 1e-12);
+}
+
+/* The words with c's pass through a weight of 10^-150, and still are the likelier ones. */
+static void test_tiny_weights(void) {
+  g_autoptr(Workspace) workspace = workspace_new();
+  json_t *result = result_of(
+      workspace, "encoding e { S -> 1/2: \"x\" A | B; A -> 1/10^150: C | \"e\"\n"
+                 "C -> 1/2: \"c\" C | \"\"; B -> 4999/10000: \"b\" B | \"\"\n"
+                 "z = 500*\"x\" + \"b\" + \"c\"; cost c = \"c\" }\nanalyze e { at = 2000 }");
+  double odds = ldexp(1e-150, 499) / (0.5001 * exp(2000 * log1p(-2e-4)));
+  assert_near(result, "predicted/0/mean", 1500 * odds / (1 + odds), 1e-10);
+}
+
+static void test_range_of_doubles(void) {
+  static const char *const factors[] = {"10^200", "1/10^400"};
+  g_autoptr(Workspace) workspace = workspace_new();
+  for (size_t k = 0; k < G_N_ELEMENTS(factors); k++) {
+    json_t *result =
+        result_of(workspace, arena_format(workspace->arena, "analyze unary_binary { costs = %s*c }",
+                                          factors[k]));
+    assert_text(result, "variance/status", "unresolved");
+    g_assert_nonnull(strstr(text_at(result, "variance/reason"), "to 10^100 in magnitude"));
+  }
+}
+
+/* Of the words of three letters, aba and bba have two derivations, and so twice the probability of
+ * aab, baa, abb, bab and bbb. */
+static void test_ambiguous(void) {
+  g_autoptr(Workspace) workspace = workspace_new();
+  json_t *result =
+      result_of(workspace, "encoding e { S -> 1/4: \"a\" S | 1/4: S \"a\" | 1/4: \"b\" S | \"b\"\n"
+                           "cost c = \"a\" }\nanalyze e { at = 3 }");
+  assert_text(result, "predicted/0/exact_mean", "4/3");
+  assert_text(result, "predicted/0/exact_variance", "4/9");
+}
+
 static void test_ranking(void) {
   g_autoptr(Workspace) workspace = workspace_new();
   json_t *json = run(workspace, "analyze coupled, rna { at = 1000 }", "");
@@ -250,6 +315,11 @@ int main(int count, char **arguments) {
   g_test_add_func("/singular/recursive-program", test_recursive_program);
   g_test_add_func("/singular/far", test_far);
   g_test_add_func("/singular/proofs", test_proofs);
+  g_test_add_func("/singular/many-equations", test_many_equations);
+  g_test_add_func("/singular/tiny-values", test_tiny_values);
+  g_test_add_func("/singular/tiny-weights", test_tiny_weights);
+  g_test_add_func("/singular/range-of-doubles", test_range_of_doubles);
+  g_test_add_func("/singular/ambiguous", test_ambiguous);
   g_test_add_func("/singular/ranking", test_ranking);
   return g_test_run();
 }
