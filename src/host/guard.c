@@ -10,7 +10,7 @@
 #include <sys/time.h>
 #include <unistd.h>
 
-enum { TICKS_PER_SECOND = 10, STOPPED = -1, HANDLER_STACK_BYTES = 1 << 18 };
+enum { TICKS_PER_SECOND = 10, LEAST_IDLE_SECONDS = 4, STOPPED = -1, HANDLER_STACK_BYTES = 1 << 18 };
 
 /* A run gets a nanosecond for each instruction of its limit. */
 static const double instructions_per_second = 1e9;
@@ -25,7 +25,19 @@ static double seconds_allowed(const Host *host) {
 
 static void on_tick(int signal) {
   Host *host = host_running;
-  if (host && ++host->ticks > ceil(seconds_allowed(host) * (double)TICKS_PER_SECOND))
+  alarm(1);
+  if (!host)
+    return;
+  host->idle_seconds = 0;
+  if (++host->ticks > ceil(seconds_allowed(host) * (double)TICKS_PER_SECOND))
+    siglongjmp(host->escape, signal);
+}
+
+/* A second has passed without a tick. A program that waits for ever uses no processor time. */
+static void on_idle_second(int signal) {
+  Host *host = host_running;
+  alarm(1);
+  if (host && ++host->idle_seconds > fmax(LEAST_IDLE_SECONDS, 10 * seconds_allowed(host)))
     siglongjmp(host->escape, signal);
 }
 
@@ -61,6 +73,9 @@ static void take_over_process(void) {
     sigaction(crashes[k], &action, NULL);
   action = (struct sigaction){.sa_handler = on_tick, .sa_flags = SA_RESTART | SA_ONSTACK};
   sigaction(SIGPROF, &action, NULL);
+  action.sa_handler = on_idle_second;
+  sigaction(SIGALRM, &action, NULL);
+  alarm(1);
   struct timeval tick = {0, G_USEC_PER_SEC / TICKS_PER_SECOND};
   setitimer(ITIMER_PROF, &(struct itimerval){tick, tick}, NULL);
 }
@@ -76,6 +91,11 @@ static void describe(const Host *host, int cause) {
               "the program did not end within %g s of processor time; if it needs longer, raise "
               "'limit' in the analysis",
               (host->ticks - 1) / (double)TICKS_PER_SECOND);
+  else if (cause == SIGALRM)
+    fault_set(fault, STATUS_FAULT, NO_SPAN,
+              "the program waited for %d s, as for a lock or for input; if it must wait longer, "
+              "raise 'limit' in the analysis",
+              host->idle_seconds - 1);
   else if (cause == stack_overflow)
     fault_set(fault, STATUS_FAULT, NO_SPAN, "the program overflowed its stack of %d MB",
               RUN_STACK_BYTES >> 20);
@@ -98,7 +118,7 @@ static void describe(const Host *host, int cause) {
 
 bool guard_call(Host *host, void (*body)(Host *host)) {
   take_over_process();
-  host->ticks = 0;
+  host->ticks = host->idle_seconds = 0;
   host->phase = PHASE_RUN;
   host->stack_start = __builtin_frame_address(0);
   int cause = sigsetjmp(host->escape, 0);

@@ -10,7 +10,8 @@ Host *host_new(Arena *arena, const HostProgram *program) {
   host->heap = heap_new(arena, program->memory_limit);
   /* The last slot takes results, so that the work for them is not optimised away. */
   host->slots = arena_own(arena, g_new0(Slot, program->argument_count + 1), g_free);
-  host->open_files = arena_own(arena, g_ptr_array_new(), (GDestroyNotify)g_ptr_array_unref);
+  host->open_files =
+      arena_own(arena, g_array_new(FALSE, FALSE, sizeof(OpenFile)), (GDestroyNotify)g_array_unref);
   process_warm_library();
   return host->heap ? host : NULL;
 }
@@ -58,6 +59,7 @@ static void perform(Host *host, Phase phase) {
 static void return_to_pristine(Host *host) {
   const HostProgram *program = &host->program;
   g_clear_pointer(&host->ready, snapshot_free);
+  process_close_files(host);
   heap_empty(host->heap);
   if (host->pristine)
     snapshot_restore(host->pristine);
@@ -85,6 +87,7 @@ static void get_ready(Host *host) {
   for (size_t k = 0; k < program->global_count; k++)
     regions[k + 1] = program->globals[k];
   host->ready = snapshot_new(regions, program->global_count + 1, true);
+  process_keep_library(host);
   host->ready_heap = regions[0].size;
   host->prepared_input = host->run->supply->input;
   host->prepared_n = host->run->n;

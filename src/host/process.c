@@ -19,24 +19,54 @@ void process_warm_library(void) {
   abi_fill_narrow_table(ctype);
 }
 
+void process_close_files(Host *host) {
+  for (guint k = 0; k < host->open_files->len; k++)
+    fclose(g_array_index(host->open_files, OpenFile, k).stream);
+  g_array_set_size(host->open_files, 0);
+}
+
+void process_keep_library(Host *host) {
+  for (guint k = 0; k < host->open_files->len; k++) {
+    OpenFile *file = &g_array_index(host->open_files, OpenFile, k);
+    file->position = ftello(file->stream);
+  }
+}
+
 void process_reset_library(Host *host) {
-  while (host->open_files->len)
-    fclose(g_ptr_array_steal_index_fast(host->open_files, 0));
+  for (guint k = host->open_files->len; k-- > 0;) {
+    OpenFile file = g_array_index(host->open_files, OpenFile, k);
+    if (file.is_shared) {
+      clearerr(file.stream);
+      (void)fseeko(file.stream, file.position, SEEK_SET);
+    } else {
+      fclose(file.stream);
+      g_array_remove_index_fast(host->open_files, k);
+    }
+  }
   host->token_rest = NULL;
   errno = 0;
 }
 
-/* What constructors and 'prepare' open, before the host is ready, serves many runs. */
 static FILE *open_file(const char *path, const char *mode) {
-  FILE *file = fopen(path, mode);
-  if (file && host_running->ready)
-    g_ptr_array_add(host_running->open_files, file);
-  return file;
+  OpenFile file = {fopen(path, mode), !host_running->ready, 0};
+  if (file.stream)
+    g_array_append_val(host_running->open_files, file);
+  return file.stream;
 }
 
-static int close_file(FILE *file) {
-  g_ptr_array_remove_fast(host_running->open_files, file);
-  return fclose(file);
+/* A shared file stays open for the next run, and so do the standard streams. */
+static int close_file(FILE *stream) {
+  GArray *files = host_running->open_files;
+  if (stream == stdin || stream == stdout || stream == stderr)
+    return 0;
+  for (guint k = 0; k < files->len; k++) {
+    OpenFile file = g_array_index(files, OpenFile, k);
+    if (file.stream == stream && file.is_shared && host_running->ready)
+      return 0;
+    if (file.stream == stream)
+      g_array_remove_index_fast(files, k);
+  }
+  return fclose(stream);
 }
 
 static void stop_dividing(void) { guard_stop("the program crashed: it divided by zero"); }

@@ -10,6 +10,12 @@
 #include <setjmp.h>
 #include <signal.h>
 
+typedef struct {
+  FILE *stream;
+  bool is_shared; /* a constructor or 'prepare' opened it, for many runs, */
+  off_t position; /* and left it here */
+} OpenFile;
+
 struct Host {
   HostProgram program;
   Heap *heap;
@@ -28,11 +34,12 @@ struct Host {
   Random random;
   uint64_t draws, clock;
   bool used_chance, threw;
-  char *token_rest;      /* of strtok */
-  GPtrArray *open_files; /* by this run */
+  char *token_rest;   /* of strtok */
+  GArray *open_files; /* of OpenFile */
 
   sigjmp_buf escape;
   volatile sig_atomic_t ticks; /* of processor time */
+  volatile sig_atomic_t idle_seconds;
   const char *stack_start;
 };
 
@@ -50,6 +57,9 @@ G_GNUC_NORETURN void guard_stop(const char *format, ...) G_GNUC_PRINTF(1, 2);
 /* Fills the tables that the C++ library fills on first use, or a worker's first run would differ.
  */
 void process_warm_library(void);
+void process_close_files(Host *host);
+/* Makes the library's present state the one that runs start from. */
+void process_keep_library(Host *host);
 /* Undoes what the last run left in the C library. */
 void process_reset_library(Host *host);
 

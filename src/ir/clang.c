@@ -145,24 +145,11 @@ static void keep_functions(LLVMModuleRef module, size_t number) {
   LLVMSetInitializer(LLVMAddGlobal(module, LLVMTypeOf(list), name), list);
 }
 
-static void note_link_problem(LLVMDiagnosticInfoRef info, void *data) {
-  const Compilation *compilation = data;
-  char *text = LLVMGetDiagInfoDescription(info);
-  if (LLVMGetDiagInfoSeverity(info) == LLVMDSError)
-    diagnose_error(compilation->diagnostics, compilation->options->declaration,
-                   "these files cannot be linked: %s", text);
-  LLVMDisposeMessage(text);
-}
-
-/* Takes over both modules. */
-static LLVMModuleRef link_in(Compilation *compilation, LLVMModuleRef whole, LLVMModuleRef part) {
-  LLVMContextRef context = jit_context(compilation->jit);
-  LLVMContextSetDiagnosticHandler(context, note_link_problem, compilation);
-  bool failed = LLVMLinkModules2(whole, part);
-  LLVMContextSetDiagnosticHandler(context, NULL, NULL);
-  if (failed)
-    LLVMDisposeModule(whole);
-  return failed ? NULL : whole;
+/* Takes over both modules. The JIT reports a failure. */
+static LLVMModuleRef link_in(LLVMModuleRef whole, LLVMModuleRef part) {
+  if (LLVMLinkModules2(whole, part))
+    g_clear_pointer(&whole, LLVMDisposeModule);
+  return whole;
 }
 
 LLVMModuleRef clang_compile(Arena *arena, Jit *jit, const IrOptions *options, const Flags *flags,
@@ -183,7 +170,7 @@ LLVMModuleRef clang_compile(Arena *arena, Jit *jit, const IrOptions *options, co
     sound = sound && part;
     if (sound) {
       keep_functions(part, k);
-      whole = whole ? link_in(&compilation, whole, part) : part;
+      whole = whole ? link_in(whole, part) : part;
       sound = whole != NULL;
     } else {
       g_clear_pointer(&part, LLVMDisposeModule);

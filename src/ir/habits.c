@@ -14,14 +14,6 @@ static bool is_helper(LLVMValueRef function) {
   return false;
 }
 
-static size_t length_of(LLVMValueRef function) {
-  size_t length = 0;
-  FOR_EACH_BLOCK (block, function)
-    FOR_EACH_INSTRUCTION (instruction, block)
-      length++;
-  return length;
-}
-
 static bool is_number(LLVMValueRef value, uint64_t number) {
   return LLVMIsAConstantInt(value) && LLVMGetIntTypeWidth(LLVMTypeOf(value)) <= 64 &&
          LLVMConstIntGetZExtValue(value) == number;
@@ -81,7 +73,7 @@ static void note_comparison(Habits *habits, LLVMValueRef comparison) {
 }
 
 Habits habits_of(LLVMValueRef function) {
-  Habits habits = {.is_helper = is_helper(function), .reach = length_of(function)};
+  Habits habits = {.is_helper = is_helper(function), .reach = jit_function_length(function)};
   bool uses_zero = false, uses_one = false;
   g_autoptr(GHashTable) callees = g_hash_table_new(NULL, NULL);
   FOR_EACH_BLOCK (block, function)
@@ -89,7 +81,7 @@ Habits habits_of(LLVMValueRef function) {
       LLVMValueRef callee = callee_of(instruction), subscript = subscript_of(instruction);
       LLVMOpcode opcode = LLVMGetInstructionOpcode(instruction);
       if (callee && g_hash_table_add(callees, callee))
-        habits.reach += length_of(callee);
+        habits.reach += jit_function_length(callee);
       habits.prints |= calls_symbol(instruction, "printf") || calls_symbol(instruction, "put") ||
                        calls_symbol(instruction, "_ZNSolsE");
       habits.divides |=

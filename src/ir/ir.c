@@ -16,6 +16,8 @@
 #include <string.h>
 
 enum { INSTRUCTION_LIMIT = 2000000, FUNCTION_LIMIT = 20000 };
+/* Compiled code reaches its globals by offsets of 32 bits. */
+enum { GLOBAL_BYTE_LIMIT = 1 << 30 };
 
 static const char globals_symbol[] = "mla.globals";
 
@@ -60,20 +62,30 @@ static bool open_program(IrSubject *subject, Catalog *catalog, Diagnostics *diag
   return subject->module != NULL;
 }
 
+static uint64_t bytes_of(LLVMValueRef global) {
+  return LLVMABISizeOfType(LLVMGetModuleDataLayout(LLVMGetGlobalParent(global)),
+                           LLVMGlobalGetValueType(global));
+}
+
 static bool check_size(const IrSubject *subject, Diagnostics *diagnostics) {
   size_t functions = 0, instructions = 0;
+  double bytes = 0;
   FOR_EACH_FUNCTION (function, subject->module) {
     functions++;
-    FOR_EACH_BLOCK (block, function)
-      FOR_EACH_INSTRUCTION (instruction, block)
-        instructions++;
+    instructions += jit_function_length(function);
   }
-  if (functions <= FUNCTION_LIMIT && instructions <= INSTRUCTION_LIMIT)
+  FOR_EACH_GLOBAL (global, subject->module)
+    bytes += LLVMIsDeclaration(global) ? 0 : (double)bytes_of(global);
+  if (bytes > GLOBAL_BYTE_LIMIT)
+    diagnose_error(diagnostics, subject->options->declaration,
+                   "a program's global variables may take 1 GB at most; use malloc for more");
+  else if (functions > FUNCTION_LIMIT || instructions > INSTRUCTION_LIMIT)
+    diagnose_error(
+        diagnostics, subject->options->declaration,
+        "a program may reach %d functions and %d instructions at most, but this has %zu and %zu",
+        FUNCTION_LIMIT, INSTRUCTION_LIMIT, functions, instructions);
+  else
     return true;
-  diagnose_error(
-      diagnostics, subject->options->declaration,
-      "a program may reach %d functions and %d instructions at most, but this has %zu and %zu",
-      FUNCTION_LIMIT, INSTRUCTION_LIMIT, functions, instructions);
   return false;
 }
 
@@ -132,20 +144,24 @@ static bool optimize(IrSubject *subject) {
          jit_optimize(subject->jit, subject->module, "default<O2>");
 }
 
+/* A run may leave one of C++'s standard streams with another format, state or buffer. */
+static bool must_be_restored(LLVMValueRef global) {
+  if (LLVMIsDeclaration(global))
+    return LLVMTypeIsSized(LLVMGlobalGetValueType(global)) &&
+           g_regex_match_simple("^_ZSt\\dw?c(in|out|err|log)$", symbol_of(global), 0, 0);
+  return !LLVMIsGlobalConstant(global) && !g_str_equal(symbol_of(global), COUNTERS_SYMBOL);
+}
+
 /* Only now, so that the optimiser did not have to assume that their addresses are known. */
-static size_t list_globals(LLVMModuleRef module, uint64_t *bytes) {
+static size_t list_globals(LLVMModuleRef module) {
   LLVMContextRef context = LLVMGetModuleContext(module);
   LLVMTypeRef word = LLVMInt64TypeInContext(context);
   g_autoptr(GPtrArray) fields = g_ptr_array_new();
   FOR_EACH_GLOBAL (global, module) {
-    if (LLVMIsDeclaration(global) || LLVMIsGlobalConstant(global) ||
-        g_str_equal(symbol_of(global), COUNTERS_SYMBOL))
+    if (!must_be_restored(global))
       continue;
-    uint64_t size =
-        LLVMABISizeOfType(LLVMGetModuleDataLayout(module), LLVMGlobalGetValueType(global));
-    *bytes += size;
     g_ptr_array_add(fields, global);
-    g_ptr_array_add(fields, LLVMConstInt(word, size, false));
+    g_ptr_array_add(fields, LLVMConstInt(word, bytes_of(global), false));
   }
   size_t count = fields->len / 2;
   g_ptr_array_add(fields, LLVMConstNull(word));
@@ -155,16 +171,8 @@ static size_t list_globals(LLVMModuleRef module, uint64_t *bytes) {
   return count;
 }
 
-static bool load_program(IrSubject *subject, HostProgram *program, Diagnostics *diagnostics) {
-  /* Compiled code reaches its globals by offsets of 32 bits. */
-  const uint64_t most_bytes = 1 << 30;
-  uint64_t bytes = 0;
-  program->global_count = list_globals(subject->module, &bytes);
-  if (bytes > most_bytes) {
-    diagnose_error(diagnostics, subject->options->declaration,
-                   "a program's global variables may take 1 GB at most; use malloc for more");
-    return false;
-  }
+static bool load_program(IrSubject *subject, HostProgram *program) {
+  program->global_count = list_globals(subject->module);
   bool has_phase[PHASE_COUNT];
   for (Phase phase = 0; phase < PHASE_COUNT; phase++)
     has_phase[phase] = LLVMGetNamedFunction(subject->module, entry_symbol(phase)) != NULL;
@@ -199,7 +207,7 @@ static bool compile(Subject *base, Diagnostics *diagnostics) {
                          .word = base->word};
   if (!flags_load_libraries(subject->flags, options->flags_span, diagnostics) ||
       !imports_check_defined(subject->module, options->declaration, diagnostics) ||
-      !optimize(subject) || !load_program(subject, &program, diagnostics))
+      !optimize(subject) || !load_program(subject, &program))
     return false;
   subject->host = host_new(subject->arena, &program);
   if (!subject->host)

@@ -1,19 +1,10 @@
 #include "jit/inlining.h"
 
-#include <glib.h>
+#include "jit/jit.h"
+
 #include <string.h>
 
-enum { MOST_FOLDED_INSTRUCTIONS = 2000 };
-
-static size_t length_of(LLVMValueRef function) {
-  size_t length = 0;
-  for (LLVMBasicBlockRef block = LLVMGetFirstBasicBlock(function); block;
-       block = LLVMGetNextBasicBlock(block))
-    for (LLVMValueRef item = LLVMGetFirstInstruction(block); item;
-         item = LLVMGetNextInstruction(item))
-      length++;
-  return length;
-}
+enum { MOST_FOLDED_INSTRUCTIONS = 2000, MOST_OPTIMIZED_INSTRUCTIONS = 20000 };
 
 /* NULL unless the function is private and used once. */
 static LLVMValueRef only_user(LLVMValueRef function) {
@@ -32,6 +23,14 @@ static void export(LLVMValueRef function) {
   LLVMSetLinkage(function, LLVMExternalLinkage);
 }
 
+static void leave_unoptimized(LLVMValueRef function) {
+  static const char *const conflicting[] = {"alwaysinline", "optsize", "minsize", "optdebug"};
+  for (size_t k = 0; k < G_N_ELEMENTS(conflicting); k++)
+    jit_remove_attribute(function, conflicting[k]);
+  jit_add_attribute(function, JIT_WHOLE_FUNCTION, "optnone");
+  jit_add_attribute(function, JIT_WHOLE_FUNCTION, "noinline");
+}
+
 typedef struct Node {
   struct Node *user;
   LLVMValueRef function;
@@ -40,7 +39,7 @@ typedef struct Node {
 } Node;
 
 static void fold_or_export(const Node *node) {
-  size_t folded = node->user->folded + node->folded + length_of(node->function);
+  size_t folded = node->user->folded + node->folded + jit_function_length(node->function);
   if (folded <= MOST_FOLDED_INSTRUCTIONS)
     node->user->folded = folded;
   else
@@ -52,6 +51,8 @@ void inlining_bound(LLVMModuleRef module) {
   g_autoptr(GHashTable) index = g_hash_table_new(NULL, NULL);
   for (LLVMValueRef function = LLVMGetFirstFunction(module); function;
        function = LLVMGetNextFunction(function)) {
+    if (jit_function_length(function) > MOST_OPTIMIZED_INSTRUCTIONS)
+      leave_unoptimized(function);
     Node *node = g_memdup2(&(Node){.function = function}, sizeof(Node));
     g_ptr_array_add(nodes, node);
     g_hash_table_insert(index, function, node);

@@ -6,7 +6,8 @@
 
 #include <llvm-c/Core.h>
 
-/* Renames and exports enough functions to prevent that. Small ones are inlined as before. */
+/* Renames and exports enough functions to prevent that. Small ones are inlined as before. One
+ * that is too long already is not optimised at all. */
 void inlining_bound(LLVMModuleRef module);
 
 #endif

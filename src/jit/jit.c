@@ -1,6 +1,7 @@
 #include "jit/jit.h"
 
 #include <llvm-c/Analysis.h>
+#include <llvm-c/ErrorHandling.h>
 #include <llvm-c/IRReader.h>
 #include <llvm-c/LLJIT.h>
 #include <llvm-c/Support.h>
@@ -8,6 +9,7 @@
 #include <llvm-c/Transforms/PassBuilder.h>
 #include <llvm/Config/llvm-config.h>
 #include <string.h>
+#include <unistd.h>
 
 struct Jit {
   Diagnostics *diagnostics;
@@ -17,6 +19,34 @@ struct Jit {
   LLVMTargetMachineRef machine; /* for the passes; the engine consumes one of its own */
   LLVMOrcLLJITRef engine;
 };
+
+/* The one that was last asked to work. LLVM's handlers of fatal errors serve the whole process. */
+static Jit *working;
+
+/* Not in the C interface. */
+void llvm_on_bad_alloc(
+    void (*handler)(void *data, const char *reason, bool wants_report),
+    void *data) __asm__("_ZN4llvm31install_bad_alloc_error_handlerEPFvPvPKcbES0_");
+
+/* LLVM cannot go on, and would abort if this returned. */
+static void end_process(const char *reason) {
+  diagnose_error(working->diagnostics, working->place, "LLVM cannot compile this: %s", reason);
+  _exit(STATUS_MISTAKE);
+}
+
+static void end_without_memory(void *data G_GNUC_UNUSED, const char *reason G_GNUC_UNUSED,
+                               bool wants_report G_GNUC_UNUSED) {
+  end_process("out of memory");
+}
+
+/* Left to itself, LLVM prints warnings, and exits at an error such as bad inline assembly. */
+static void report_diagnostic(LLVMDiagnosticInfoRef info, void *data) {
+  const Jit *jit = data;
+  char *text = LLVMGetDiagInfoDescription(info);
+  if (LLVMGetDiagInfoSeverity(info) == LLVMDSError)
+    diagnose_error(jit->diagnostics, jit->place, "LLVM cannot compile this: %s", g_strchomp(text));
+  LLVMDisposeMessage(text);
+}
 
 /* Takes over `message`. */
 static bool report(Jit *jit, bool failed, char *message) {
@@ -72,18 +102,26 @@ static bool start_engine(Jit *jit) {
   return true;
 }
 
-/* Unrolled, a loop with counters runs out of registers. The option holds for the whole process. */
-static void forbid_unrolling_at_run_time(void) {
+static void prepare_process(void) {
+  static bool is_prepared;
+  if (is_prepared)
+    return;
+  is_prepared = true;
+  LLVMInitializeNativeTarget();
+  LLVMInitializeNativeAsmPrinter();
+  LLVMInitializeNativeAsmParser();
+  LLVMInstallFatalErrorHandler(end_process);
+  llvm_on_bad_alloc(end_without_memory, NULL);
+  /* Unrolled, a loop with counters runs out of registers. */
   static const char *const arguments[] = {"mla", "-unroll-runtime=false"};
-  static bool forbidden;
-  if (!forbidden)
-    LLVMParseCommandLineOptions(G_N_ELEMENTS(arguments), arguments, "");
-  forbidden = true;
+  LLVMParseCommandLineOptions(G_N_ELEMENTS(arguments), arguments, "");
 }
 
 Jit *jit_new(Arena *arena, Diagnostics *diagnostics, Span place) {
   Jit *jit = arena_own(arena, ARENA_NEW(arena, Jit), release_jit);
   *jit = (Jit){.diagnostics = diagnostics, .place = place};
+  working = jit;
+  prepare_process();
 #if LLVM_VERSION_MAJOR >= 21
   jit->context = LLVMContextCreate();
   jit->context_owner = LLVMOrcCreateNewThreadSafeContextFromLLVMContext(jit->context);
@@ -91,11 +129,7 @@ Jit *jit_new(Arena *arena, Diagnostics *diagnostics, Span place) {
   jit->context_owner = LLVMOrcCreateNewThreadSafeContext();
   jit->context = LLVMOrcThreadSafeContextGetContext(jit->context_owner);
 #endif
-  LLVMInitializeNativeTarget();
-  LLVMInitializeNativeAsmPrinter();
-  /* Without the parser, inline assembly aborts the process. */
-  LLVMInitializeNativeAsmParser();
-  forbid_unrolling_at_run_time();
+  LLVMContextSetDiagnosticHandler(jit->context, report_diagnostic, jit);
   jit->machine = host_machine(jit);
   return jit->machine && start_engine(jit) ? jit : NULL;
 }
@@ -118,6 +152,7 @@ static bool check_processor(Jit *jit, const char *name, LLVMModuleRef module) {
 }
 
 LLVMModuleRef jit_read_module(Jit *jit, const char *name, const void *bytes, size_t size) {
+  working = jit;
   LLVMMemoryBufferRef buffer = LLVMCreateMemoryBufferWithMemoryRangeCopy(bytes, size, name);
   LLVMModuleRef module = NULL;
   char *problem = NULL;
@@ -168,6 +203,7 @@ static void target_host(Jit *jit, LLVMModuleRef module) {
 }
 
 bool jit_optimize(Jit *jit, LLVMModuleRef module, const char *passes) {
+  working = jit;
   target_host(jit, module);
   if (!verify(jit, module))
     return false;
@@ -177,6 +213,16 @@ bool jit_optimize(Jit *jit, LLVMModuleRef module, const char *passes) {
   LLVMErrorRef error = LLVMRunPasses(module, passes, jit->machine, options);
   LLVMDisposePassBuilderOptions(options);
   return succeeded(jit, error);
+}
+
+size_t jit_function_length(LLVMValueRef function) {
+  size_t length = 0;
+  for (LLVMBasicBlockRef block = LLVMGetFirstBasicBlock(function); block;
+       block = LLVMGetNextBasicBlock(block))
+    for (LLVMValueRef item = LLVMGetFirstInstruction(block); item;
+         item = LLVMGetNextInstruction(item))
+      length++;
+  return length;
 }
 
 void jit_print(LLVMModuleRef module, FILE *out) {
@@ -224,7 +270,10 @@ bool jit_define(Jit *jit, const char *name, JitFunction function) {
 
 static uintptr_t address_of(Jit *jit, const char *name) {
   LLVMOrcExecutorAddress address = 0;
-  return succeeded(jit, LLVMOrcLLJITLookup(jit->engine, &address, name)) ? (uintptr_t)address : 0;
+  size_t errors = jit->diagnostics->error_count;
+  working = jit;
+  bool found = succeeded(jit, LLVMOrcLLJITLookup(jit->engine, &address, name));
+  return found && jit->diagnostics->error_count == errors ? (uintptr_t)address : 0;
 }
 
 JitFunction jit_lookup(Jit *jit, const char *name) { return (JitFunction)address_of(jit, name); }

@@ -12,7 +12,7 @@ typedef struct Jit Jit;
 typedef void (*JitFunction)(void);
 
 /* The arena owns the JIT and its code. Here and below, a failure is reported at `place`, and gives
- * NULL or false. */
+ * NULL or false. After one that LLVM cannot recover from, the process ends. */
 Jit *jit_new(Arena *arena, Diagnostics *diagnostics, Span place);
 /* The context that its modules must belong to. */
 LLVMContextRef jit_context(const Jit *jit);
@@ -31,6 +31,8 @@ void jit_remove_attribute(LLVMValueRef value, const char *name);
 
 /* Verifies the module and runs a pipeline on it, written as for `opt -passes`. */
 bool jit_optimize(Jit *jit, LLVMModuleRef module, const char *passes);
+/* In instructions. */
+size_t jit_function_length(LLVMValueRef function);
 void jit_print(LLVMModuleRef module, FILE *out);
 
 /* Takes over the module, even on failure. Its code may call whatever this process has loaded. */

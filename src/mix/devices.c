@@ -3,6 +3,7 @@
 #include "mix/characters.h"
 
 #include <errno.h>
+#include <unistd.h>
 
 enum { MEGABYTE_LIMIT = 256, SIZE_LIMIT = MEGABYTE_LIMIT << 20, LINE_LIMIT = 1 << 16 };
 
@@ -18,7 +19,7 @@ typedef struct {
   GString *contents; /* of a tape or disk, or the text written */
   size_t position;   /* in `contents`; for text, in `given` */
   size_t lines_read;
-  size_t written_start, written_end; /* in `contents` */
+  bool is_written;
 } Unit;
 
 struct MixDevices {
@@ -109,8 +110,8 @@ static bool start_unit(MixDevices *devices, Unit *unit, Fault *fault) {
   if (binary && unit->path && !read_blocks(unit, fault))
     return false;
   devices->started = unit->started = true;
-  unit->position = unit->lines_read = unit->written_end = 0;
-  unit->written_start = SIZE_MAX;
+  unit->position = unit->lines_read = 0;
+  unit->is_written = false;
   g_string_truncate(unit->contents, 0);
   if (binary)
     g_string_append_len(unit->contents, unit->given->str, (gssize)unit->given->len);
@@ -145,8 +146,7 @@ static bool write_block(int64_t byte, Unit *unit, const void *cells, int64_t m, 
     return refuse_size(unit, fault);
   if (end > length)
     memset(g_string_set_size(unit->contents, end)->str + length, 0, end - length);
-  unit->written_start = MIN(unit->written_start, unit->position);
-  unit->written_end = MAX(unit->written_end, end);
+  unit->is_written = true;
   for (int64_t k = 0; k < mix_block_size(unit->number); k++) {
     MixWord word = mix_load(cells, byte, m + k);
     uint64_t bits = (uint64_t)mix_magnitude(word) | (mix_is_minus(word) ? minus_bit(byte) : 0);
@@ -240,8 +240,7 @@ static bool put_text(const MixDevices *devices, Unit *unit, const char *text, si
   if (unit->contents->len + length >= SIZE_LIMIT)
     return refuse_size(unit, fault);
   g_string_append_c(g_string_append_len(unit->contents, text, (gssize)length), end);
-  unit->written_start = 0;
-  unit->written_end = unit->contents->len;
+  unit->is_written = true;
   if (unit->path || !connections.out || unit->contents->len <= unit->shown)
     return true;
   unit->shown = unit->contents->len;
@@ -305,7 +304,7 @@ bool mix_devices_operate(MixDevices *devices, void *cells, int64_t code, int64_t
              : write_line(devices, unit, cells, m, fault);
 }
 
-static bool was_written(const Unit *unit) { return unit->started && unit->written_end > 0; }
+static bool was_written(const Unit *unit) { return unit->started && unit->is_written; }
 
 const char *mix_devices_text(const MixDevices *devices, int64_t unit) {
   return unit >= MIX_READER && was_written(&devices->units[unit])
@@ -313,15 +312,14 @@ const char *mix_devices_text(const MixDevices *devices, int64_t unit) {
              : NULL;
 }
 
-/* A tape or disk that has a file is changed in place. */
-static bool save_unit(const Unit *unit) {
-  FILE *out = fopen(unit->path, unit->file ? "r+b" : "wb");
-  if (!out)
-    return false;
-  size_t length = unit->written_end - unit->written_start;
-  bool written = (!unit->written_start || fseek(out, (long)unit->written_start, SEEK_SET) == 0) &&
-                 fwrite(unit->contents->str + unit->written_start, 1, length, out) == length;
-  return fclose(out) == 0 && written;
+/* Whole or not at all. Replacing a file would pass over its protection. */
+static void save_unit(const Unit *unit, Diagnostics *diagnostics) {
+  g_autoptr(GError) error = NULL;
+  if (access(unit->path, W_OK) != 0 && errno != ENOENT)
+    diagnose_error(diagnostics, NO_SPAN, "cannot write '%s': %s", unit->path, g_strerror(errno));
+  else if (!g_file_set_contents_full(unit->path, unit->contents->str, (gssize)unit->contents->len,
+                                     G_FILE_SET_CONTENTS_CONSISTENT, 0666, &error))
+    diagnose_error(diagnostics, NO_SPAN, "cannot write '%s': %s", unit->path, error->message);
 }
 
 void mix_devices_save(const MixDevices *devices, Diagnostics *diagnostics) {
@@ -329,7 +327,7 @@ void mix_devices_save(const MixDevices *devices, Diagnostics *diagnostics) {
     if (unit->cut_line)
       diagnose_warning(diagnostics, NO_SPAN, "%s read only the first %d characters of line %zu",
                        name_of(unit), 5 * (int)mix_block_size(unit->number), unit->cut_line);
-    if (unit->path && was_written(unit) && !save_unit(unit))
-      diagnose_error(diagnostics, NO_SPAN, "cannot write '%s': %s", unit->path, g_strerror(errno));
+    if (unit->path && was_written(unit))
+      save_unit(unit, diagnostics);
   }
 }

@@ -43,6 +43,9 @@ static const Mistake mistakes[] = {
      "", "", "pthread_create ... one thread"},
     {"signal", "#include <signal.h>\nvoid f(int n) { signal(SIGINT, SIG_IGN); }", "", "",
      "across signals"},
+    {"assembly", "void f(int n) { __asm__(\"nonsense 7\"); }", "", "",
+     "spec.mla:1: ... LLVM cannot compile this ... nonsense"},
+    {"constants", "const char t[3L << 30] = {1}; int f(int n) { return t[n]; }", "", "", "1 GB"},
     {"coroutine", "#include <ucontext.h>\nvoid f(int n) { ucontext_t c; getcontext(&c); }", "", "",
      "getcontext ... switch of stacks"},
 };
@@ -106,6 +109,16 @@ static void test_uncaught_exception(void) {
                     3, "did not catch an exception of type double");
 }
 
+static void test_endless_wait(void) {
+  g_autoptr(Workspace) workspace = workspace_new();
+  workspace_refuses(
+      workspace,
+      "program p = c \"\"\"\n#include <unistd.h>\n"
+      "int f(int n) { int ends[2]; return pipe(ends) || read(*ends, &n, 1); }\n\"\"\"\n"
+      "analyze p { sizes = 4; limit = 10^8 }",
+      3, "the program waited for 4 s");
+}
+
 static void test_only_run_runs(void) {
   g_autoptr(Workspace) workspace = workspace_new();
   workspace_write(
@@ -124,6 +137,9 @@ static void test_damaged_ir(void) {
   workspace_write(workspace, "p.bc", "BC\xc0\xde and no more");
   workspace_refuses(workspace, "program p = \"p.ll\"\nanalyze p", 2, "p.ll");
   workspace_refuses(workspace, "program p = \"p.bc\"\nanalyze p", 2, "p.bc");
+  workspace_write(workspace, "p.ll", "define void @f(i32 %n) gc \"absent\" {\n  ret void\n}\n");
+  workspace_refuses(workspace, "program p = \"p.ll\"\nanalyze p", 2,
+                    "spec.mla:1: ... LLVM cannot compile this ... absent");
 }
 
 static void add_tests(const char *group, const Mistake *items, size_t count, GTestDataFunc test) {
@@ -138,6 +154,7 @@ int main(int count, char **arguments) {
   add_tests("/ir/mistakes/", mistakes, G_N_ELEMENTS(mistakes), test_mistake);
   add_tests("/ir/faults/", faults, G_N_ELEMENTS(faults), test_fault);
   g_test_add_func("/ir/faults/uncaught-exception", test_uncaught_exception);
+  g_test_add_func("/ir/faults/endless-wait", test_endless_wait);
   g_test_add_func("/ir/only-run-runs", test_only_run_runs);
   g_test_add_func("/ir/damaged-ir", test_damaged_ir);
   return g_test_run();
