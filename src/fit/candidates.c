@@ -4,13 +4,15 @@
 
 #include <math.h>
 
-/* Slowest first. The penalty is beyond that of any term: whole powers are the commonest, then
- * those with one logarithm. */
-static const struct {
+/* The penalty is beyond that of any term. */
+typedef struct {
   const char *text;
   double penalty;
   Role role;
-} DEFAULT_FUNCTIONS[] = {
+} Function;
+
+/* Slowest first. Whole powers are the commonest, then those with one logarithm. */
+static const Function DEFAULT_FUNCTIONS[] = {
     {"1/n^2", 4, ROLE_LEADER},
     {"1/n", 2, ROLE_TERM},
     {"ln(n)/n", 3, ROLE_TERM},
@@ -40,6 +42,13 @@ static const struct {
     {"n^6", 2, ROLE_TERM},
 };
 
+/* The 1 keeps the quotient from its pole at n = e. */
+static const Function SLOW_FACTORS[] = {
+    {"1/ln(n)^2", 4, ROLE_TERM},         {"1/ln(n)", 3, ROLE_TERM},
+    {"ln(ln(n))", 1, ROLE_TERM},         {"ln(n)/ln(ln(n) + 1)", 11, ROLE_LEADER},
+    {"ln(n)*ln(ln(n))", 7, ROLE_LEADER}, {"ln(n)^3", 7, ROLE_LEADER},
+};
+
 static const double RIPPLE_PENALTY = 16, FACTOR_PENALTY = 7;
 /* In powers of n from the slope of a series: how far above it a term is tried, how far below it
  * one that is not a whole power, and how far to either side a rare leader. */
@@ -57,7 +66,7 @@ static gint compare_candidates(gconstpointer left, gconstpointer right, gpointer
 }
 
 static Candidate candidate_of(const Expr *function, Role role, double penalty) {
-  return (Candidate){function, growth_of(function), role, penalty, false};
+  return (Candidate){function, growth_of(function), role, penalty, false, false};
 }
 
 static double *tabulate(Arena *arena, const Training *training, const Expr *function) {
@@ -101,6 +110,7 @@ Dictionary dictionary_for_means(Arena *arena, const Training *training, const Ba
   Dictionary dictionary = dictionary_new(arena, training, basis);
   dictionary.of_means = true;
   dictionary.scatter_limit = 0.1;
+  dictionary.tolerance = 0.02;
   dictionary.free_penalty = 17;
   dictionary.slack = dictionary.declared ? 0 : 0.3;
   return dictionary;
@@ -109,6 +119,7 @@ Dictionary dictionary_for_means(Arena *arena, const Training *training, const Ba
 Dictionary dictionary_for_variances(Arena *arena, const Training *training) {
   Dictionary dictionary = dictionary_new(arena, training, &(Basis){0});
   dictionary.scatter_limit = 0.25;
+  dictionary.tolerance = 0.05;
   /* A variance often has two leading terms of like size, which together pass for a free power. */
   dictionary.free_penalty = 37;
   dictionary.slack = 1.5;
@@ -187,12 +198,21 @@ static void add_free_leader(Table *table, Series series, FreeLeader free, double
           ->candidate.growth;
 }
 
+static bool has_slow(const Table *table, Growth growth) {
+  for (const Column *column = table->columns; column < table->columns + table->count; column++)
+    if (column->candidate.is_slow && growth_compare(column->candidate.growth, growth) == 0)
+      return true;
+  return false;
+}
+
 /* The fastest go in first, as the table may fill up. */
 static void add_nearby(Table *table, const Dictionary *dictionary, double low, double high) {
   const Candidates *all = dictionary->approximate;
   for (size_t j = all->columns.count; j-- > 0 && table->count < COLUMN_LIMIT;) {
     const Candidate *item = all->items + j;
     if (dictionary->ceiling && growth_compare(item->growth, *dictionary->ceiling) > 0)
+      continue;
+    if (has_slow(table, item->growth))
       continue;
     double power = item->growth.power;
     bool plain = item->penalty < TERM_PENALTY + 3;
@@ -219,6 +239,7 @@ static const Candidates *candidates_of(Table *table, size_t fixed_ripples) {
     candidates->items[j] = column->candidate;
     candidates->columns.values[j] = column->values;
     roles[column->candidate.role] |= (Subset)1 << j;
+    candidates->slow |= (Subset)column->candidate.is_slow << j;
     ripples[column->ripple] |= column->ripple ? (Subset)1 << j : 0;
   }
   Subset free = candidates->free = roles[ROLE_FREE], slope = candidates->slope = roles[ROLE_SLOPE];
@@ -251,4 +272,17 @@ const Candidates *candidates_for(Arena *arena, const Dictionary *dictionary, Ser
     add_free_leader(&table, series, free, dictionary->free_penalty);
   add_nearby(&table, dictionary, fmin(slope, last_slope), fmax(slope, last_slope));
   return candidates_of(&table, fixed_ripples);
+}
+
+const Candidates *candidates_with_slow(Arena *arena, const Dictionary *dictionary, Series series,
+                                       double power) {
+  Table table = {.arena = arena, .training = dictionary->training};
+  double slope = series_slope(series_upper_half(series));
+  add_ripples(&table, series, slope);
+  for (const Function *f = SLOW_FACTORS; f < SLOW_FACTORS + G_N_ELEMENTS(SLOW_FACTORS); f++)
+    add_column(&table, arena_format(arena, "n^(%.0f/2)*%s", round(2 * power), f->text), f->role,
+               TERM_PENALTY + f->penalty)
+        ->candidate.is_slow = true;
+  add_nearby(&table, dictionary, slope, slope);
+  return candidates_of(&table, table.ripple_count);
 }

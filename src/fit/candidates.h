@@ -22,6 +22,7 @@ typedef struct {
   Role role;
   double penalty;         /* the fall in chi-square that pays for it */
   bool replaces_previous; /* the two are too alike to stand in one formula */
+  bool is_slow;           /* see candidates_with_slow */
 } Candidate;
 
 /* The formulas that hold all of `forced`, and some of `allowed` with one that follows those. */
@@ -38,6 +39,7 @@ typedef struct {
   Shelf shelves[SHELF_LIMIT];
   size_t shelf_count;
   Subset free, slope; /* each is the one candidate of that role, or empty */
+  Subset slow;
 } Candidates;
 
 /* All that one series may be fitted with. */
@@ -46,8 +48,9 @@ typedef struct {
   const Candidates *approximate;
   Recoverer *exact; /* for values without noise, which may follow a formula exactly */
   bool declared;
-  bool of_means;         /* and not of variances */
-  double scatter_limit;  /* a formula that was searched for and is further off is no answer */
+  bool of_means;        /* and not of variances */
+  double scatter_limit; /* a formula that was searched for and is further off is no answer */
+  double tolerance; /* the share by which it, or its leading coefficient, may be off unremarked */
   double free_penalty;   /* of a leader with a free exponent */
   const Growth *ceiling; /* if not NULL, no faster function is tried */
   double slack;          /* see series_with_slack; 0 for a declared basis */
@@ -68,5 +71,9 @@ typedef struct {
  * the series' growth, ripples, and the free leader. */
 const Candidates *candidates_for(Arena *arena, const Dictionary *dictionary, Series series,
                                  FreeLeader free);
+/* In place of a free leader: the half power of n that is nearest to `power`, times factors that
+ * change very slowly. See challenge.h. */
+const Candidates *candidates_with_slow(Arena *arena, const Dictionary *dictionary, Series series,
+                                       double power);
 
 #endif

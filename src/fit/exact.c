@@ -23,6 +23,9 @@ static const double BASE_BITS = 2, POWER_BITS = 1, FUNCTION_BITS = 2.5;
 /* Rounding makes whole values alternate, and breaks their pattern now and then. So parity costs
  * more, and so does each whole value that is set aside. */
 static const double PARITY_BITS = 5, EXCEPTION_BITS = 3;
+/* More for each term, if whole values end before the telling size, where only an exponential
+ * has clearly bent. */
+static const double SMALL_SIZE_BITS = 1.5;
 /* The most that a size earns by lying far from the one before. */
 static const double GAP_BITS = 3;
 static const double FRACTION_BITS = 0.5;
@@ -109,13 +112,18 @@ static bool has_fractions(const System *system) {
   return false;
 }
 
+static int64_t last_size(const System *system) { return system->known[system->count - 1].n; }
+
+static bool is_small_and_whole(const System *system) {
+  return last_size(system) < EXACT_TELLING_SIZE && !has_fractions(system);
+}
+
 static bool has_span(const System *system, double span) {
-  return (double)system->known[system->count - 1].n >= span * (double)system->known[0].n;
+  return (double)last_size(system) >= span * (double)system->known[0].n;
 }
 
 static bool suits(const FunctionFamily *family, const System *system) {
-  int64_t last = system->known[system->count - 1].n;
-  return (!family->size_limit || last <= family->size_limit) &&
+  return (!family->size_limit || last_size(system) <= family->size_limit) &&
          (family == &DECLARED_FAMILY || has_span(system, family->stepped ? STEPPED_SPAN : SPAN)) &&
          (!family->fractional || has_fractions(system));
 }
@@ -236,9 +244,18 @@ static double evidence(const Recovery *recovery, const System *system) {
   return bits;
 }
 
+static bool has_term_as_fast(const Recovery *recovery, Growth growth) {
+  for (size_t j = 0; j < recovery->term_count; j++)
+    if (growth_compare(growth_of(recovery->terms[j].basis), growth) >= 0)
+      return true;
+  return false;
+}
+
 static double evidence_needed(const Recovery *recovery, const System *system) {
   double bits = BASE_BITS + (has_fractions(system) ? system->dropped > 0
                                                    : EXCEPTION_BITS * (double)system->dropped);
+  if (is_small_and_whole(system) && !has_term_as_fast(recovery, (Growth){.rate = 0.1}))
+    bits += SMALL_SIZE_BITS * (double)recovery->term_count;
   for (const Term *term = recovery->terms; term < recovery->terms + recovery->term_count; term++) {
     const Expr *base = term->basis->op == OP_POWER ? term->basis->args[0] : term->basis;
     if (base->op == OP_N || term->basis->kind == KIND_NUMBER)
@@ -249,9 +266,12 @@ static double evidence_needed(const Recovery *recovery, const System *system) {
   return fmax(bits, BASE_BITS + POWER_BITS);
 }
 
-static bool is_whole_at(const Recovery *recovery, int64_t n) {
+/* Whether the formula at n differs by a whole number from `other`, or from 0 if that is NULL. */
+static bool is_whole_at(const Recovery *recovery, int64_t n, mpq_srcptr other) {
   mpq_t sum, value;
   mpq_inits(sum, value, NULL);
+  if (other)
+    mpq_neg(sum, other);
   bool rational = true;
   for (size_t j = 0; rational && j < recovery->term_count; j++) {
     rational = function_exact(value, recovery->terms[j].basis, n);
@@ -266,12 +286,20 @@ static bool is_whole_at(const Recovery *recovery, int64_t n) {
 /* At multiples of ten, floor(n^2/100) passes for n^2/100, and at powers of two floor(lg(n)) for
  * lg(n). Such a formula gives itself away by not being whole at the sizes between. */
 static bool may_hide_rounding(const Recovery *recovery, const System *system) {
-  int64_t last = system->known[system->count - 1].n;
+  int64_t last = last_size(system);
   int64_t first = MAX(recovery->first, last - EXACT_TERM_LIMIT);
   for (int64_t n = first; !has_fractions(system) && n < last; n++)
-    if (!is_whole_at(recovery, n))
+    if (!is_whole_at(recovery, n, NULL))
       return true;
   return false;
+}
+
+/* An exception that is off by a whole number may be a step of a slow staircase, whose next one
+ * lies several times further out. Size 1 is special in most programs. */
+static bool may_step_again(const Recovery *recovery, const System *system) {
+  const Known *exception = system->dropped ? system->known - 1 : NULL;
+  return exception && exception->n > 1 && !has_span(system, STEPPED_SPAN) &&
+         is_whole_at(recovery, exception->n, exception->value);
 }
 
 static bool recover_in(Recovery *recovery, Recoverer *recoverer, Table *table, System system) {
@@ -283,9 +311,18 @@ static bool recover_in(Recovery *recovery, Recoverer *recoverer, Table *table, S
       !is_short(recovery, &system))
     return false;
   bool ample = evidence(recovery, &system) >= evidence_needed(recovery, &system);
-  recovery->convincing = ample && has_span(&system, SPAN) && !may_hide_rounding(recovery, &system);
-  return ample || recoverer->declared_count > 0 ||
-         (table->family->plain && 2 * recovery->term_count + system.dropped <= system.count);
+  bool steps = may_step_again(recovery, &system);
+  bool sound = ample && !steps && has_span(&system, SPAN) && !may_hide_rounding(recovery, &system);
+  /* A square is large enough by then to have brought a rounded coefficient to light. */
+  recovery->premature =
+      sound && is_small_and_whole(&system) && !has_term_as_fast(recovery, (Growth){.power = 2});
+  recovery->convincing = sound && !recovery->premature;
+  if (sound || recoverer->declared_count > 0)
+    return true;
+  /* On less evidence it serves as a fit, if the sizes are large enough to show the growth. */
+  return !steps && last_size(&system) >= EXACT_TELLING_SIZE &&
+         (ample ||
+          (table->family->plain && 2 * recovery->term_count + system.dropped <= system.count));
 }
 
 bool exact_recover(Recovery *recovery, Recoverer *recoverer, const mpq_srcptr *values) {
@@ -303,9 +340,10 @@ bool exact_recover(Recovery *recovery, Recoverer *recoverer, const mpq_srcptr *v
       Recovery attempt;
       if (!recover_in(&attempt, recoverer, recoverer->tables + k, system))
         continue;
-      if (!found || attempt.convincing)
+      bool settles = attempt.convincing || attempt.premature;
+      if (!found || settles)
         *recovery = attempt;
-      if (attempt.convincing)
+      if (settles)
         return true;
       found = true;
     }

@@ -5,12 +5,15 @@
 #include "expr/formula.h"
 
 enum { EXACT_TERM_LIMIT = 20 };
+/* Below this size a rounded curve is often straight: up to n = 18, floor(17*n/18) is n - 1. */
+enum { EXACT_TELLING_SIZE = 20 };
 
 typedef struct {
   Term *terms; /* each is `exact`; a basis may still hold lg(n), or be as the user wrote it */
   size_t term_count;
   int64_t first;   /* it meets every value from this size on */
   bool convincing; /* the evidence is enough for a conjecture, and not only for a fit */
+  bool premature;  /* it would be, but whole values that grow so slowly take the telling size */
 } Recovery;
 
 /* Holds the functions' values at the sizes, which ascend. With `declared` functions, a formula is

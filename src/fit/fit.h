@@ -62,7 +62,8 @@ Fitter *fitter_new(Arena *arena, const Training *training, const FitOptions *opt
 /* The cost is defined at every trained size. The result lives in the fitter's arena, and does not
  * depend on which costs were estimated before. */
 Estimate fitter_estimate(Fitter *fitter, const Cost *cost, const double *at, size_t at_count);
-/* Only the mean's formula, which is quicker. */
+/* Only the mean's formula, which is quicker. An unresolved one has terms if they meet all the
+ * values, and only the sizes are too small for a conjecture. */
 Formula fitter_mean(Fitter *fitter, const Cost *cost);
 
 /* A rule's trained probability at one size. Without a use of its left side, all are NaN. */

@@ -155,11 +155,7 @@ static bool keeps_up(Splitter *splitter, size_t index, const Expr *weight, const
 
 /* Many slower counts together can blur the leading term, or mimic a faster one. */
 static bool is_blurred(const Fit *sum) {
-  size_t leader = subset_last(sum->subset);
-  const Point *last = series_last(sum->series);
-  double term = sum->solution.coefficients[leader] *
-                column_value(&sum->candidates->columns, leader, last->cell);
-  return sum->doubt.level != DOUBT_NONE || fabs(term) < last->scale / 2;
+  return sum->doubt.level != DOUBT_NONE || fit_leader_share(sum) < 0.5;
 }
 
 typedef bool Test(Splitter *splitter, size_t index, const Expr *weight, const Fit *sum);

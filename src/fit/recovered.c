@@ -29,7 +29,8 @@ bool fit_exactly(Fit *fit, Arena *arena, Series series, const Dictionary *dictio
                .candidates = candidates,
                .subset = ((Subset)1 << count) - 1,
                .exact = coefficients,
-               .convincing = recovery.convincing};
+               .convincing = recovery.convincing || recovery.premature,
+               .premature = recovery.premature && dictionary->of_means && !dictionary->declared};
   for (size_t j = 0; j < count; j++) {
     const Term *term = recovery.terms + j;
     candidates->items[j] = (Candidate){.function = term->basis, .growth = growth_of(term->basis)};

@@ -4,6 +4,7 @@
  * search is made again without the largest sizes, to see if it would have foretold them. */
 #include "fit/search.h"
 
+#include "fit/challenge.h"
 #include "fit/expand.h"
 #include "fit/ranking.h"
 
@@ -211,6 +212,14 @@ static double value_of(const Fit *fit, const Solution *solution, double n) {
   return value;
 }
 
+double fit_leader_share(const Fit *fit) {
+  size_t leader = subset_last(fit->subset);
+  const Point *last = series_last(fit->series);
+  return fabs(fit->solution.coefficients[leader] *
+              column_value(&fit->candidates->columns, leader, last->cell)) /
+         last->scale;
+}
+
 double fit_allowance(const Fit *fit, double n, bool trained) {
   if (fit->exact || fit->series.count == 0)
     return 0;
@@ -236,10 +245,6 @@ static Doubt doubt_from_coefficient(const Fit *fit, const Search *search) {
   bool declared = search->dictionary->declared;
   double margin = 2 * sqrt(search->leader_variance) /
                   fabs(fit->solution.coefficients[subset_last(fit->subset)]);
-  if (!declared && margin <= VAGUE_LEADER && fit_leader(fit)->growth.log_log_power != 0)
-    return (Doubt){DOUBT_CAUTION, fit_leader(fit)->growth,
-                   "ln(ln(n)) changes so little that lower terms can shift its coefficient by "
-                   "far more than its standard error"};
   /* A declared basis that misfits says nothing of the growth, and is reported as it is. */
   if (!(margin > VAGUE_LEADER) || (declared && fit->misfit.rejected))
     return (Doubt){0};
@@ -269,6 +274,11 @@ static double settling_size(const Fit *fit, const Ranking *ranking, Entry rival)
   return round_size(n);
 }
 
+void fit_widen_bounds(Fit *fit, Growth low, Growth high) {
+  fit->slowest = growth_compare(low, fit->slowest) < 0 ? low : fit->slowest;
+  fit->fastest = growth_compare(high, fit->fastest) > 0 ? high : fit->fastest;
+}
+
 static void widen_bounds(Fit *fit, const Ranking *ranking, Entry entry) {
   Growth low = fit->candidates->items[subset_last(entry.subset)].growth, high = low;
   Solution solution;
@@ -279,8 +289,7 @@ static void widen_bounds(Fit *fit, const Ranking *ranking, Entry entry) {
     *(high.rate > 0 ? &high.rate : &high.power) +=
         exponent.shift + EXPONENT_LEEWAY * exponent.error;
   }
-  fit->slowest = growth_compare(low, fit->slowest) < 0 ? low : fit->slowest;
-  fit->fastest = growth_compare(high, fit->fastest) > 0 ? high : fit->fastest;
+  fit_widen_bounds(fit, low, high);
 }
 
 /* Also bounds the growth, by that of the formulas which the observations allow. */
@@ -290,6 +299,8 @@ static Doubt doubt_from_rivals(Fit *fit, const Search *search) {
   Arena *arena = search->arena;
   Doubt doubt = {0};
   fit->bounded = true;
+  /* Without noise a score is no likelihood, and a free exponent can mimic any slow factor. */
+  bool is_guess = fit->series.noise == NOISE_NONE || fit->subset & fit->candidates->free;
   fit->slowest = fit->fastest = own->growth;
   for (const Entry *entry = ranking->entries; entry < ranking->entries + ranking->count; entry++) {
     double margin = entry->score - ranking->entries->score;
@@ -300,8 +311,8 @@ static Doubt doubt_from_rivals(Fit *fit, const Search *search) {
     if (doubt.level != DOUBT_NONE || growth_compare(rival->growth, own->growth) == 0)
       continue;
     double size = settling_size(fit, ranking, *entry);
-    doubt.level =
-        margin < GRAVE_MARGIN && !search->dictionary->declared ? DOUBT_GRAVE : DOUBT_CAUTION;
+    bool grave = margin < GRAVE_MARGIN || (search->dictionary->of_means && is_guess);
+    doubt.level = grave && !search->dictionary->declared ? DOUBT_GRAVE : DOUBT_CAUTION;
     doubt.reason = arena_format(
         arena,
         "the observations hardly tell growth like %s from %s; more samples%s would settle it",
@@ -337,7 +348,7 @@ static const char *check_withheld(Fit *fit, const Search *search) {
   choose_formula(early, &(Search){.arena = scratch,
                                   .dictionary = search->dictionary,
                                   .series = kept,
-                                  .ranking = search->ranking});
+                                  .ranking = ARENA_NEW(scratch, Ranking)});
   const Point *edge = series_last(early->series);
   for (size_t i = kept.count; i < search->series.count; i++) {
     const Point *point = search->series.points + i;
@@ -399,6 +410,17 @@ static void raise_doubts(Fit *fit, const Search *search) {
   if (reason)
     fit->doubt = (Doubt){DOUBT_GRAVE, fit->fastest, reason};
   fit->bounded = !reason;
+  if (fit->doubt.level != DOUBT_GRAVE && !search->dictionary->declared &&
+      fit_is_challenged(fit, search->ranking, search->dictionary))
+    fit->doubt = (Doubt){
+        DOUBT_GRAVE, fit->fastest,
+        arena_format(search->arena,
+                     "the closest formula grows like %s, but others with slow factors, "
+                     "such as ln(ln(n)) or 1/ln(n), fit as well and lead "
+                     "otherwise; %s may settle it",
+                     function_text(search->arena, fit_leader(fit)->function),
+                     search->dictionary->of_means ? "far larger sizes, or a `basis` that suits it,"
+                                                  : "more samples")};
 }
 
 static Doubt too_few_sizes(Arena *arena, const Dictionary *dictionary, Series series) {

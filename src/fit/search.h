@@ -27,6 +27,7 @@ typedef struct {
   Solution solution;
   mpq_srcptr exact; /* all the coefficients, if the formula meets every point; else NULL */
   bool convincing;  /* it is exact, with the evidence for a conjecture */
+  bool premature;   /* but only as a part of a cost that has other evidence; see Recovery */
   Misfit misfit;
   double scatter; /* that the points were weighed with */
   /* What the formulas that fit almost as well add to the coefficients' covariance. */
@@ -50,7 +51,10 @@ bool fit_exactly(Fit *fit, Arena *arena, Series series, const Dictionary *dictio
 /* If the sizes are all of a special kind, says that a conjecture is about those; else NULL. */
 const char *conjecture_scope(Arena *arena, Series series);
 
-/* Of a fit with at least one term. */
+void fit_widen_bounds(Fit *fit, Growth low, Growth high);
+
+/* Both are of a fit with at least one term. The share is of the value at the largest size. */
+double fit_leader_share(const Fit *fit);
 static inline const Candidate *fit_leader(const Fit *fit) {
   return &fit->candidates->items[subset_last(fit->subset)];
 }

@@ -12,14 +12,6 @@ bool is_picked(size_t index, size_t count) {
   return index == 0 || index * steps / (count - 1) != (index - 1) * steps / (count - 1);
 }
 
-const char *study_title(Arena *arena, const char *topic, const Study *study) {
-  return arena_format(arena, "%s%s%s%s%s", topic ? topic : "", topic ? " of " : "", study->subject,
-                      study->given     ? ", by its "
-                      : study->assumed ? ", by the "
-                                       : " on ",
-                      study->assumed ? "assumptions" : study->input);
-}
-
 Fold fold_open(Document *document, const char *summary) {
   size_t start = document->out->len;
   markup(document->out, "<details><summary>%s</summary>\n", summary);
@@ -96,10 +88,7 @@ void write_formula(Document *document, const char *label, const Formula *formula
   Arena *arena = document->arena;
   markup(document->out, "<dt>%s<dd><div class=\"formula\">", label);
   if (formula->status != FORMULA_UNRESOLVED)
-    mathml_write(document->out,
-                 formula->error ? arena_format(arena, "%s + O(%s)", formula_text(arena, formula),
-                                               expr_text(arena, formula->error))
-                                : formula_text(arena, formula));
+    mathml_write(document->out, formula_with_error(arena, formula));
   bool is_doubtful = formula->misfits || formula->status == FORMULA_UNRESOLVED;
   markup(document->out, " <span class=\"tag %s\">%s%s</span></div>",
          is_doubtful                                               ? "c1"

@@ -24,8 +24,6 @@ static inline bool document_is_full(const Document *document) {
 
 /* Whether an item is among DOCUMENT_SIZE_LIMIT even picks, which include the first and last. */
 bool is_picked(size_t index, size_t count);
-/* As in "time of insertion on permutation". */
-const char *study_title(Arena *arena, const char *topic, const Study *study);
 
 /* A part that unfolds. If nothing was written since it was opened, closing takes it away. */
 typedef struct {

@@ -2,7 +2,7 @@
 
 #include "expr/expr.h"
 #include "html/markup.h"
-#include "lang/syntax.h"
+#include "report/notation.h"
 
 #include <string.h>
 
@@ -11,10 +11,6 @@ typedef enum { BINDS_ANY, BINDS_SUM, BINDS_PRODUCT, BINDS_FRACTION, BINDS_POWER,
 static void write_node(GString *out, const Node *node, Binds least);
 
 static const Node *child(const Node *node, size_t index) { return node->children.items[index]; }
-
-static bool is_operator(const Node *node, const char *name) {
-  return node->kind == NODE_OPERATOR && g_str_equal(node->text, name);
-}
 
 static bool is_sum(const Node *node) { return is_operator(node, "+") || is_operator(node, "-"); }
 

@@ -53,10 +53,7 @@ static void write_answer(Document *document, const Study *study, const CostResul
   write_formula(document, "variance", &variance);
   write_values(document, &cost->estimate);
   g_string_append(document->out, "</dl>");
-  g_autofree char *uncosted = g_strjoinv(", ", (char **)cost->uncosted);
-  if (*uncosted)
-    write_note(document,
-               arena_format(arena, "This leaves out the work done inside: %s.", uncosted));
+  write_note(document, uncosted_note(arena, cost));
   const char *total = study->given ? sized_total(cost->numeric->sized) : NULL;
   if (total && !g_str_equal(total, "1"))
     write_note(document, "The grammar is inconsistent; these hold among its words of size n.");

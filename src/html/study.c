@@ -163,17 +163,17 @@ static void write_probabilities(Document *document, const Study *study) {
   fold_close(document, fold);
 }
 
-static void write_line(Document *document, const LineResult *line) {
+static void write_line(Document *document, const Study *study, const LineResult *line) {
   Arena *arena = document->arena;
   const Formula *frequency = line->frequency;
   if (line->number == 1)
     markup(document->out, "<tr><th class=\"r\">line<th>mean count<th>%s\n", line->file);
   markup(document->out, "<tr><td class=\"r note\">%zu<td>", line->number);
-  if (frequency && frequency->status != FORMULA_UNRESOLVED)
+  if (frequency && frequency_is_shown(frequency))
     mathml_write(document->out, formula_text(arena, frequency));
-  if (frequency && (frequency->misfits || frequency->status == FORMULA_UNRESOLVED))
-    markup(document->out, "<span class=\"tag c1\">%s</span>",
-           frequency->misfits ? "misfits" : "unresolved");
+  const char *caveat = frequency ? frequency_caveat(arena, study, frequency) : NULL;
+  if (caveat)
+    markup(document->out, " <span class=\"tag c1\">%s</span>", caveat);
   markup(document->out, "<td><code>%s</code>\n",
          shortened(arena, printable(arena, line->text), LINE_LETTERS));
 }
@@ -187,7 +187,7 @@ static void write_listing(Document *document, const Study *study) {
     write_note(document, "Like the answers, these formulas rest on the trained sizes.");
   g_string_append(document->out, "<div class=\"scroll\"><table class=\"listing\">\n");
   for (size_t k = 0; k < shown; k++)
-    write_line(document, &study->lines[k]);
+    write_line(document, study, &study->lines[k]);
   g_string_append(document->out, "</table></div>\n");
   if (shown < study->line_count || study->has_more_lines)
     write_note(document, "The rest is left out; '--show listing' prints it.");

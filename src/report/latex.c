@@ -17,13 +17,9 @@ static void print_item(const Page *page, const char *label, const char *body) {
 static void print_formula(const Page *page, const char *label, const Formula *formula) {
   Arena *arena = page->arena;
   const char *body = formula_standing(formula);
-  if (formula->status != FORMULA_UNRESOLVED) {
-    const char *text = formula_text(arena, formula);
-    if (formula->error)
-      text = arena_format(arena, "%s + O(%s)", text, expr_text(arena, formula->error));
-    body = arena_format(arena, "%s (%s%s)", math(arena, text), body,
+  if (formula->status != FORMULA_UNRESOLVED)
+    body = arena_format(arena, "%s (%s%s)", math(arena, formula_with_error(arena, formula)), body,
                         formula->misfits ? ", but it \\textbf{misfits}" : "");
-  }
   print_item(page, label, body);
   if (formula->reason)
     fprintf(page->out, "\n  %s\n", notation_latex_text(arena, formula->reason));
@@ -56,7 +52,7 @@ static void print_derivation(const Page *page, const Derivation *derivation) {
 
 static void begin_section(const Page *page, const char *topic, const Study *study) {
   fprintf(page->out, "\n\\noindent\\textbf{%s}\n\\begin{description}\n",
-          notation_latex_text(page->arena, study_heading(page->arena, topic, study)));
+          notation_latex_text(page->arena, study_title(page->arena, topic, study)));
 }
 
 static void end_section(const Page *page) { fputs("\\end{description}\n", page->out); }

@@ -2,7 +2,6 @@
  * derivation's formulas in named probabilities need no second path. */
 #include "report/notation.h"
 
-#include "lang/syntax.h"
 #include "report/table.h"
 
 #include <string.h>
@@ -131,23 +130,23 @@ static const Template *template_of(const Node *node, Notation notation) {
   return NULL;
 }
 
-static bool is_operator(const Node *node, const char *name, size_t operands) {
-  return node->kind == NODE_OPERATOR && node->children.count == operands &&
-         g_str_equal(node->text, name);
+bool is_operator(const Node *node, const char *name) {
+  return node->kind == NODE_OPERATOR && g_str_equal(node->text, name);
 }
 
 /* What a typesetter would do otherwise than the template. */
 static Piece typeset(Arena *arena, const Node *node, const Template *template, Piece *operands) {
   const char *sign = "";
-  if (is_operator(node, "/", 2) &&
+  if (is_operator(node, "/") &&
       MAX(strlen(operands[0].text), strlen(operands[1].text)) > LONGEST_FRACTION) {
     template = &slashed;
-  } else if (is_operator(node, "/", 2) && is_operator(node->children.items[0], "-", 1)) {
+  } else if (is_operator(node, "/") && is_operator(node->children.items[0], "-") &&
+             node->children.items[0]->children.count == 1) {
     operands[0].text++;
     sign = "-";
   }
   /* Side by side, 2*3 would read as 23, and 2*(1/3) as a mixed number. */
-  if (is_operator(node, "*", 2) && operands[1].binding >= BINDS_PRODUCT) {
+  if (is_operator(node, "*") && operands[1].binding >= BINDS_PRODUCT) {
     const char *right = operands[1].text + strspn(operands[1].text, "{");
     if (*right == '-')
       operands[1].binding = BINDS_ANY;

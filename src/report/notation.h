@@ -2,7 +2,9 @@
 #ifndef MLA_REPORT_NOTATION_H
 #define MLA_REPORT_NOTATION_H
 
-#include "base/arena.h"
+#include "lang/syntax.h"
+
+bool is_operator(const Node *node, const char *name);
 
 /* Both translate an expression of the language, in which any name may stand for a number. They
  * return NULL if `formula` is NULL or is no such expression. */

@@ -21,10 +21,30 @@ const char *interval(Arena *arena, double low, double high, int digits) {
                     : "-";
 }
 
-const char *study_heading(Arena *arena, const char *topic, const Study *study) {
-  return study->given
-             ? arena_format(arena, "%s of %s, by its given probabilities", topic, study->subject)
-         : study->assumed
-             ? arena_format(arena, "%s of %s, by the assumptions", topic, study->subject)
-             : arena_format(arena, "%s of %s on %s", topic, study->subject, study->input);
+const char *study_title(Arena *arena, const char *topic, const Study *study) {
+  return arena_format(arena, "%s%s%s%s%s", topic ? topic : "", topic ? " of " : "", study->subject,
+                      study->given     ? ", by its "
+                      : study->assumed ? ", by the "
+                                       : " on ",
+                      study->assumed ? "assumptions" : study->input);
+}
+
+const char *formula_with_error(Arena *arena, const Formula *formula) {
+  const char *text = formula_text(arena, formula);
+  return formula->error ? arena_format(arena, "%s + O(%s)", text, expr_text(arena, formula->error))
+                        : text;
+}
+
+const char *uncosted_note(Arena *arena, const CostResult *cost) {
+  g_autofree char *names = g_strjoinv(", ", (char **)cost->uncosted);
+  return *names ? arena_format(arena, "This leaves out the work done inside: %s.", names) : NULL;
+}
+
+const char *frequency_caveat(Arena *arena, const Study *study, const Formula *frequency) {
+  const Training *training = study->training;
+  if (frequency->status != FORMULA_UNRESOLVED)
+    return frequency->misfits ? "misfits" : NULL;
+  return frequency->term_count ? arena_format(arena, "up to n = %" G_GINT64_FORMAT,
+                                              training->cells[training->cell_count - 1]->n)
+                               : "unresolved";
 }

@@ -22,8 +22,17 @@ static inline json_t *number(double value) {
 }
 
 void print_wrapped(const Page *page, int indent, const char *text);
-/* Such as "time of insertion on permutation". */
-const char *study_heading(Arena *arena, const char *topic, const Study *study);
+/* Such as "time of insertion on permutation". The topic may be NULL. */
+const char *study_title(Arena *arena, const char *topic, const Study *study);
+/* With its O-term, if it has one. */
+const char *formula_with_error(Arena *arena, const Formula *formula);
+/* NULL if the cost leaves nothing out. */
+const char *uncosted_note(Arena *arena, const CostResult *cost);
+/* The few words that a listing puts beside a line's mean count, or NULL. */
+const char *frequency_caveat(Arena *arena, const Study *study, const Formula *frequency);
+static inline bool frequency_is_shown(const Formula *frequency) {
+  return frequency->status != FORMULA_UNRESOLVED || frequency->term_count > 0;
+}
 /* "-" if it is empty or unknown. */
 const char *interval(Arena *arena, double low, double high, int digits);
 

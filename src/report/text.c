@@ -9,10 +9,8 @@ static const char *formula_with_status(Arena *arena, const Formula *formula) {
   const char *status = formula_standing(formula);
   if (formula->status == FORMULA_UNRESOLVED)
     return status;
-  return arena_format(
-      arena, "%s%s   (%s%s)", formula_text(arena, formula),
-      formula->error ? arena_format(arena, " + O(%s)", expr_text(arena, formula->error)) : "",
-      status, formula->misfits ? ", but it MISFITS" : "");
+  return arena_format(arena, "%s   (%s%s)", formula_with_error(arena, formula), status,
+                      formula->misfits ? ", but it MISFITS" : "");
 }
 
 static void print_formula(const Page *page, const char *label, const Formula *formula) {
@@ -109,7 +107,7 @@ static void print_trained_grammar(const Page *page, const Numeric *numeric) {
 }
 
 static void print_heading(const Page *page, const char *topic, const Study *study) {
-  fprintf(page->out, "%s\n", printable(page->arena, study_heading(page->arena, topic, study)));
+  fprintf(page->out, "%s\n", printable(page->arena, study_title(page->arena, topic, study)));
 }
 
 static void print_cost(const Page *page, const Study *study, const CostResult *cost) {
@@ -119,10 +117,8 @@ static void print_cost(const Page *page, const Study *study, const CostResult *c
     print_wrapped(page, LABEL_INDENT, cost->quotient_note);
   print_formula(page, "variance", &cost->estimate.variance);
   print_floor(page, study, cost);
-  g_autofree char *uncosted = g_strjoinv(", ", (char **)cost->uncosted);
-  if (*uncosted)
-    print_wrapped(page, 2,
-                  arena_format(page->arena, "This leaves out the work done inside: %s.", uncosted));
+  if (*cost->uncosted)
+    print_wrapped(page, 2, uncosted_note(page->arena, cost));
   if (cost->estimate.observed_count)
     print_figures(page, observed_table(page, &cost->estimate));
   if (study->given)
@@ -178,6 +174,14 @@ static void print_probabilities(const Page *page, const Study *study) {
                   "branches within a run as independent, so it can be far too narrow or too wide.");
 }
 
+static const char *frequency_text(Arena *arena, const Study *study, const Formula *frequency) {
+  const char *caveat = frequency_caveat(arena, study, frequency);
+  if (!frequency_is_shown(frequency))
+    return caveat;
+  const char *text = formula_text(arena, frequency);
+  return caveat ? arena_format(arena, "%s   (%s)", text, caveat) : text;
+}
+
 static void print_listing(const Page *page, const Study *study) {
   Arena *arena = page->arena;
   fputc('\n', page->out);
@@ -188,10 +192,7 @@ static void print_listing(const Page *page, const Study *study) {
     const Formula *frequency = line->frequency;
     if (line->number == 1)
       table_add_row(&table, (const char *[]){"", printable(arena, line->file), ""});
-    const char *text = !frequency ? ""
-                       : frequency->misfits || frequency->status == FORMULA_UNRESOLVED
-                           ? formula_with_status(arena, frequency)
-                           : formula_text(arena, frequency);
+    const char *text = frequency ? frequency_text(arena, study, frequency) : "";
     table_add_row(&table, (const char *[]){whole_figure(arena, line->number),
                                            printable(arena, line->text), text});
   }

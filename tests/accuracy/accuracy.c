@@ -11,7 +11,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const char *const QUICK_PROGRAMS[] = {"quicksort", "karatsuba", "fibonacci", NULL};
+static const char *const QUICK_PROGRAMS[] = {"quicksort", "karatsuba", "fibonacci", "sieve", NULL};
 static const double COEFFICIENT_TOLERANCE = 0.01, EXPONENT_TOLERANCE = 0.01;
 static const double LEAST_COVERAGE = 0.9, WIDEST_MEDIAN = 0.02;
 
@@ -27,6 +27,7 @@ typedef struct {
 typedef struct {
   int trials, right, wrong;      /* the others are unresolved, or off in the coefficient */
   int random, held, steady_lost; /* intervals: of random programs, and the others' misses */
+  int slow, slow_wrong; /* programs with slow factors, which may be unresolved but not off */
   GArray *half_widths;
 } Score;
 
@@ -100,6 +101,19 @@ static void score_interval(Score *score, Case *test, json_t *result) {
           100 * ((low + high) / 2 / truth - 1), 100 * half_width, number_at(at, "n"));
 }
 
+static bool has_slow_factor(const Case *test) {
+  Growth known = growth_of(expr_parse(test->workspace->arena, test->fields[LEADER]));
+  return known.log_log_power != 0 || known.log_power < 0;
+}
+
+static void score_slow(Score *score, const Case *test, json_t *result) {
+  Score own = {0};
+  if (!g_str_equal(text_at(result, "mean/status"), "unresolved"))
+    score_formula(&own, test, result);
+  score->slow++;
+  score->slow_wrong += own.trials - own.right;
+}
+
 static void try_seed(Score *score, Case *test, int seed) {
   Workspace *workspace = test->workspace;
   write_spec(test, "");
@@ -112,8 +126,12 @@ static void try_seed(Score *score, Case *test, int seed) {
       arena_format(workspace->arena, "mla query spec.model --json --at %.0f", 10 * largest);
   json_t *result = value_at(workspace_json(workspace, query), "results/0");
   g_print("# %-15s %2d %4.1f s  ", strrchr(test->fields[PROGRAM], '/') + 1, seed, run.cpu_seconds);
-  score_formula(score, test, result);
-  score_interval(score, test, result);
+  if (has_slow_factor(test)) {
+    score_slow(score, test, result);
+  } else {
+    score_formula(score, test, result);
+    score_interval(score, test, result);
+  }
   const char *formula = json_string_value(json_object_get(value_at(result, "mean"), "formula"));
   g_print("%s\n", formula ? formula : text_at(result, "mean/reason"));
 }
@@ -136,7 +154,12 @@ static void test_accuracy(gconstpointer data) {
       for (int seed = 1; seed <= request->seeds; seed++)
         try_seed(&score, &test, seed);
   }
-  g_assert_cmpint(score.trials, >, 0);
+  g_assert_cmpint(score.trials + score.slow, >, 0);
+  g_print("# with slow factors: %d of %d right or unresolved\n", score.slow - score.slow_wrong,
+          score.slow);
+  g_assert_cmpint(score.slow_wrong, ==, 0);
+  if (score.trials == 0)
+    return;
   double median = gsl_stats_median(&g_array_index(half_widths, double, 0), 1, half_widths->len);
   g_print("# %d of %d right, %d with a wrong leading term\n"
           "# intervals: %d of %d hold for random programs, %d miss for the others; median "

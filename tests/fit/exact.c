@@ -5,6 +5,8 @@
 #include "fit/families.h"
 #include "tests/support/workspace.h"
 
+#include <string.h>
+
 enum { SIZE_LIMIT = 64 };
 
 typedef struct {
@@ -45,11 +47,12 @@ static const struct {
   const char *formula;
   int64_t first, last, step;
 } CLOSED_FORMS[] = {
-    {"0", 1, 5, 1},
+    {"0", 4, 20, 4},
     {"n*(n - 1)/2", 10, 50, 10},
-    {"n*(n - 1)*(n - 2)*(n - 3)*(n - 4)*(n - 5)/720 + n^2", 1, 16, 1},
-    {"floor(n/2)", 1, 10, 1},
-    {"floor(n^2/4)", 1, 12, 1},
+    {"n*(n - 1)*(n - 2)*(n - 3)*(n - 4)*(n - 5)/720 + n^2", 1, 20, 1},
+    {"n*(n - 1)/2", 1, 9, 1},
+    {"floor(n/2)", 1, 20, 1},
+    {"floor(n^2/4)", 1, 13, 1},
     {"H(n) - H(n, 2)", 2, 7, 1},
     {"2*(n + 1)*H(n) - 4*n", 2, 8, 1},
     {"9*n*(n - 1)*(2*n + 5)/8 - 27*n + 36*H(n) - 9*H(n, 2)", 2, 10, 1},
@@ -144,6 +147,37 @@ static void test_random_sequences(void) {
   }
 }
 
+/* Whatever is conjectured of a rounded curve must hold at larger sizes too. */
+static void test_rounded_curves(void) {
+  static const char *const curves[] = {"n",         "n^2",   "n*sqrt(n)", "n*ln(n)",
+                                       "n^2*ln(n)", "1.5^n", "n*H(n)"};
+  g_autoptr(GRand) random = g_rand_new_with_seed(1);
+  for (size_t trial = 0; trial < 2000; trial++) {
+    g_autoptr(Arena) arena = arena_new();
+    int above = g_rand_int_range(random, 1, 40), below = g_rand_int_range(random, 3, 20);
+    const char *text = arena_format(arena, "floor(%d/%d*%s) + %zu*n", above, below,
+                                    curves[trial % G_N_ELEMENTS(curves)], trial % 5);
+    Sequence seen =
+        sequence_of(arena, text, 1 + (int)(trial % 2), g_rand_int_range(random, 8, 25), 1);
+    Recovery recovery;
+    if (!conjectures(&recovery, arena, &seen))
+      continue;
+    Formula formula = {FORMULA_CONJECTURED, recovery.terms, .term_count = recovery.term_count};
+    Sequence later = sequence_of(arena, text, 25, 45, 1);
+    for (size_t i = 0; i < later.count; i++)
+      g_assert_cmpfloat_with_epsilon(formula_value(&formula, (double)later.sizes[i]),
+                                     mpq_get_d(later.values + i), 1e-6);
+  }
+}
+
+static void test_step_is_no_exception(void) {
+  g_autoptr(Arena) arena = arena_new();
+  Sequence whole = sequence_of(arena, "floor(ln(n + 1)/1.7)", 1, 24, 1);
+  assert_no_conjecture(arena, &whole, "a staircase");
+  Sequence beside = sequence_of(arena, "H(n) + floor(sqrt(n)/2)", 1, 12, 1);
+  assert_no_conjecture(arena, &beside, "a staircase beside H(n)");
+}
+
 static json_t *result_of(const Workspace *workspace, const char *program, const char *settings) {
   const char *spec = arena_format(workspace->arena,
                                   "program p = \"%s.c\"\nanalyze p { costs = calls(tick); %s }\n",
@@ -181,6 +215,22 @@ static void test_steady_counts(void) {
   g_assert_cmpstr(text_at(data, "mean/status"), ==, "fitted");
 }
 
+static void test_small_sizes_hide_rounding(void) {
+  g_autoptr(Workspace) workspace = workspace_new();
+  workspace_write(workspace, "share.c",
+                  "void tick(void) {}\n"
+                  "void run(long *a, long n) {\n"
+                  "  for (long k = 0; k < 17 * n / 18; k++)\n"
+                  "    tick();\n"
+                  "}\n");
+  json_t *result = result_of(workspace, "share", "sizes = 1..17; samples = 100; at = 100");
+  g_assert_cmpstr(text_at(result, "mean/status"), ==, "unresolved");
+  g_assert_true(g_str_has_prefix(text_at(result, "mean/reason"), "from n = 1 to 17 it is n - 1,"));
+  g_assert_true(json_is_null(value_at(result, "predicted/0/mean")));
+  g_assert_nonnull(strstr(workspace_output(workspace, "mla run spec.mla --show listing"),
+                          "n - 1   (up to n = 17)"));
+}
+
 /* Its mean has Ramanujan's function in it. */
 static void test_bubble_sort(void) {
   g_autoptr(Workspace) workspace = workspace_new();
@@ -206,6 +256,9 @@ int main(int argc, char **argv) {
   g_test_add_func("/exact/near-misses", test_near_misses);
   g_test_add_func("/exact/sizes-that-hide-rounding", test_sizes_that_hide_rounding);
   g_test_add_func("/exact/random-sequences", test_random_sequences);
+  g_test_add_func("/exact/rounded-curves", test_rounded_curves);
+  g_test_add_func("/exact/step-is-no-exception", test_step_is_no_exception);
+  g_test_add_func("/exact/small-sizes-hide-rounding", test_small_sizes_hide_rounding);
   g_test_add_func("/exact/small-exceptions", test_small_exceptions);
   g_test_add_func("/exact/steady-counts", test_steady_counts);
   g_test_add_func("/exact/bubble-sort", test_bubble_sort);

@@ -66,7 +66,7 @@ static void test_unseen_branch(void) {
   g_autoptr(Arena) arena = arena_new();
   const Kirchhoff *kirchhoff = loops_grammar(arena);
   const Training *training =
-      train_model(arena, kirchhoff, model_rare_jump, (Sizes){1, 10, 1, 0}, 100, 1);
+      train_model(arena, kirchhoff, model_rare_jump, (Sizes){1, 20, 1, 0}, 100, 1);
   const Probability *p = fit_probability(arena, training, rule_named(kirchhoff, "p1"));
   g_assert_cmpfloat(p->estimate, ==, 1);
   /* Clopper and Pearson's bound for 100 successes in 100 trials. */

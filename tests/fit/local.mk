@@ -5,4 +5,4 @@ tests_fit_intervals_SOURCES = tests/fit/intervals.c $(TRAININGS)
 check_PROGRAMS += tests/fit/exact
 check_PROGRAMS += tests/fit/trust
 tests_fit_trust_SOURCES = tests/fit/trust.c $(TRAININGS)
-check_PROGRAMS += tests/fit/rare
+check_PROGRAMS += tests/fit/rare tests/fit/slow
