@@ -270,10 +270,11 @@ static RoundOutcome run_rounds(Course *course) {
     RoundOutcome outcome = run_round(course, batches, is_pilot);
     for (size_t k = 0; outcome == ROUND_DONE && k < batches->len; k++) {
       const Batch *batch = &g_array_index(batches, Batch, k);
-      if (is_pilot)
-        schedule_observe(course->schedules[index_of(course, batch)], batch);
-      else
+      if (!is_pilot)
         keep_cell(course, batch);
+      else if (!schedule_observe(course->schedules[index_of(course, batch)], batch,
+                                 course->diagnostics))
+        return ROUND_FAILED;
     }
     if (outcome != ROUND_SHORTENED && outcome != ROUND_DONE)
       return outcome;

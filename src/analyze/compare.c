@@ -25,16 +25,19 @@ static Difference difference(Prediction a, Prediction b) {
 
 static int sure_sign(Difference d) { return (d.gap > d.margin) - (d.gap < -d.margin); }
 
+double observed_margin(Observation seen, bool exhaustive) {
+  double runs = (double)seen.runs;
+  return exhaustive ? 0
+         : runs > 1 ? gsl_cdf_tdist_Qinv(0.025, runs - 1) * sqrt(seen.variance / runs)
+                    : NAN;
+}
+
 static bool observed_at(const Contender *contender, int64_t n, Prediction *at) {
   for (size_t k = 0; k < contender->estimate->observed_count; k++) {
     Observation seen = contender->estimate->observed[k];
-    double runs = (double)seen.runs;
-    if (seen.n != n)
+    if (seen.n != n || seen.misleads)
       continue;
-    double margin = contender->exhaustive ? 0
-                    : seen.runs > 1
-                        ? gsl_cdf_tdist_Qinv(0.025, runs - 1) * sqrt(seen.variance / runs)
-                        : NAN;
+    double margin = observed_margin(seen, contender->exhaustive);
     *at = (Prediction){.n = (double)n,
                        .mean = seen.mean,
                        .low = seen.mean - margin,

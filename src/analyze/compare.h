@@ -39,6 +39,9 @@ typedef struct {
   size_t ranking_count, crossover_count;
 } Comparison;
 
+/* Half the 95% interval of an observed mean; NaN for one sampled run. */
+double observed_margin(Observation seen, bool exhaustive);
+
 /* The sizes at which crossings are looked for, ascending. */
 enum { COMPARE_SIZE_COUNT = 320 };
 void compare_sizes(double sizes[COMPARE_SIZE_COUNT]);

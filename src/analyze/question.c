@@ -5,6 +5,9 @@
 /* Keeps a marker's value in a run well within 128 bits. */
 enum { MARKER_WEIGHT_LIMIT = 1000000 };
 
+/* Keeps the fourth power of a cost, which a variance's error has in it, within a double's range. */
+static const double WEIGHT_LIMIT = 1e50;
+
 static bool is_marker_weight(const Expr *expr, int64_t least) {
   int64_t value = 0;
   return expr_as_integer(expr, &value) && least <= value && value <= MARKER_WEIGHT_LIMIT;
@@ -94,13 +97,29 @@ const Question *question_bind(Arena *arena, const ModelAnalysis *analysis,
   return diagnostics->error_count == errors ? question : NULL;
 }
 
+static bool is_in_range(Form form) {
+  double largest = 0;
+  bool is_zero = true;
+  for (size_t k = 0; k <= form.count; k++)
+    if (mpq_sgn(form.weights + k) != 0) {
+      largest = fmax(largest, fabs(rational_value(form.weights + k)));
+      is_zero = false;
+    }
+  return is_zero || (1 / WEIGHT_LIMIT <= largest && largest <= WEIGHT_LIMIT);
+}
+
 static bool check_defined(const Cost *cost, const int64_t *sizes, size_t count,
                           Diagnostics *diagnostics) {
-  for (size_t k = 0; k < count && !cost_is_fixed(cost); k++) {
+  for (size_t k = 0; k < (cost_is_fixed(cost) ? 1 : count); k++) {
     g_autoptr(Arena) scratch = arena_new();
-    if (!cost_form(scratch, cost, sizes[k]).weights) {
-      diagnose_error(diagnostics, cost->expr->span,
-                     "this cost is undefined at n = %" G_GINT64_FORMAT, sizes[k]);
+    Form form = cost_form(scratch, cost, sizes[k]);
+    if (!form.weights || !is_in_range(form)) {
+      diagnose_error(
+          diagnostics, cost->expr->span, "%s at n = %" G_GINT64_FORMAT,
+          form.weights
+              ? "the largest coefficient of a cost must be from 10^-50 to 10^50, and is not"
+              : "this cost is undefined",
+          sizes[k]);
       return false;
     }
   }

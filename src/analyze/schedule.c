@@ -211,7 +211,22 @@ static Point observed_cost(Arena *arena, const Batch *pilot, const Cost *cost) {
   return form.weights ? point_of_form(arena, &training, 0, form, cost) : (Point){0};
 }
 
-void schedule_observe(Schedule *schedule, const Batch *pilot) {
+static bool gauge(Schedule *schedule, const Batch *pilot, double spread, Diagnostics *diagnostics) {
+  double runs = (double)pilot->runs, needed = spread * pow(1.96 / schedule->analysis->precision, 2);
+  if (needed > (double)PLAN_SAMPLES_LIMIT && schedule->trainee->origin == ORIGIN_RANDOM) {
+    diagnose_error(diagnostics, schedule->trainee->span,
+                   "this precision takes about %.2g samples of '%s' on %s, and the limit is %.0g",
+                   needed, schedule->trainee->subject_name, schedule->trainee->input_name,
+                   (double)PLAN_SAMPLES_LIMIT);
+    return false;
+  }
+  schedule->gauged_runs = pilot->runs;
+  schedule->precise_runs =
+      (uint64_t)(needed > runs ? fmin(precision_reserve * needed, PLAN_SAMPLES_LIMIT) : runs);
+  return true;
+}
+
+bool schedule_observe(Schedule *schedule, const Batch *pilot, Diagnostics *diagnostics) {
   g_autoptr(Arena) scratch = arena_new();
   double spread = 0, level = 0, runs = (double)pilot->runs;
   for (size_t k = 0; k < schedule->cost_count; k++) {
@@ -221,13 +236,8 @@ void schedule_observe(Schedule *schedule, const Batch *pilot) {
     if (cost.run_variance > 0)
       level = level > 0 ? fmin(level, fabs(cost.value)) : fabs(cost.value);
   }
-  if (schedule->measured == schedule->count) {
-    double needed = spread * pow(1.96 / schedule->analysis->precision, 2);
-    schedule->gauged_runs = pilot->runs;
-    schedule->precise_runs =
-        (uint64_t)(needed > runs ? fmin(precision_reserve * needed, PLAN_SAMPLES_LIMIT) : runs);
-    return;
-  }
+  if (schedule->measured == schedule->count)
+    return gauge(schedule, pilot, spread, diagnostics);
   Size *size = schedule->sizes + schedule->measured++;
   double tracked = (double)schedule->trainee->shape.tracked_count;
   double step_work = schedule->trainee->subject->has_words ? symbol_work : 1;
@@ -237,6 +247,7 @@ void schedule_observe(Schedule *schedule, const Batch *pilot) {
   size->bytes = observed_cost(scratch, pilot, schedule->allocated).value;
   size->spread = spread;
   size->level = level;
+  return true;
 }
 
 /* Over the sizes from `first` up to `end`; NaN if no cost varied there. */

@@ -15,8 +15,9 @@ Schedule *schedule_new(Arena *arena, const PlanAnalysis *analysis, Trainee *trai
 
 /* Appends the next pilot batches; none once the choice is made. */
 void schedule_add_pilots(Schedule *schedule, GArray *batches);
-/* Takes in a finished pilot batch. They come in ascending order. */
-void schedule_observe(Schedule *schedule, const Batch *pilot);
+/* Takes in a finished pilot batch. They come in ascending order. Returns false after reporting a
+ * precision that takes too many samples. */
+bool schedule_observe(Schedule *schedule, const Batch *pilot, Diagnostics *diagnostics);
 /* Appends the next batches of the model, given those that it has; none once it is whole. */
 void schedule_add_training(const Schedule *schedule, const Training *training, GArray *batches);
 

@@ -42,14 +42,15 @@ static Formula with_growth(const Formula *formula) {
   return known;
 }
 
-static void judge_growth(Trial *trial, const Formula *given) {
+/* Of magnitudes. `sign` is 1 if the formula is to grow no faster than the bound, else -1. */
+static void judge_growth(Trial *trial, const Formula *given, int sign) {
   Formula formula = with_growth(given);
   Growth bound = growth_of(trial->expectation->bound);
   bool is_zero = formula.status != FORMULA_UNRESOLVED && formula.term_count == 0;
-  bool has_near = trial->sign > 0 ? formula.has_fastest : formula.has_slowest;
-  bool has_far = trial->sign > 0 ? formula.has_slowest : formula.has_fastest;
-  Growth near = trial->sign > 0 ? formula.fastest : formula.slowest;
-  Growth far = trial->sign > 0 ? formula.slowest : formula.fastest;
+  bool has_near = sign > 0 ? formula.has_fastest : formula.has_slowest;
+  bool has_far = sign > 0 ? formula.has_slowest : formula.has_fastest;
+  Growth near = sign > 0 ? formula.fastest : formula.slowest;
+  Growth far = sign > 0 ? formula.slowest : formula.fastest;
   const char *leader =
       formula.status == FORMULA_UNRESOLVED || is_zero
           ? NULL
@@ -57,15 +58,37 @@ static void judge_growth(Trial *trial, const Formula *given) {
                          statistic_is_extreme(trial->expectation->statistic) ? "the mean already"
                                                                              : "it",
                          expr_text(trial->arena, formula.terms[0].basis));
-  if (is_zero || (has_near && trial->sign * growth_compare(near, bound) <= 0))
+  if (is_zero || (has_near && sign * growth_compare(near, bound) <= 0))
     find(trial, VERDICT_PASS,
          is_zero  ? "it is zero"
          : leader ? leader
                   : "every growth that fits is within it");
-  else if (has_far && trial->sign * growth_compare(far, bound) > 0)
+  else if (has_far && sign * growth_compare(far, bound) > 0)
     find(trial, VERDICT_FAIL, leader ? leader : "no growth that fits is within it");
   else
     find(trial, VERDICT_UNDECIDED, formula.reason ? formula.reason : "its growth is not certain");
+}
+
+/* Growth settles an inequality only between sides of one sign, and the other way round if they are
+ * negative. Otherwise the signs do. */
+static void judge_far_sizes(Trial *trial, const Formula *formula, const Estimate *estimate) {
+  const Expr *bound = trial->expectation->bound;
+  int bound_sign = expr_is_integer(bound, 0) ? 0 : expr_value(bound, far_size) < 0 ? -1 : 1;
+  if (formula->status == FORMULA_UNRESOLVED) {
+    size_t count = formula == &estimate->mean ? estimate->observed_count : 0;
+    if (bound_sign < 0 || (count && estimate->observed[count - 1].mean < 0))
+      find(trial, VERDICT_UNDECIDED, formula->reason);
+    else
+      judge_growth(trial, formula, trial->sign);
+    return;
+  }
+  int own_sign = !formula->term_count ? 0 : formula->terms->coefficient < 0 ? -1 : 1;
+  if (own_sign == bound_sign)
+    judge_growth(trial, formula, trial->sign * own_sign);
+  else
+    find(trial, trial->sign * (bound_sign - own_sign) > 0 ? VERDICT_PASS : VERDICT_FAIL,
+         arena_format(trial->arena, "at large sizes it is %s, and the bound is not",
+                      (const char *[]){"negative", "zero", "positive"}[own_sign + 1]));
 }
 
 static bool holds(const Trial *trial, double value, double bound) {
@@ -159,7 +182,7 @@ static void judge_bound(Trial *trial, Evidence evidence, const Formula *formula)
   /* An extreme is only ever a claim about the runs, but a mean that outgrows the bound refutes it.
    */
   Trial growth = *trial;
-  judge_growth(&growth, formula);
+  judge_far_sizes(&growth, formula, estimate);
   if (!statistic_is_extreme(statistic) || growth.judgement.verdict == VERDICT_FAIL)
     trial->judgement = growth.judgement;
 }
@@ -177,7 +200,7 @@ static void judge_survey(Trial *trial, Evidence evidence, const Formula *formula
     judge_value(trial, "it is", at->n, value, value, value);
   }
   if (formula->status != FORMULA_UNRESOLVED)
-    judge_growth(trial, formula);
+    judge_far_sizes(trial, formula, evidence.estimate);
 }
 
 Judgement judge_expectation(Arena *arena, const Expectation *expectation, Evidence evidence) {
@@ -189,7 +212,7 @@ Judgement judge_expectation(Arena *arena, const Expectation *expectation, Eviden
                                ? &evidence.estimate->variance
                                : &evidence.estimate->mean;
   if (expectation->claim == CLAIM_ORDER)
-    judge_growth(&trial, formula);
+    judge_growth(&trial, formula, 1);
   else if (evidence.survey)
     judge_survey(&trial, evidence, formula);
   else

@@ -1,7 +1,6 @@
 /* Plots over n: a cost under its formula, rivals side by side, and probabilities. */
 #include "html/document.h"
 
-#include <gsl/gsl_cdf.h>
 #include <gsl/gsl_sort.h>
 #include <gsl/gsl_statistics_double.h>
 
@@ -132,11 +131,9 @@ static void plot_residuals(Document *document, const Study *study, const CostRes
   Trace dots = {.kind = TRACE_DOTS, .colour = 0}, zero = {.kind = TRACE_LINE, .colour = PLOT_INK};
   for (size_t k = 0; k < estimate->observed_count; k++) {
     Observation seen = estimate->observed[k];
-    double runs = (double)seen.runs, fitted = estimate->fitted[k].mean, gap = seen.mean - fitted;
+    double fitted = estimate->fitted[k].mean, gap = seen.mean - fitted;
     double unit = is_relative ? fitted / 100 : 1;
-    double margin = study->training->exhaustive || seen.runs < 2
-                        ? 0
-                        : gsl_cdf_tdist_Qinv(0.025, runs - 1) * sqrt(seen.variance / runs);
+    double margin = observed_margin(seen, study->training->exhaustive);
     has_margins |= margin > 0;
     differs |= fabs(gap) > rounding * fabs(fitted) + rounding;
     if (!is_picked(k, estimate->observed_count))

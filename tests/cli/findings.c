@@ -143,6 +143,12 @@ static void test_expectations(void) {
                  {"mean(time) = O(n*ln(n))", "fail"}, {"mean(time) <= 2*n^2", "fail"},
                  {"mean(time) <= 10^6*n", "fail"}, {"max(time) <= 10^6*n", "fail"},
                  {"mean(time) <= 9/4*n^2 + 31/4*n - 3*H(n) - 6", "undecided"});
+  /* Line 6 is run about n^2/4 times, and line 10 n times. */
+  CHECK_VERDICTS(insertion, "sizes = 8..400 times 1.25; samples = 200",
+                 {"mean(line(10) - line(6)) <= 0", "pass"}, {"mean(time) >= 5 - n^3", "pass"},
+                 {"mean(line(10) - line(6)) >= 0 - n^3", "pass"},
+                 {"mean(line(10) - line(6)) >= 0 - 10^6*n", "fail"},
+                 {"mean(line(10) - line(6) + 10^6) >= 1", "fail"});
   CHECK_VERDICTS(insertion, "sizes = 10, 20; samples = 50", {"mean(time) = O(n^2)", "undecided"});
   /* Knuth's worst and best cases, which enumeration must meet exactly. */
   CHECK_VERDICTS(insertion, "inputs = all(permutation); sizes = 2..7",
@@ -173,6 +179,9 @@ static void test_mistakes(void) {
       {"expect max(time) = O(n)", "only hold a maximum against a bound"},
       {"expect mean(line(99)) = O(n)", "matches nothing"},
       {"expect mean(time) <= time", "expected a function of n"},
+      {"sizes = 8; costs = 10^51*time", "must be from 10^-50 to 10^50"},
+      {"sizes = 8..512 times 2; costs = time/2^n", "and is not at n = 256"},
+      {"sizes = 8; precision = 10^-6", "samples of 'insertion' on permutation, and the limit is"},
       {"baseline = insertoin", "did you mean 'insertion'?"},
   };
   g_autoptr(Workspace) workspace = workspace_new();

@@ -52,6 +52,21 @@ static void test_given_sizes_outrun_samples(void) {
   g_assert_cmpstr(text_at(report, "expectations/1/verdict"), ==, "fail");
 }
 
+/* At n = 10^6 no run meets the case, so p seems to cost 1 there, and not 3. */
+static void test_ranking_passes_over_missed_case(void) {
+  g_autoptr(Workspace) workspace = workspace_new();
+  json_t *report = report_of(
+      workspace, PROGRAM("work(x);") "program q = c \"\"\"\nvoid tick(void) {}\n"
+                                     "void run(long n, long x) { tick(); tick(); }\n\"\"\" { run = "
+                                     "run(n, x); cost t = calls(tick) }\n"
+                                     "input I { x = 1 + 2*n*(integer(1, n) == 1) }\n"
+                                     "analyze p, q { inputs = I; costs = t; sizes = 4..10^6 times "
+                                     "1.4; samples = 8000 }");
+  json_t *ranking = value_at(report, "comparisons/0/rankings/0");
+  g_assert_cmpfloat(number_at(ranking, "n"), <, 8000);
+  g_assert_cmpstr(text_at(ranking, "subjects/0/subject"), ==, "q");
+}
+
 static void test_case_is_never_measured(void) {
   g_autoptr(Workspace) workspace = workspace_new();
   json_t *report = report_of(workspace, SQUARE_IF_ONE
@@ -147,6 +162,7 @@ int main(int count, char **arguments) {
   g_test_init(&count, &arguments, NULL);
   g_test_add_func("/rare/chosen-sizes-end", test_chosen_sizes_end);
   g_test_add_func("/rare/given-sizes-outrun-samples", test_given_sizes_outrun_samples);
+  g_test_add_func("/rare/ranking-passes-over-missed-case", test_ranking_passes_over_missed_case);
   g_test_add_func("/rare/case-is-never-measured", test_case_is_never_measured);
   g_test_add_func("/rare/variance-of-rare-runs", test_variance_of_rare_runs);
   g_test_add_func("/rare/two-runs-a-size", test_two_runs_a_size);
