@@ -14,6 +14,8 @@ typedef struct {
 #define PROGRAM(settings) "program p = \"p.mixal\" { " settings " }\nanalyze p"
 
 static const Case spec_cases[] = {
+    {ANALYZE("costs = 1e-400*time"), "from 1e-100 to 1e100"},
+    {ANALYZE("costs = time + 10^400"), "from 1e-100 to 1e100"},
     {ANALYZE("limit = 0"), "'limit' must be at least 1"},
     {ANALYZE("limit = ln(n - 9); sizes = 5"), "'limit' must be at least 1"},
     {SORTING "let a = 1/0\nencoding e of insertion { block B = a; S -> B | B S }\nanalyze e",
