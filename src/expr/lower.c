@@ -15,9 +15,11 @@ enum {
 bool lowering_count(const Lowering *lowering, Span span, size_t terms) {
   if (!lowering->terms)
     return true;
-  if (*lowering->terms > TERM_LIMIT)
+  bool was_past = *lowering->terms > TERM_LIMIT;
+  *lowering->terms += terms;
+  if (was_past)
     lowering->diagnostics->error_count++;
-  else if ((*lowering->terms += terms) > TERM_LIMIT)
+  else if (*lowering->terms > TERM_LIMIT)
     diagnose_error(lowering->diagnostics, span,
                    "this spec is too large once its names are written out: the limit is %d terms",
                    TERM_LIMIT);

@@ -7,14 +7,17 @@
 
 #include <gsl/gsl_errno.h>
 #include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size);
 size_t LLVMFuzzerCustomMutator(uint8_t *bytes, size_t size, size_t room, unsigned seed);
 size_t LLVMFuzzerMutate(uint8_t *bytes, size_t size, size_t room);
 
-#define DYCK "encoding e { S -> \"(\" S \")\" S | \".\" S | \"\xc3\xa9\" S | \"\" "
-/* An ambiguous grammar's parser is not compiled, which would take longer than all the rest. */
-#define AMBIGUOUS DYCK "| \"..\" S }\n"
+/* Building the parser takes longer than all the rest, least for the last of these. */
+#define NESTED(more) "encoding e { S -> \"(\" S \")\" S | \".\" S | \"\" " more " }\n"
+#define FLAT "encoding e { S -> \"(\" S | \")\" S | \".\" S | \"..\" S | \"\xc3\xa9\" S | \"\" }\n"
+#define WORDS(input, more) "analyze e { inputs = " input "; " more " }"
 
 /* A reader's first row whose `period` divides the input's size is taken. */
 static const struct {
@@ -27,10 +30,10 @@ static const struct {
     {"column", 4, "d.csv", "entropy column(\"d.csv\", 2) { sizes = 2; samples = 2 }"},
     {"column", 1, "d.csv", "entropy column(\"d.csv\", \"ms\") { sizes = 2; samples = 2 }"},
     {"rows", 1, "d.txt", "entropy rows(\"d.txt\")"},
-    {"words", 101, "d.txt", DYCK "}\nanalyze e { inputs = words(\"d.txt\"); invalid = skip }"},
-    {"words", 3, "d.txt", AMBIGUOUS "analyze e { inputs = words(\"d.txt\") }"},
-    {"words", 1, "d.dbn",
-     AMBIGUOUS "analyze e { inputs = replace(words(\"d.dbn\"), \"[]\", \".\"); invalid = skip }"},
+    {"words", 97, "d.txt", NESTED("") WORDS("words(\"d.txt\")", "invalid = skip")},
+    {"words", 41, "d.txt", NESTED("| S \".\"") WORDS("words(\"d.txt\")", "invalid = skip")},
+    {"words", 3, "d.txt", FLAT WORDS("words(\"d.txt\")", "")},
+    {"words", 1, "d.dbn", FLAT WORDS("replace(words(\"d.dbn\"), \"[]\", \".\")", "invalid = skip")},
 };
 
 static bool is_reader(const char *name) { return g_strcmp0(g_getenv("MLA_FUZZ"), name) == 0; }
@@ -62,6 +65,20 @@ static void query(Arena *arena, const char *text, Diagnostics *diagnostics) {
     (strlen(text) % 3 ? report_text : report_json)(diagnostics->stream, results);
 }
 
+/* They are links to one file in memory, or most of the time would go to waiting for the disk. */
+static void fill_files(const uint8_t *bytes, size_t size) {
+  static int file;
+  if (!file) {
+    file = memfd_create("input", 0);
+    g_autofree char *path = g_strdup_printf("/proc/self/fd/%d", file);
+    for (size_t k = 0; k < G_N_ELEMENTS(readers); k++) {
+      remove(readers[k].file);
+      g_assert_true(symlink(path, readers[k].file) == 0);
+    }
+  }
+  g_assert_true(ftruncate(file, (off_t)size) == 0 && pwrite(file, bytes, size, 0) == (ssize_t)size);
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
   static FILE *nowhere;
   nowhere = nowhere ? nowhere : fopen("/dev/null", "w");
@@ -75,9 +92,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
     query(arena, text, diagnostics);
   for (size_t k = 0; k < G_N_ELEMENTS(readers); k++)
     if (size % readers[k].period == 0 && is_reader(readers[k].name)) {
-      remove(readers[k].file);
-      g_assert_true(g_file_set_contents_full(readers[k].file, (const char *)bytes, (gssize)size,
-                                             G_FILE_SET_CONTENTS_NONE, 0600, NULL));
+      fill_files(bytes, size);
       compile(arena, readers[k].spec, diagnostics);
       break;
     }
