@@ -67,10 +67,12 @@ static void number_entries(const Planner *planner, Arena *arena, Pattern *patter
   pattern->entry_count = planner->below_count + planner->beside_count;
   size_t last = pattern->entry_count - 1;
   Spot *spots = pattern->spots = ARENA_ARRAY(arena, Spot, pattern->entry_count);
-  for (size_t k = 0; k <= last; k++) {
-    spots[k] = k < planner->below_count ? planner->below[k] : planner->beside[last - k];
+  for (size_t k = 0; k < planner->below_count; k++)
+    spots[k] = planner->below[k];
+  for (size_t k = 0; k < planner->beside_count; k++)
+    spots[last - k] = planner->beside[k];
+  for (size_t k = 0; k < pattern->entry_count; k++)
     *cell_at(planner, spots[k]) = (uint32_t)k;
-  }
   uint32_t *update = pattern->updates = ARENA_ARRAY(arena, uint32_t, planner->update_count);
   for (Pivot *pivot = pattern->pivots; pivot < pattern->pivots + pattern->pivot_count; pivot++) {
     pivot->beside = last - pivot->beside;
