@@ -31,8 +31,7 @@ static const char *comparison(const MixRegisters *registers) {
 /* The first cell from `address` on that does not hold +0, or -1. */
 static int64_t next_cell(const MixMachine *machine, int64_t address) {
   for (; address < mix_memory_size(machine->byte); address++)
-    if (machine->is_dirty[address / MIX_PAGE_CELLS] &&
-        mix_load(machine->cells, machine->byte, address) != 0)
+    if (mix_load(machine->cells, machine->byte, address) != 0)
       return address;
   return -1;
 }

@@ -1,6 +1,7 @@
 /* The value of an expression, as a double and as an exact rational. */
 #include "expr/expr.h"
 
+#include <float.h>
 #include <gsl/gsl_math.h>
 #include <gsl/gsl_sf_psi.h>
 #include <gsl/gsl_sf_zeta.h>
@@ -77,6 +78,10 @@ double op_value(Op op, double a, double b) {
 }
 
 double rational_value(mpq_srcptr value) {
+  /* Then both parts are exact as doubles, and the division rounds correctly. */
+  if (mpz_sizeinbase(mpq_numref(value), 2) <= DBL_MANT_DIG &&
+      mpz_sizeinbase(mpq_denref(value), 2) <= DBL_MANT_DIG)
+    return mpz_get_d(mpq_numref(value)) / mpz_get_d(mpq_denref(value));
   double toward_zero = mpq_get_d(value), away = nextafter(toward_zero, mpq_sgn(value) * HUGE_VAL);
   if (mpq_sgn(value) == 0 || !isfinite(away))
     return toward_zero;

@@ -19,33 +19,40 @@ MixMachine *mix_machine_new(Arena *arena, const MixProgram *program) {
       .devices = mix_devices_new(arena, program->byte, (MixConnections){0}),
       .is_dirty = ARENA_ARRAY(arena, bool, pages),
       .dirty_pages = ARENA_ARRAY(arena, uint32_t, pages),
+      .loaded = ARENA_ARRAY(arena, int64_t, program->statement_count),
       .moved_words = ARENA_ARRAY(arena, uint64_t, program->statement_count),
       .checked_lengths = ARENA_ARRAY(arena, size_t, program->options->store_count + 1)};
   return machine;
 }
 
 void mix_machine_set_layout(MixMachine *machine, const MixLayout *layout) {
+  for (size_t k = 0; k < machine->loaded_count; k++)
+    mix_machine_touch(machine, machine->loaded[k], 1);
   machine->layout = layout;
   machine->checked = false;
+  machine->loaded_count = layout->fault_count ? 0 : layout->cell_count;
+  for (size_t k = 0; k < machine->loaded_count; k++)
+    mix_machine_touch(machine, machine->loaded[k] = layout->cells[k].address, 1);
+}
+
+static void restore_page(MixMachine *machine, size_t page) {
+  const MixLayout *layout = machine->layout;
+  int64_t start = (int64_t)page * MIX_PAGE_CELLS;
+  memset((char *)machine->cells + page * page_size(machine->byte), 0, page_size(machine->byte));
+  for (size_t k = mix_first_cell(layout, start);
+       k < layout->cell_count && layout->cells[k].address < start + MIX_PAGE_CELLS; k++)
+    mix_store(machine->cells, machine->byte, layout->cells[k].address,
+              layout->words[layout->cells[k].statement]);
+  machine->is_dirty[page] = false;
 }
 
 static void load_program(MixMachine *machine) {
-  const MixLayout *layout = machine->layout;
-  size_t size = page_size(machine->byte);
-  while (machine->dirty_count > 0) {
-    size_t page = machine->dirty_pages[--machine->dirty_count];
-    memset((char *)machine->cells + page * size, 0, size);
-    machine->is_dirty[page] = false;
-  }
+  while (machine->dirty_count > 0)
+    restore_page(machine, machine->dirty_pages[--machine->dirty_count]);
   machine->registers = (MixRegisters){0};
   machine->stray_steps = machine->stray_time = 0;
   mix_devices_reset(machine->devices);
-  for (size_t k = 0; k < layout->cell_count; k++) {
-    MixCell cell = layout->cells[k];
-    mix_machine_touch(machine, cell.address, 1);
-    mix_store(machine->cells, machine->byte, cell.address, layout->words[cell.statement]);
-    machine->moved_words[cell.statement] = 0;
-  }
+  memset(machine->moved_words, 0, machine->layout->program->statement_count * sizeof(uint64_t));
 }
 
 int64_t mix_machine_operate(MixMachine *machine, void *cells, int64_t code, int64_t unit, int64_t m,

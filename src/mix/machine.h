@@ -1,7 +1,7 @@
 /* A MIX computer with a program and its input in memory.
  *
  * Memory may have millions of cells, so whoever writes to it says where, and only those pages are
- * cleared for the next run. */
+ * restored for the next run. */
 #ifndef MLA_MIX_MACHINE_H
 #define MLA_MIX_MACHINE_H
 
@@ -19,6 +19,8 @@ typedef struct {
   bool *is_dirty;      /* by page */
   uint32_t *dirty_pages;
   size_t dirty_count;
+  int64_t *loaded; /* the addresses of the layout's words, which must go when it does */
+  size_t loaded_count;
   uint64_t *moved_words;            /* by statement; kept for the lines that count their words */
   uint64_t stray_steps, stray_time; /* of instructions in cells that hold no line */
   /* What the stores were last found to have room for, in this layout; by store. */

@@ -1,5 +1,6 @@
 #include "mix/native.h"
 
+#include "grammar/deduce.h"
 #include "mix/interpret.h"
 #include "mix/translate.h"
 
@@ -31,13 +32,32 @@ struct MixNative {
   int64_t *fixed_writes;
   size_t fixed_write_count;
   uint64_t *counters;
-  uint64_t *balances; /* by statement */
+  const Deduction *deduction;
+  uint64_t *rule_counts;
 };
 
 static LLVMModuleRef translate(Arena *arena, const MixStrategy *strategy, bool keep_registers,
                                Diagnostics *diagnostics, Jit **jit) {
   *jit = jit_new(arena, diagnostics, strategy->flow->program->options->declaration);
   return *jit ? mix_translate(*jit, strategy, keep_registers) : NULL;
+}
+
+/* The words of a MOVE are counted apart, so here it moves none. */
+static void plan_deduction(Arena *arena, MixNative *native) {
+  const MixStrategy *strategy = native->strategy;
+  g_autoptr(Arena) scratch = arena_new();
+  const Grammar *grammar = mix_grammar(scratch, strategy->flow);
+  bool *allowed = ARENA_ARRAY(scratch, bool, grammar->rule_count);
+  size_t *counted = ARENA_ARRAY(arena, size_t, strategy->counter_count);
+  for (size_t r = 0; r < grammar->rule_count; r++) {
+    bool is_edge = r < strategy->flow->edges->len;
+    allowed[r] = is_edge ? strategy->edges[r].compiled : grammar->rules[r].length == 0;
+    if (is_edge && strategy->edges[r].counter != MIX_NONE)
+      counted[strategy->edges[r].counter] = r;
+  }
+  native->deduction = deduction_new(arena, kirchhoff_among(scratch, grammar, allowed), counted,
+                                    strategy->counter_count);
+  native->rule_counts = ARENA_ARRAY(arena, uint64_t, grammar->rule_count);
 }
 
 MixNative *mix_native_new(Arena *arena, const MixFlow *flow, bool keep_registers,
@@ -55,8 +75,8 @@ MixNative *mix_native_new(Arena *arena, const MixFlow *flow, bool keep_registers
                         .guards = ARENA_ARRAY(arena, MixGuardInput, strategy->guard_count),
                         .windows = ARENA_ARRAY(arena, Window, strategy->guard_count),
                         .fixed_writes = ARENA_ARRAY(arena, int64_t, count),
-                        .counters = ARENA_ARRAY(arena, uint64_t, strategy->counter_count),
-                        .balances = ARENA_ARRAY(arena, uint64_t, count)};
+                        .counters = ARENA_ARRAY(arena, uint64_t, strategy->counter_count)};
+  plan_deduction(arena, native);
   return native->function ? native : NULL;
 }
 
@@ -175,33 +195,6 @@ static bool admit(MixNative *native, const MixLayout *layout, size_t g, int64_t 
   return true;
 }
 
-static void settle_edge(MixNative *native, size_t e, uint64_t count, uint64_t *counts) {
-  const MixEdge *edge = mix_edge(native->strategy->flow, e);
-  counts[e] = count;
-  native->balances[edge->from] -= count;
-  native->balances[edge->to] += count;
-}
-
-/* A balance is what is known to enter a line, less what is known to leave it. */
-static void deduce_counts(MixNative *native, uint64_t *counts) {
-  const MixStrategy *strategy = native->strategy;
-  const MixFlow *flow = strategy->flow;
-  memset(native->balances, 0, flow->program->statement_count * sizeof *native->balances);
-  native->balances[flow->reference->start]++;
-  native->balances[mix_exit(flow->program)]--;
-  for (size_t e = 0; e < flow->edges->len; e++)
-    if (strategy->edges[e].counter == MIX_NONE)
-      counts[e] = 0;
-    else
-      settle_edge(native, e, native->counters[strategy->edges[e].counter], counts);
-  for (size_t k = 0; k < strategy->deduction_count; k++) {
-    MixDeduction step = strategy->deductions[k];
-    uint64_t balance = native->balances[step.node];
-    settle_edge(native, step.edge,
-                mix_edge(flow, step.edge)->from == step.node ? balance : -balance, counts);
-  }
-}
-
 /* Compiled code notices the limit late, and only knows the loop that was to blame. The interpreter
  * has the last word wherever it can reach the limit in a moment. */
 static MixNativeOutcome pass_limit(const MixFlow *flow, size_t s, const Run *run, Fault *fault) {
@@ -215,12 +208,12 @@ static MixNativeOutcome pass_limit(const MixFlow *flow, size_t s, const Run *run
 static MixNativeOutcome finish_run(MixNative *native, MixMachine *machine, const Run *run,
                                    uint64_t *counts, Fault *fault) {
   const MixFlow *flow = native->strategy->flow;
-  deduce_counts(native, counts);
+  deduction_apply(native->deduction, native->counters, native->rule_counts);
   uint64_t steps = 0, most_rounds = 0;
   size_t busiest = flow->reference->start;
   for (size_t e = 0; e < flow->edges->len; e++) {
     size_t s = mix_edge(flow, e)->from;
-    steps += counts[e];
+    steps += counts[e] = native->rule_counts[e];
     if (native->strategy->edges[e].cycle_length && counts[e] > most_rounds) {
       most_rounds = counts[e];
       busiest = s;

@@ -208,30 +208,6 @@ static void place_counters(Arena *scratch, MixStrategy *strategy) {
   }
 }
 
-/* Strips the forest leaf by leaf. A leaf's edge is the exclusive or of all that it has left. */
-static void order_deductions(Arena *arena, MixStrategy *strategy) {
-  const MixFlow *flow = strategy->flow;
-  size_t count = flow->program->statement_count;
-  g_autofree size_t *degrees = g_new0(size_t, count), *edges = g_new0(size_t, count);
-  for (size_t e = 0; e < flow->edges->len; e++)
-    if (strategy->edges[e].compiled && strategy->edges[e].counter == MIX_NONE) {
-      const MixEdge *edge = mix_edge(flow, e);
-      degrees[edge->from]++;
-      degrees[edge->to]++;
-      edges[edge->from] ^= e;
-      edges[edge->to] ^= e;
-    }
-  for (size_t s = 0; s < count; s++)
-    for (size_t leaf = s; degrees[leaf] == 1;) {
-      size_t e = edges[leaf];
-      *ARENA_PUSH(arena, strategy->deductions, strategy->deduction_count) = (MixDeduction){e, leaf};
-      degrees[leaf] = 0;
-      leaf ^= mix_edge(flow, e)->from ^ mix_edge(flow, e)->to;
-      degrees[leaf]--;
-      edges[leaf] ^= e;
-    }
-}
-
 /* Compiled code runs each instruction as it was assembled, and runs no data. */
 static bool is_compiled(const MixFlow *flow, const MixEdge *edge) {
   const MixLine *line = &flow->lines[edge->from];
@@ -251,6 +227,5 @@ const MixStrategy *mix_strategy_new(Arena *arena, const MixFlow *flow) {
         (MixEdgePlan){.compiled = is_compiled(flow, mix_edge(flow, e)), .counter = MIX_NONE};
   place_guards(arena, strategy, find_entries(scratch, flow));
   place_counters(scratch, strategy);
-  order_deductions(arena, strategy);
   return strategy;
 }

@@ -37,18 +37,12 @@ typedef struct {
   bool bounded;
 } MixEdgePlan;
 
-/* A step of Kirchhoff's law: all the other edges at `node` are known, so this one follows. */
-typedef struct {
-  size_t edge, node;
-} MixDeduction;
-
 typedef struct {
   const MixFlow *flow;
   MixLinePlan *lines;
   MixEdgePlan *edges;
   MixGuard *guards;
-  MixDeduction *deductions;
-  size_t guard_count, counter_count, deduction_count;
+  size_t guard_count, counter_count;
 } MixStrategy;
 
 const MixStrategy *mix_strategy_new(Arena *arena, const MixFlow *flow);
