@@ -269,12 +269,12 @@ static void test_tiny_weights(void) {
 }
 
 static void test_range_of_doubles(void) {
-  static const char *const factors[] = {"10^200", "1/10^400"};
+  static const char *const factors[] = {"10^90", "10^(-90)"};
   g_autoptr(Workspace) workspace = workspace_new();
   for (size_t k = 0; k < G_N_ELEMENTS(factors); k++) {
-    json_t *result =
-        result_of(workspace, arena_format(workspace->arena, "analyze unary_binary { costs = %s*c }",
-                                          factors[k]));
+    json_t *result = result_of(workspace, arena_format(workspace->arena,
+                                                       "analyze unary_binary { costs = %s*(%s*c) }",
+                                                       factors[k], factors[k]));
     assert_text(result, "variance/status", "unresolved");
     g_assert_nonnull(strstr(text_at(result, "variance/reason"), "to 10^100 in magnitude"));
   }
