@@ -4,10 +4,10 @@
 static const struct {
   const char *name;
   void (*run)(const Workspace *workspace);
-} sections[] = {
-    {"paper", bench_paper},   {"mix", bench_mix},           {"c", bench_c},
-    {"words", bench_words},   {"singular", bench_singular}, {"sorter", bench_sorter},
-    {"sample", bench_sample}, {"files", bench_files},       {"commands", bench_commands}};
+} sections[] = {{"paper", bench_paper},      {"mix", bench_mix},           {"c", bench_c},
+                {"words", bench_words},      {"singular", bench_singular}, {"sorter", bench_sorter},
+                {"sample", bench_sample},    {"files", bench_files},       {"long", bench_long},
+                {"commands", bench_commands}};
 
 Outcome bench_best(const Workspace *workspace, int runs, const char *format, ...) {
   va_list arguments;

@@ -20,6 +20,7 @@ void bench_singular(const Workspace *workspace);
 void bench_sorter(const Workspace *workspace);
 void bench_sample(const Workspace *workspace);
 void bench_files(const Workspace *workspace);
+void bench_long(const Workspace *workspace);
 void bench_commands(const Workspace *workspace);
 
 #endif

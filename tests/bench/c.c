@@ -1,9 +1,9 @@
-/* C and C++ programs against plain code and other ways of counting, and the time to a first run. */
+/* C and C++ programs against plain code and other ways of counting. */
 #include "tests/bench/bench.h"
 
 #include <math.h>
 
-enum { FEWEST_SAMPLES = 2, CALLGRIND_SHARE = 40, LINES_A_FUNCTION = 20 };
+enum { FEWEST_SAMPLES = 2, CALLGRIND_SHARE = 40 };
 
 typedef struct {
   const char *name, *ending;
@@ -77,49 +77,16 @@ static void compare_runs(const Workspace *workspace) {
   print_ratios("geometric mean", means);
 }
 
-/* Functions that differ in their constants, and call one another as a binary tree. */
-static void write_long_file(const Workspace *workspace, int functions) {
-  g_autoptr(GString) text = g_string_new(NULL);
-  for (int f = functions; f >= 1; f--) {
-    g_string_append_printf(text,
-                           "long f%d(int *a, int n) {\n"
-                           "  long total = 0;\n"
-                           "  for (int k = 1; k < n; k++) {\n"
-                           "    if (a[k] %% %d == 0)\n"
-                           "      total += a[k - 1];\n"
-                           "    else if (a[k] < a[k - 1] && total > %d) {\n"
-                           "      int held = a[k];\n"
-                           "      a[k] = a[k - 1];\n"
-                           "      a[k - 1] = held;\n"
-                           "    }\n"
-                           "  }\n"
-                           "  int rest = a[n / 2];\n"
-                           "  while (rest > %d) {\n"
-                           "    total ^= rest;\n"
-                           "    rest /= 2;\n"
-                           "  }\n",
-                           f, 2 + f % 7, f % 11, f % 5);
-    for (int child = 2 * f; child <= 2 * f + 1; child++)
-      g_string_append_printf(
-          text, child <= functions ? "  total += f%d(a, n);\n" : "  total += %d;\n", child);
-    g_string_append(text, "  return total;\n}\n");
-  }
-  workspace_write(workspace, "long.c", text->str);
-}
-
-static void time_first_run(const Workspace *workspace, int lines) {
-  write_long_file(workspace, lines / LINES_A_FUNCTION);
-  workspace_write(workspace, "spec.mla",
-                  "program p = \"long.c\" { run = f1(keys, n) }\n"
-                  "analyze p { sizes = 10; samples = 2 }");
-  double text = bench_best(workspace, 1, "mla run spec.mla").seconds;
-  double json = bench_best(workspace, 1, "mla run spec.mla --json").seconds;
-  bench_print(arena_format(workspace->arena, "two runs of %d lines, from spec to report", lines),
-              "%.2f s, and %.2f s with --json", text, json);
+static void compare_tiny_runs(const Workspace *workspace) {
+  const Program tiny = {"quicksort", "c", 5, 10000000};
+  double nanoseconds = 1e9 / tiny.samples;
+  bench_print("ten million runs of quicksort at n = 5", "%.0f ns each; %.0f ns plain, %.0f ns gcov",
+              mla_seconds(workspace, &tiny, tiny.samples) * nanoseconds,
+              driver_seconds(workspace, "./plain", 2, &tiny, tiny.samples) * nanoseconds,
+              driver_seconds(workspace, "./gcov", 2, &tiny, tiny.samples) * nanoseconds);
 }
 
 void bench_c(const Workspace *workspace) {
   compare_runs(workspace);
-  time_first_run(workspace, 300);
-  time_first_run(workspace, 5000);
+  compare_tiny_runs(workspace);
 }

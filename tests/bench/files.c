@@ -1,4 +1,4 @@
-/* Reading data files, beside awk summing the same numbers. BIG=1 adds a file of 1 GB. */
+/* Reading data files, beside awk summing the same numbers. */
 #include "tests/bench/bench.h"
 
 #include <glib/gstdio.h>
@@ -70,9 +70,8 @@ void bench_files(const Workspace *workspace) {
       {"a column of integers, 100 MB", "x\n", write_integer, 100},
       {"a column of decimals, 100 MB", "x\n", write_decimal, 100},
       {"one column of four, 100 MB", "time,request,status,x\n", write_record, 100},
-      {"rows of integers, 100 MB", "", write_row, 100}};
+      {"rows of integers, 100 MB", "", write_row, 100},
+      {"a column of integers, 1 GB", "x\n", write_integer, 1000}};
   for (size_t k = 0; k < G_N_ELEMENTS(kinds); k++)
     time_kind(workspace, &kinds[k]);
-  if (g_strcmp0(g_getenv("BIG"), "1") == 0)
-    time_kind(workspace, &(Kind){"a column of integers, 1 GB", "x\n", write_integer, 1000});
 }

@@ -9,9 +9,9 @@ static const struct {
   int samples; /* for a second or two */
 } programs[] = {{"insertion", 20000}, {"bubble", 3000}, {"heapsort", 40000}};
 
-static double total_instructions(const Workspace *workspace, const char *model) {
+static double total_of(const Workspace *workspace, const char *model, const char *cost) {
   json_t *answer = workspace_json(
-      workspace, arena_format(workspace->arena, "mla query %s --cost instructions --json", model));
+      workspace, arena_format(workspace->arena, "mla query %s --cost %s --json", model, cost));
   json_t *results = value_at(answer, "results");
   double total = 0;
   for (size_t r = 0; r < json_array_size(results); r++) {
@@ -44,7 +44,7 @@ static double mixvm_seconds(const Workspace *workspace, const char *name, int n,
       workspace, "one.mla",
       arena_format(arena, "import sorting\nanalyze %s { inputs = rows(\"keys.txt\") }", name));
   workspace_output(workspace, "mixasm whole.mixal && mla run one.mla --save one.model");
-  *instructions += total_instructions(workspace, "one.model");
+  *instructions += total_of(workspace, "one.model", "instructions");
   return bench_best(workspace, 3, "HOME=. mixvm -r whole.mix").cpu_seconds;
 }
 
@@ -56,17 +56,38 @@ static double mixvm_rate(const Workspace *workspace) {
   return instructions / seconds;
 }
 
+/* Bubble sort is most of the experiment, and each of its comparisons waits for the one before. */
+static void time_bubble_sort(const Workspace *workspace) {
+  workspace_write(workspace, "spec.mla",
+                  "import sorting, distributions\n"
+                  "analyze bubble { inputs = rp, gd, noa, nod, md; sizes = 10..860 by 10\n"
+                  "  samples = 100; costs = comparisons; basis = n^2, n, 1 }");
+  Outcome counted = bench_best(workspace, 1, "mla run spec.mla -j 1 --save bubble.model");
+  double comparisons = total_of(workspace, "bubble.model", "comparisons");
+  workspace_output(workspace, "$CLANG -O2 -march=native -mllvm -x86-cmov-converter=false "
+                              "-o plain tests/bench/plain_sorts.c");
+  const int runs = 3000;
+  double each = bench_best(workspace, 3, "./plain branchless %d %d", COMPARED_SIZE, runs).seconds /
+                (runs / 2.0 * COMPARED_SIZE * (COMPARED_SIZE - 1));
+  bench_print("bubble sort's part of it",
+              "%.1f billion comparisons in %.2f s; C without branches or counts takes %.2f ns "
+              "each, or %.2f s",
+              comparisons / 1e9, counted.seconds, each * 1e9, each * comparisons);
+}
+
 void bench_paper(const Workspace *workspace) {
   double baseline = mixvm_rate(workspace);
   bench_print("mixvm", "%.1f million instructions a second", baseline / 1e6);
-  Outcome all = bench_best(workspace, 1, "mla run tests/bench/paper.mla --save paper.model");
+  workspace_output(workspace, "mla run tests/bench/paper.mla --save paper.model");
+  Outcome all = bench_best(workspace, 2, "mla run tests/bench/paper.mla");
   Outcome one = bench_best(workspace, 2, "mla run tests/bench/paper.mla -j 1");
-  double instructions = total_instructions(workspace, "paper.model");
+  double instructions = total_of(workspace, "paper.model", "instructions");
   bench_print("the paper's experiment, one worker",
               "%.1f billion instructions in %.2f s: %.0f times mixvm", instructions / 1e9,
               one.seconds, instructions / one.seconds / baseline);
-  bench_print("on all cores, and saved", "%.2f s: %.2f times as fast on %u cores; %.0f MB",
-              all.seconds, one.seconds / all.seconds, g_get_num_processors(), all.megabytes);
+  bench_print("on all cores", "%.2f s: %.2f times as fast on %u cores; %.0f MB", all.seconds,
+              one.seconds / all.seconds, g_get_num_processors(), all.megabytes);
+  time_bubble_sort(workspace);
 }
 
 static void compare_with_c(const Workspace *workspace, const char *name, int byte, int n,

@@ -26,6 +26,22 @@ static void bubble(int *keys, int n) {
   }
 }
 
+/* The fastest form that we know without vector instructions: no branch, and one load a key. */
+static void bubble_without_branches(int *keys, int n) {
+  for (int bound = n - 1, last = 0; bound > 0; bound = last) {
+    int largest = keys[0];
+    last = 0;
+#pragma clang loop unroll_count(4)
+    for (int j = 0; j < bound; j++) {
+      int key = keys[j + 1], exchanges = (int)__builtin_unpredictable(largest > key);
+      keys[j] = exchanges ? key : largest;
+      largest = exchanges ? largest : key;
+      last = exchanges ? j : last;
+    }
+    keys[bound] = largest;
+  }
+}
+
 static void sift(int *keys, int hole, int end, int key) {
   for (int child = 2 * hole + 1; child < end; child = 2 * hole + 1) {
     if (child + 1 < end && keys[child] < keys[child + 1])
@@ -53,7 +69,9 @@ int main(int count, char **arguments) {
     return 2;
   void (*sort)(int *keys, int n) = strcmp(arguments[1], "insertion") == 0 ? insertion
                                    : strcmp(arguments[1], "bubble") == 0  ? bubble
-                                                                          : heap;
+                                   : strcmp(arguments[1], "branchless") == 0
+                                       ? bubble_without_branches
+                                       : heap;
   int n = (int)strtol(arguments[2], NULL, 10);
   int *keys = calloc((size_t)n, sizeof *keys);
   uint64_t state = 1;

@@ -6,7 +6,7 @@
 #include <time.h>
 #define YYMAXDEPTH 10000000
 static const unsigned char *at;
-static unsigned long counts[6];
+unsigned long counts[2000];
 static int yylex(void) { return *at == '\n' ? 0 : *at++; }
 static void yyerror(const char *message) { fputs(message, stderr); exit(1); }
 %}
