@@ -19,7 +19,8 @@ mpq_srcptr trained_probabilities(Arena *arena, const Training *training, const C
   mpq_ptr shares = arena_rationals(arena, grammar->rule_count);
   mpq_ptr totals = arena_rationals(scratch, grammar->symbol_count);
   for (size_t r = 0; r < grammar->rule_count; r++) {
-    cell_mean(shares + r, cell, &training->shape, kirchhoff_rule_form(scratch, kirchhoff, r));
+    g_autoptr(Arena) form_arena = arena_new();
+    cell_mean(shares + r, cell, &training->shape, kirchhoff_rule_form(form_arena, kirchhoff, r));
     mpq_add(totals + grammar->rules[r].left, totals + grammar->rules[r].left, shares + r);
   }
   for (size_t r = 0; r < grammar->rule_count; r++)

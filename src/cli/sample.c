@@ -166,16 +166,13 @@ static const Cost *unroll(const Call *call, const Origin *origin, const Cost *ma
   const Training *training = origin->training;
   const char *name = origin->subject->name, *reason = NULL;
   int64_t n = sizes ? (sizes->low + sizes->high) / 2 : training->cells[training->cell_count - 1]->n;
-  const Grammar *grammar =
-      scheme_unroll(call->arena, training, marker, n, sizes && sizes->low == sizes->high, &reason);
+  const Grammar *grammar = scheme_unroll(call->arena, training, marker, n, sizes != NULL, &reason);
   if (!grammar) {
     diagnose_error(call->diagnostics, NO_SPAN,
                    "'%s' has no probabilities for n = %" G_GINT64_FORMAT " (trained sizes: %s): %s",
                    name, n, trained_sizes(call->arena, training, n), reason);
     return NULL;
   }
-  if (reason)
-    diagnose_warning(call->diagnostics, NO_SPAN, "%s", reason);
   return cost_bind(call->arena, kirchhoff_new(call->arena, grammar), name, marker->expr,
                    call->diagnostics);
 }

@@ -131,9 +131,19 @@ static bool direct_is_better(const Answer *direct, const Answer *composed) {
   return composed->misfits && direct->misfit.scatter < composed->misfit.scatter / 2;
 }
 
+/* A search refuses such a leading term, but a difference of two searches can have one. */
+static bool turns_sign(const Blend *blend, Series series) {
+  for (const Term *term = blend->terms; term < blend->terms + blend->term_count; term++)
+    if (!term->exact && term->coefficient != 0 && !growth_of(term->basis).oscillates &&
+        growth_compare(growth_of(term->basis), blend->growth) == 0)
+      return !series_has_sign(series, term->coefficient < 0 ? -1 : 1);
+  return false;
+}
+
 static Answer answer_from_counts(Arena *arena, Split split, Series series,
                                  const Dictionary *means) {
   Answer answer = answer_from(arena, split, series, means);
+  answer.blend.cancels |= inexact_fits(&answer) > 1 && turns_sign(&answer.blend, series);
   for (const Ingredient *part = split.ingredients; part < split.ingredients + split.count; part++)
     if (part->declared && part->fit->misfit.rejected && part->fit->misfit.scatter > COST_TOLERANCE)
       answer.misfit_count = part;

@@ -129,28 +129,40 @@ static Ingredient fit_sum(Splitter *splitter, const Expr *const *weights, const 
                       fit_search(splitter->arena, series, &dictionary), NULL};
 }
 
-/* In powers of n: how much steeper than the sum a count is at the larger sizes. */
-static double lead_of(Splitter *splitter, size_t index, const Expr *weight, const Fit *sum) {
+/* In powers of n: how much steeper than the sum a count is at the larger sizes. Of many noisy
+ * counts some look steep or flat by chance, and a sum of just those would show a false trend. */
+typedef struct {
+  double lead, chance;
+} Lead;
+
+static Lead lead_of(Splitter *splitter, size_t index, const Expr *weight, const Fit *sum) {
   Series upper = series_upper_half(count_series(splitter, index));
-  const Point *last = series_last(upper);
-  if (!(fabs(last->value) > CLEARLY_SEEN * sqrt(last->noise)))
-    return -INFINITY;
-  return series_slope(upper) + growth_of(weight).power -
-         series_slope(series_upper_half(sum->series));
+  /* The largest of m normal variates is about sqrt(2 ln m). */
+  double deviations = 1 + sqrt(2 * log((double)splitter->counts->count));
+  return (Lead){series_slope(upper) + growth_of(weight).power -
+                    series_slope(series_upper_half(sum->series)),
+                upper.noise == NOISE_MEASURED ? deviations * series_slope_error(upper) : 0};
+}
+
+static bool is_seen(Series series) {
+  const Point *last = series_last(series);
+  return fabs(last->value) > CLEARLY_SEEN * sqrt(last->noise);
 }
 
 static bool outgrows(Splitter *splitter, size_t index, const Expr *weight, const Fit *sum) {
-  double lead = lead_of(splitter, index, weight, sum);
-  if (!(lead > (sum->doubt.level == DOUBT_NONE ? STEEPER : FAR_STEEPER)))
+  Lead lead = lead_of(splitter, index, weight, sum);
+  if (!is_seen(count_series(splitter, index)) ||
+      !(lead.lead > fmax(lead.chance, sum->doubt.level == DOUBT_NONE ? STEEPER : FAR_STEEPER)))
     return false;
   const Fit *fit = count_fit(splitter, index);
   if (!fit->bounded)
-    return lead > FAR_STEEPER;
+    return lead.lead > FAR_STEEPER;
   return growth_compare(growth_product(fit->slowest, growth_of(weight)), sum->slowest) > 0;
 }
 
 static bool keeps_up(Splitter *splitter, size_t index, const Expr *weight, const Fit *sum) {
-  return lead_of(splitter, index, weight, sum) > -SLOWER;
+  Lead lead = lead_of(splitter, index, weight, sum);
+  return lead.lead > -fmax(lead.chance, SLOWER);
 }
 
 /* Many slower counts together can blur the leading term, or mimic a faster one. */

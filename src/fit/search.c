@@ -299,8 +299,6 @@ static Doubt doubt_from_rivals(Fit *fit, const Search *search) {
   Arena *arena = search->arena;
   Doubt doubt = {0};
   fit->bounded = true;
-  /* Without noise a score is no likelihood, and a free exponent can mimic any slow factor. */
-  bool is_guess = fit->series.noise == NOISE_NONE || fit->subset & fit->candidates->free;
   fit->slowest = fit->fastest = own->growth;
   for (const Entry *entry = ranking->entries; entry < ranking->entries + ranking->count; entry++) {
     double margin = entry->score - ranking->entries->score;
@@ -311,7 +309,13 @@ static Doubt doubt_from_rivals(Fit *fit, const Search *search) {
     if (doubt.level != DOUBT_NONE || growth_compare(rival->growth, own->growth) == 0)
       continue;
     double size = settling_size(fit, ranking, *entry);
-    bool grave = margin < GRAVE_MARGIN || (search->dictionary->of_means && is_guess);
+    /* Without noise a score is no likelihood, and a free exponent can mimic any slow factor. */
+    bool is_guess = fit->series.noise == NOISE_NONE ||
+                    (fit->subset & fit->candidates->free &&
+                     (rival->growth.log_power != 0 || rival->growth.log_log_power != 0));
+    /* A formula keeps the benefit of the doubt only while it is the plainer one. */
+    bool grave = margin < GRAVE_MARGIN || entry->penalty <= ranking->entries->penalty ||
+                 (search->dictionary->of_means && is_guess);
     doubt.level = grave && !search->dictionary->declared ? DOUBT_GRAVE : DOUBT_CAUTION;
     doubt.reason = arena_format(
         arena,
@@ -357,7 +361,10 @@ static const char *check_withheld(Fit *fit, const Search *search) {
     double scatter = early->scatter * edge->scale / series_last(kept)->scale;
     double spread = sqrt(variance_in(early, point->cell) + point_variance(point, scatter) +
                          fit_allowance(early, point->n, false));
-    double excess = (miss - WITHHELD_LEEWAY * spread) / point->scale;
+    double leeway = WITHHELD_LEEWAY * spread / point->scale;
+    /* A variance from few runs is skewed, but its cube root is nearly normal. */
+    double excess =
+        miss / point->scale - (search->dictionary->of_means ? leeway : pow(1 + leeway / 3, 3) - 1);
     if (excess > 0 || kept.noise == NOISE_NONE)
       fit->drift = fmax(fit->drift, miss / point->scale / fmax(log(point->n / edge->n), 1));
     if (excess > search->dictionary->scatter_limit / 2)
