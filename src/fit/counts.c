@@ -6,6 +6,10 @@
  * formula. So a rule goes before a nonterminal only if it is smaller by this factor. */
 static const double RULE_HANDICAP = 1.5;
 
+/* A long row of early exits makes each count depend on all before it. Past so many weights, the
+ * free rules themselves serve as the counts. */
+enum { WEIGHT_LIMIT = 1000000 };
+
 typedef struct {
   size_t index;
   mpq_srcptr value;
@@ -149,11 +153,13 @@ static void use_rule(mpq_ptr due, const Rule *rule, mpq_srcptr times) {
 }
 
 /* The count of every rule. Bound rules finish what one use of a free rule leaves due, which gives
- * its weights in theirs; what the start symbol leaves due gives their constants. */
+ * its weights in theirs; what the start symbol leaves due gives their constants.
+ * NULL past the limit. */
 static const SparseForm *rule_counts(Arena *arena, const Kirchhoff *kirchhoff, mpq_srcptr one) {
   const Grammar *grammar = kirchhoff->grammar;
   SparseForm *forms = ARENA_ARRAY(arena, SparseForm, grammar->rule_count);
   mpq_ptr due = arena_rationals(arena, grammar->symbol_count), times = arena_rationals(arena, 1);
+  size_t weights = 0;
   for (size_t k = 0; k <= kirchhoff->free_count; k++) {
     if (k < kirchhoff->free_count) {
       push_weight(forms + kirchhoff->free_rules[k], arena, k, one);
@@ -165,6 +171,8 @@ static const SparseForm *rule_counts(Arena *arena, const Kirchhoff *kirchhoff, m
       size_t r = kirchhoff->bound_rules[b];
       if (mpq_sgn(due + grammar->rules[r].left) == 0)
         continue;
+      if (++weights > WEIGHT_LIMIT)
+        return NULL;
       mpq_set(times, due + grammar->rules[r].left);
       push_weight(forms + r, arena, k, times);
       use_rule(due, grammar->rules + r, times);
@@ -180,7 +188,7 @@ static size_t list_contenders(Contender *list, const Chooser *chooser, const Tra
   RuleIndex index = grammar_index_left(chooser->scratch, grammar);
   const SparseForm *uses = rule_counts(chooser->scratch, training->kirchhoff, chooser->one);
   size_t count = 0;
-  for (size_t s = 0; s < grammar->symbol_count; s++) {
+  for (size_t s = 0; uses && s < grammar->symbol_count; s++) {
     if (index.first[s + 1] - index.first[s] < 2)
       continue;
     for (size_t k = index.first[s]; k < index.first[s + 1]; k++) {
@@ -194,9 +202,37 @@ static size_t list_contenders(Contender *list, const Chooser *chooser, const Tra
   return count;
 }
 
+static void add_declared(const Chooser *chooser, const FitOptions *options) {
+  for (size_t k = 0; k < options->count_basis_count; k++) {
+    const CountBasis *declared = options->count_bases + k;
+    form_add(chooser->rest, chooser->one, cost_form(chooser->scratch, declared->count, 1));
+    add_if_independent(
+        chooser, (Count){take_sparse(chooser->scratch, chooser->one, chooser->rest), declared});
+  }
+}
+
+static void add_smallest(const Chooser *chooser, const Training *training) {
+  const Counts *counts = chooser->counts;
+  Contender *list =
+      ARENA_ARRAY(chooser->scratch, Contender, 2 * training->kirchhoff->grammar->rule_count);
+  size_t listed = list_contenders(list, chooser, training), weights = 0;
+  for (size_t k = 0; k < listed && counts->count < chooser->rest.count && weights <= WEIGHT_LIMIT;
+       k++) {
+    size_t row = counts->count;
+    add_if_independent(chooser, (Count){list[k].form, NULL});
+    weights += row < counts->count ? counts->reduced[row]->count + counts->recipes[row]->count : 0;
+  }
+}
+
+static void add_free_rules(const Chooser *chooser) {
+  for (size_t k = 0; chooser->counts->count < chooser->rest.count; k++) {
+    SparseForm form = {&(Weight){k, chooser->one}, 1};
+    add_if_independent(chooser, (Count){&form, NULL});
+  }
+}
+
 const Counts *counts_choose(Arena *arena, const Training *training, const FitOptions *options) {
-  const Kirchhoff *kirchhoff = training->kirchhoff;
-  size_t width = kirchhoff->free_count;
+  size_t width = training->kirchhoff->free_count;
   g_autoptr(Arena) scratch = arena_new();
   Counts *counts = ARENA_NEW(arena, Counts);
   *counts = (Counts){.items = ARENA_ARRAY(arena, Count, width),
@@ -208,16 +244,13 @@ const Counts *counts_choose(Arena *arena, const Training *training, const FitOpt
                      form_new(scratch, width),
                      form_new(scratch, width),
                      expr_integer(scratch, 1)->number};
-  for (size_t k = 0; k < options->count_basis_count; k++) {
-    const CountBasis *declared = options->count_bases + k;
-    form_add(chooser.rest, chooser.one, cost_form(scratch, declared->count, 1));
-    add_if_independent(&chooser,
-                       (Count){take_sparse(scratch, chooser.one, chooser.rest), declared});
+  add_declared(&chooser, options);
+  size_t declared = counts->count;
+  add_smallest(&chooser, training);
+  if (counts->count < width) {
+    counts->count = declared;
+    add_free_rules(&chooser);
   }
-  Contender *list = ARENA_ARRAY(scratch, Contender, 2 * kirchhoff->grammar->rule_count);
-  size_t listed = list_contenders(list, &chooser, training);
-  for (size_t k = 0; k < listed && counts->count < width; k++)
-    add_if_independent(&chooser, (Count){list[k].form, NULL});
   return counts;
 }
 

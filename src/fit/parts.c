@@ -24,23 +24,24 @@ struct Splitter {
   const Dictionary *means;
   const Counts *counts;
   Known *known;
+  Form spare; /* zero between uses; a new one for each of many counts would take long */
 };
 
 Splitter *splitter_new(Arena *arena, const Dictionary *means, const FitOptions *options) {
   Splitter *splitter = ARENA_NEW(arena, Splitter);
   const Counts *counts = counts_choose(arena, means->training, options);
-  *splitter = (Splitter){arena, means, counts, ARENA_ARRAY(arena, Known, counts->count)};
+  *splitter = (Splitter){arena, means, counts, ARENA_ARRAY(arena, Known, counts->count),
+                         form_new(arena, means->training->kirchhoff->free_count)};
   return splitter;
 }
 
 static Series count_series(Splitter *splitter, size_t index) {
   Known *known = splitter->known + index;
   if (!known->series.points) {
-    const Training *training = splitter->means->training;
-    g_autoptr(Arena) scratch = arena_new();
-    Form form = form_new(scratch, training->kirchhoff->free_count);
-    count_add(form, expr_integer(scratch, 1)->number, splitter->counts->items[index]);
-    known->series = series_of_count(splitter->arena, training, form);
+    Count count = splitter->counts->items[index];
+    count_add(splitter->spare, expr_integer(splitter->arena, 1)->number, count);
+    known->series = series_of_count(splitter->arena, splitter->means->training, splitter->spare);
+    count_add(splitter->spare, expr_integer(splitter->arena, -1)->number, count);
   }
   return known->series;
 }

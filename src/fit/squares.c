@@ -53,11 +53,16 @@ void squares_init(Squares *squares, const Columns *columns, Series series, doubl
       squares->reduced[j][i] = entries[i * width + j];
 }
 
-static double dot(const double *a, const double *b, size_t count) {
-  double sum = 0;
-  for (size_t i = 0; i < count; i++)
-    sum += a[i] * b[i];
-  return sum;
+/* In four sums, so that no addition waits for the one before. */
+static inline double dot(const double *a, const double *b, size_t count) {
+  double sums[4] = {0};
+  size_t i = 0;
+  for (; i + 4 <= count; i += 4)
+    for (size_t k = 0; k < 4; k++)
+      sums[k] += a[i + k] * b[i + k];
+  for (; i < count; i++)
+    sums[0] += a[i] * b[i];
+  return (sums[0] + sums[2]) + (sums[1] + sums[3]);
 }
 
 bool squares_solve(Solution *solution, const Squares *squares, Subset subset) {
