@@ -7,7 +7,8 @@ static const Node *new_node(Reader *reader, Node value) {
     value.depth = MAX(value.depth, value.children.items[k]->depth + 1);
   if (value.depth > SYNTAX_DEPTH_LIMIT) {
     diagnose_error(reader->diagnostics, (Span){value.span.source, value.span.start, 0},
-                   "this expression is nested more than %d levels deep", SYNTAX_DEPTH_LIMIT);
+                   "this expression is nested more than %d levels deep; each term of a sum is one",
+                   SYNTAX_DEPTH_LIMIT);
     value = (Node){.kind = NODE_NUMBER, .span = value.span, .text = "1"};
   }
   Node *node = ARENA_NEW(reader->arena, Node);

@@ -23,6 +23,9 @@ void command_new(Call *call);
 
 /* From here on, an allocation that fails ends the process with a message, not with an abort. */
 void memory_watch(void);
+void signals_prepare(void);
+/* Ctrl-C is to name this file, if it exists by then. */
+void signals_mention_progress(const char *path);
 
 void call_add_options(Call *call, const GOptionEntry *entries);
 /* Parses the options. Returns the one file that must be left, or NULL after a message. */

@@ -4,7 +4,6 @@
 #include <errno.h>
 #include <gsl/gsl_errno.h>
 #include <locale.h>
-#include <signal.h>
 #include <string.h>
 
 typedef struct {
@@ -83,8 +82,7 @@ int main(int count, char **arguments) {
   setlocale(LC_CTYPE, "");
   gsl_set_error_handler_off();
   memory_watch();
-  /* If the caller ignores it, how a worker ended would be lost. */
-  signal(SIGCHLD, SIG_DFL);
+  signals_prepare();
   g_autoptr(Arena) arena = arena_new();
   Diagnostics *diagnostics = diagnostics_new(arena, stderr);
   dispatch(arena, diagnostics, arguments + 1);

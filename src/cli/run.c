@@ -75,6 +75,8 @@ static Job *prepare_job(Call *call, const Cluster *cluster, const OutputOptions 
   if (*save && job->plan && !call->diagnostics->error_count)
     job->train.checkpoint =
         checkpoint_open(call->arena, *save, fingerprint_of, job, call->diagnostics);
+  if (job->train.checkpoint)
+    signals_mention_progress(checkpoint_path(job->train.checkpoint));
   return call->diagnostics->error_count ? NULL : job;
 }
 

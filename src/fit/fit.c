@@ -189,6 +189,7 @@ typedef struct {
   size_t sound;
   Fitter *fitter;
   bool shows_case; /* those sizes have measured the rare case that the others miss */
+  bool case_rises;
 } Sample;
 
 static Sample sample_of(Arena *arena, Fitter *fitter, const Cost *cost) {
@@ -198,10 +199,17 @@ static Sample sample_of(Arena *arena, Fitter *fitter, const Cost *cost) {
   Horizon horizon = rare_horizon(training, all, forms);
   size_t sound = horizon.sound;
   if (sound == all.count)
-    return (Sample){forms, all, all, sound, fitter, false};
+    return (Sample){forms,
+                    all,
+                    all,
+                    sound,
+                    fitter,
+                    false,
+                    !fitter->means.declared && rare_case_rises(training, all, forms)};
   Fitter *shorter = shortened(fitter, MAX(sound, 1));
   return (Sample){forms, all,     series_of_cost(arena, shorter->training, cost, forms),
-                  sound, shorter, horizon.is_measured};
+                  sound, shorter, horizon.is_measured,
+                  false};
 }
 
 static Answer sample_mean(const Sample *sample, const Cost *cost) {
@@ -211,6 +219,10 @@ static Answer sample_mean(const Sample *sample, const Cost *cost) {
 }
 
 static Formula with_horizon(Formula formula, const Sample *sample) {
+  if (sample->case_rises)
+    return (Formula){.reason = "a case that few runs meet, such as an early exit, becomes more "
+                               "common as n grows, and will change the formula; sizes at which "
+                               "most runs meet it would settle it"};
   if (sample->sound == sample->all.count)
     return formula;
   Arena *arena = sample->fitter->arena;

@@ -14,6 +14,10 @@ static const double NARROW_BULK = 0.25;
 /* A variance has clearly grown, or collapsed, if it changes by this factor. */
 static const double CLEAR_CHANGE = 16;
 
+/* A rising case counts if it changes a run's cost by this share, rises by this factor, and twice
+ * the logarithm of the likelihood ratio for the rise reaches this. */
+static const double TELLING_CHANGE = 0.05, LEAST_RISE = 4, RISE_EVIDENCE = 10;
+
 typedef struct {
   double median, rare_runs;
 } Bulk;
@@ -89,12 +93,47 @@ Horizon rare_horizon(const Training *training, Series means, const Form *forms) 
     return none;
   Bulk bulk = bulk_of(training, peak, forms[peak->cell]);
   double excess = sqrt(sum_of_squares(peak)), rise = sum_of_squares(peak) / sum_of_squares(first);
-  /* A case that adds less than a usual run costs, or no more at larger sizes, can hide little. */
-  if (isinf(bulk.rare_runs) || excess <= fabs(bulk.median) || (peak > first && rise < CLEAR_CHANGE))
+  /* A case that saves work, adds less than a usual run costs, or adds no more at larger sizes, can
+   * hide little. */
+  if (isinf(bulk.rare_runs) || (fabs(peak->value) < fabs(bulk.median)) ||
+      excess <= fabs(bulk.median) || (peak > first && rise < CLEAR_CHANGE))
     return none;
   double power = peak > first ? log(rise) / 2 / log(peak->n / fmax(first->n, 0.5)) : 0;
   size_t sound = count_sound(training, means, forms), showing = 0;
   for (size_t i = 0; i < sound; i++)
     showing += isfinite(rare_runs(training, means.points + i, forms[i])) != 0;
   return (Horizon){sound, showing >= SHOWING_SIZES, excess, peak->n, power};
+}
+
+typedef struct {
+  double cases, runs;
+} Rate;
+
+static double likelihood(Rate rate) {
+  return rate.cases > 0 ? rate.cases * log(rate.cases / rate.runs) : 0;
+}
+
+/* Cases are Poisson counts, at one rate or at two. */
+bool rare_case_rises(const Training *training, Series means, const Form *forms) {
+  g_autofree Rate *rates = g_new(Rate, means.count);
+  Rate all = {0}, lower = {0};
+  for (size_t i = 0; i < means.count; i++) {
+    const Point *point = means.points + i;
+    Bulk bulk = bulk_of(training, point, forms[i]);
+    double runs = (double)training->cells[point->cell]->runs;
+    if (isinf(bulk.rare_runs) && point->run_variance > 0 && runs >= LEAST_KEPT)
+      return false;
+    bool tells = isfinite(bulk.rare_runs) &&
+                 sqrt(sum_of_squares(point) / bulk.rare_runs) >= TELLING_CHANGE * fabs(bulk.median);
+    rates[i] = (Rate){tells ? bulk.rare_runs : 0, runs};
+    all = (Rate){all.cases + rates[i].cases, all.runs + runs};
+  }
+  for (size_t i = 0; i + 1 < means.count; i++) {
+    lower = (Rate){lower.cases + rates[i].cases, lower.runs + rates[i].runs};
+    Rate upper = {all.cases - lower.cases, all.runs - lower.runs};
+    if (upper.cases * lower.runs > LEAST_RISE * lower.cases * upper.runs &&
+        2 * (likelihood(lower) + likelihood(upper) - likelihood(all)) > RISE_EVIDENCE)
+      return true;
+  }
+  return false;
 }

@@ -22,4 +22,8 @@ typedef struct {
 /* `means` has a point for each cell, and `forms` a form. */
 Horizon rare_horizon(const Training *training, Series means, const Form *forms);
 
+/* Whether most runs agree at every size, but the share of those that differ grows with n. That
+ * cannot go on, so the usual run says nothing of larger sizes. */
+bool rare_case_rises(const Training *training, Series means, const Form *forms);
+
 #endif

@@ -249,12 +249,13 @@ static Doubt doubt_from_coefficient(const Fit *fit, const Search *search) {
   if (!(margin > VAGUE_LEADER) || (declared && fit->misfit.rejected))
     return (Doubt){0};
   bool grave = margin > UNKNOWN_LEADER && subset_size(fit->subset) > 1 && !declared;
-  return (Doubt){grave ? DOUBT_GRAVE : DOUBT_CAUTION, fit_leader(fit)->growth,
-                 arena_format(search->arena,
-                              "the growth looks like %s, but its coefficient may be off by %.0f%%; "
-                              "more samples at the larger sizes would settle it",
-                              function_text(search->arena, fit_leader(fit)->function),
-                              100 * margin)};
+  return (Doubt){
+      grave ? DOUBT_GRAVE : DOUBT_CAUTION, fit_leader(fit)->growth,
+      arena_format(search->arena,
+                   "the growth looks like %s, but its coefficient may be off by %s%.0f%%; "
+                   "more samples at the larger sizes would settle it",
+                   function_text(search->arena, fit_leader(fit)->function),
+                   margin > 1 ? "over " : "", 100 * fmin(margin, 1))};
 }
 
 static double round_size(double n) {

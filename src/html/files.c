@@ -1,4 +1,5 @@
 /* Where a page and its plots go. Only what mla wrote is ever replaced. */
+#include "base/file.h"
 #include "html/document.h"
 #include "html/html.h"
 
@@ -54,9 +55,7 @@ static bool save(const char *path, const char *start, const char *rest, Diagnost
   if (complain(diagnostics, path, file_problem(path, start)))
     return false;
   g_autofree char *text = g_strconcat(start, rest, NULL);
-  g_autoptr(GError) error = NULL;
-  g_file_set_contents_full(path, text, -1, G_FILE_SET_CONTENTS_CONSISTENT, 0666, &error);
-  return !complain(diagnostics, path, error ? error->message : NULL);
+  return !complain(diagnostics, path, file_replace(path, text, strlen(text)));
 }
 
 /* Only letters and digits of the title reach the name, so it cannot lead out of the folder. */

@@ -1,6 +1,8 @@
 /* One drawn input as text: a glimpse for a message, or files that give it back exactly. */
 #include "input/definition.h"
 
+#include "base/file.h"
+
 #include <inttypes.h>
 #include <math.h>
 
@@ -69,7 +71,7 @@ static bool save_keys(GString *out, Arena *arena, const char *folder, const char
   const char *path = arena_format(arena, "%s/%s.txt", folder, name);
   const Expr *text = expr_leaf(arena, OP_TEXT, KIND_TEXT, NO_SPAN, path);
   expr_print(out, expr_combine(arena, OP_ROWS, text, NULL), 0);
-  return g_file_set_contents(path, row->str, (gssize)row->len, NULL);
+  return !file_replace(path, row->str, row->len);
 }
 
 /* The first rows(...) sets n when the input is read back. */

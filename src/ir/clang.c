@@ -116,8 +116,13 @@ static LLVMModuleRef finish_job(const Compilation *compilation, const IrSource *
     return read_module(compilation, source, file);
   g_autofree char *messages =
       file ? g_strndup(g_mapped_file_get_contents(file), g_mapped_file_get_length(file)) : NULL;
-  diagnose_error(compilation->diagnostics, source->mention, "clang cannot compile this:");
-  diagnose_verbatim(compilation->diagnostics, messages ? messages : "");
+  if (messages && *messages && !WIFSIGNALED(status)) {
+    diagnose_error(compilation->diagnostics, source->mention, "clang cannot compile this:");
+    diagnose_verbatim(compilation->diagnostics, messages);
+  } else
+    diagnose_error(compilation->diagnostics, source->mention, "clang did not finish: %s",
+                   WIFSIGNALED(status) ? g_strsignal(WTERMSIG(status))
+                                       : "the folder for temporary files may be full");
   return NULL;
 }
 

@@ -1,9 +1,9 @@
 #include "mix/devices.h"
 
+#include "base/file.h"
 #include "mix/characters.h"
 
 #include <errno.h>
-#include <unistd.h>
 
 enum { MEGABYTE_LIMIT = 256, SIZE_LIMIT = MEGABYTE_LIMIT << 20, LINE_LIMIT = 1 << 16 };
 
@@ -312,22 +312,15 @@ const char *mix_devices_text(const MixDevices *devices, int64_t unit) {
              : NULL;
 }
 
-/* Whole or not at all. Replacing a file would pass over its protection. */
-static void save_unit(const Unit *unit, Diagnostics *diagnostics) {
-  g_autoptr(GError) error = NULL;
-  if (access(unit->path, W_OK) != 0 && errno != ENOENT)
-    diagnose_error(diagnostics, NO_SPAN, "cannot write '%s': %s", unit->path, g_strerror(errno));
-  else if (!g_file_set_contents_full(unit->path, unit->contents->str, (gssize)unit->contents->len,
-                                     G_FILE_SET_CONTENTS_CONSISTENT, 0666, &error))
-    diagnose_error(diagnostics, NO_SPAN, "cannot write '%s': %s", unit->path, error->message);
-}
-
 void mix_devices_save(const MixDevices *devices, Diagnostics *diagnostics) {
   for (const Unit *unit = devices->units; unit < devices->units + MIX_UNIT_COUNT; unit++) {
     if (unit->cut_line)
       diagnose_warning(diagnostics, NO_SPAN, "%s read only the first %d characters of line %zu",
                        name_of(unit), 5 * (int)mix_block_size(unit->number), unit->cut_line);
-    if (unit->path && was_written(unit))
-      save_unit(unit, diagnostics);
+    const char *problem = unit->path && was_written(unit)
+                              ? file_replace(unit->path, unit->contents->str, unit->contents->len)
+                              : NULL;
+    if (problem)
+      diagnose_error(diagnostics, NO_SPAN, "cannot write '%s': %s", unit->path, problem);
   }
 }

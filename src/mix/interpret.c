@@ -1,7 +1,8 @@
 #include "mix/interpret.h"
 
-/* A line as it last ran. It is decoded anew when its word has changed. */
-typedef struct {
+/* A line as it last ran, in any run of this layout. It is decoded anew when its word has changed.
+ */
+typedef struct MixDecoded {
   bool ready;
   MixWord word;
   MixInstruction instruction;
@@ -239,7 +240,9 @@ static RunOutcome interpret(MixMachine *machine, MixFlow *flow, uint64_t step_li
                             uint64_t *counts, GArray *growing, Fault *fault) {
   const MixProgram *program = flow->program;
   const int64_t *locations = machine->layout->locations;
-  g_autofree Decoded *lines = g_new0(Decoded, program->statement_count);
+  if (!machine->decoded)
+    machine->decoded = g_new0(Decoded, program->statement_count);
+  Decoded *lines = machine->decoded;
   Interpreter interpreter = {machine, flow, fault, machine->layout->start};
   size_t loop_end = interpreter.at; /* the latest line that led back */
   for (size_t e = 0; e < flow->edges->len; e++)

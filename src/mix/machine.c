@@ -9,9 +9,13 @@ static size_t page_size(int64_t byte) {
   return MIX_PAGE_CELLS * (mix_is_narrow(byte) ? sizeof(int32_t) : sizeof(int64_t));
 }
 
+static void forget_decoded(void *machine) {
+  g_clear_pointer(&((MixMachine *)machine)->decoded, g_free);
+}
+
 MixMachine *mix_machine_new(Arena *arena, const MixProgram *program) {
   size_t pages = (size_t)mix_memory_size(program->byte) / MIX_PAGE_CELLS + 1;
-  MixMachine *machine = ARENA_NEW(arena, MixMachine);
+  MixMachine *machine = arena_own(arena, ARENA_NEW(arena, MixMachine), forget_decoded);
   /* The system maps zeroed memory of this size only as it is used. */
   *machine = (MixMachine){
       .byte = program->byte,
@@ -28,6 +32,7 @@ MixMachine *mix_machine_new(Arena *arena, const MixProgram *program) {
 void mix_machine_set_layout(MixMachine *machine, const MixLayout *layout) {
   for (size_t k = 0; k < machine->loaded_count; k++)
     mix_machine_touch(machine, machine->loaded[k], 1);
+  forget_decoded(machine);
   machine->layout = layout;
   machine->checked = false;
   machine->loaded_count = layout->fault_count ? 0 : layout->cell_count;

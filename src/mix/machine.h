@@ -21,6 +21,7 @@ typedef struct {
   size_t dirty_count;
   int64_t *loaded; /* the addresses of the layout's words, which must go when it does */
   size_t loaded_count;
+  struct MixDecoded *decoded;       /* the interpreter's notes on this layout, or NULL */
   uint64_t *moved_words;            /* by statement; kept for the lines that count their words */
   uint64_t stray_steps, stray_time; /* of instructions in cells that hold no line */
   /* What the stores were last found to have room for, in this layout; by store. */

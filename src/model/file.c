@@ -1,6 +1,7 @@
 /* The envelope of a model file: a first line with the format and the checksum of the rest. */
 #include "model/file.h"
 
+#include "base/file.h"
 #include "model/json.h"
 
 #include <errno.h>
@@ -46,12 +47,10 @@ bool model_save(const Model *model, const char *path, Diagnostics *diagnostics) 
   g_autofree char *checksum = g_compute_checksum_for_string(G_CHECKSUM_SHA256, body, -1);
   g_autofree char *text =
       g_strdup_printf("%s%d,\"sha256\":\"%s\"}\n%s\n", magic, MODEL_FORMAT, checksum, body);
-  g_autoptr(GError) error = NULL;
-  if (!g_file_set_contents_full(path, text, -1,
-                                G_FILE_SET_CONTENTS_CONSISTENT | G_FILE_SET_CONTENTS_DURABLE, 0666,
-                                &error))
-    diagnose_error(diagnostics, NO_SPAN, "cannot save to '%s': %s", path, error->message);
-  return !error;
+  const char *problem = file_replace(path, text, strlen(text));
+  if (problem)
+    diagnose_error(diagnostics, NO_SPAN, "cannot save to '%s': %s", path, problem);
+  return !problem;
 }
 
 static Model *parse(Arena *arena, char *text, const char **problem) {

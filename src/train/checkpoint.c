@@ -1,11 +1,10 @@
 #include "train/checkpoint.h"
 
+#include "base/file.h"
 #include "train/message.h"
 
 #include <glib/gstdio.h>
-#include <signal.h>
 #include <string.h>
-#include <unistd.h>
 
 /* Writing takes at most this share of the time. */
 enum { INTERVAL_US = 2000000, WRITING_SHARE = 20 };
@@ -85,6 +84,8 @@ GByteArray *checkpoint_next_round(Checkpoint *checkpoint) {
   return checkpoint->rounds->pdata[checkpoint->next_round++];
 }
 
+const char *checkpoint_path(const Checkpoint *checkpoint) { return checkpoint->path; }
+
 bool checkpoint_is_due(const Checkpoint *checkpoint) {
   return g_get_monotonic_time() >= checkpoint->due_time;
 }
@@ -99,21 +100,11 @@ void checkpoint_write(Checkpoint *checkpoint) {
     g_string_append_len(text, (const char *)round->data, round->len);
   }
   g_string_prepend(text, first_line(checkpoint, text->str, text->len));
-  /* Ctrl-C waits, or it would leave the temporary file behind. */
-  sigset_t all, before;
-  sigfillset(&all);
-  sigprocmask(SIG_BLOCK, &all, &before);
-  g_autoptr(GError) error = NULL;
-  bool is_first = !checkpoint->exists;
-  checkpoint->exists |= g_file_set_contents(checkpoint->path, text->str, (gssize)text->len, &error);
-  sigprocmask(SIG_SETMASK, &before, NULL);
-  if (error)
-    diagnose_warning(checkpoint->diagnostics, NO_SPAN, "progress cannot be kept in '%s'",
-                     checkpoint->path);
-  else if (is_first && isatty(STDERR_FILENO))
-    fprintf(stderr,
-            "\r\033[Kmla: note: if this is interrupted, the same command goes on from '%s'\n",
-            checkpoint->path);
+  const char *problem = file_replace(checkpoint->path, text->str, text->len);
+  checkpoint->exists |= !problem;
+  if (problem)
+    diagnose_warning(checkpoint->diagnostics, NO_SPAN, "progress cannot be kept in '%s': %s",
+                     checkpoint->path, problem);
   int64_t now = g_get_monotonic_time();
   checkpoint->due_time = now + MAX(INTERVAL_US, WRITING_SHARE * (now - start));
 }

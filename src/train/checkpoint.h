@@ -21,6 +21,7 @@ Checkpoint *checkpoint_open(Arena *arena, const char *model_path, Fingerprint *f
  * replaces them. */
 GByteArray *checkpoint_next_round(Checkpoint *checkpoint);
 /* Every few seconds, and so never for short work. */
+const char *checkpoint_path(const Checkpoint *checkpoint);
 bool checkpoint_is_due(const Checkpoint *checkpoint);
 void checkpoint_write(Checkpoint *checkpoint);
 

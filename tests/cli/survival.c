@@ -3,6 +3,8 @@
 #include "tests/support/messages.h"
 #include "tests/support/workspace.h"
 
+#include <signal.h>
+
 /* At n = 9 a run waits while the file `hold` exists, and logs each of its starts. */
 static const char waiting_program[] =
     "#include <stdio.h>\n#include <stdlib.h>\n"
@@ -24,18 +26,21 @@ static Workspace *workspace_with_waiting_program(void) {
 
 /* Starts training, and runs `blow` once there is a checkpoint. */
 static Outcome interrupt(const Workspace *workspace, const char *blow) {
-  return workspace_shell(workspace,
-                         arena_format(workspace->arena,
-                                      "touch hold; mla run spec.mla --save m -j 2 & until [ -e "
-                                      "m.partial ]; do sleep 0.05; done\n"
-                                      "%s; wait $!; status=$?; rm hold log; exit $status",
-                                      blow));
+  return workspace_shell(
+      workspace,
+      arena_format(workspace->arena,
+                   "touch hold; env --default-signal=INT mla run spec.mla --save m -j 2 &\n"
+                   "until [ -e m.partial ]; do sleep 0.05; done\n"
+                   "%s; wait $!; status=$?; rm hold log; exit $status",
+                   blow));
 }
 
 static void test_interruption(void) {
   g_autoptr(Workspace) workspace = workspace_with_waiting_program();
   const char *expected = workspace_output(workspace, "mla run spec.mla --save whole");
-  g_assert_cmpint(interrupt(workspace, "kill $!").status, !=, 0);
+  Outcome stopped = interrupt(workspace, "kill -INT $!");
+  g_assert_cmpint(stopped.status, ==, 128 + SIGINT);
+  g_assert_cmpstr(stopped.err, ==, "mla: interrupted; the same command goes on from 'm.partial'\n");
   workspace_output(workspace, "test ! -e m && cp m.partial kept");
   Outcome resumed = workspace_succeeds(workspace, "mla run spec.mla --save m -j 3");
   assert_contains(resumed.err, "going on from 'm.partial'");
@@ -76,6 +81,27 @@ static void test_killed_worker(void) {
   g_assert_cmpstr(workspace_output(workspace, "mla run spec.mla --save m"), ==, expected);
 }
 
+static void test_full_disk(void) {
+  g_autoptr(Workspace) workspace = workspace_new();
+  workspace_write(workspace, "spec.mla", "import sorting; analyze insertion { sizes = 4..12 }");
+  workspace_write(workspace, "tape.mixal",
+                  " ORIG 999\nSTART OUT 0(0)\n OUT 0(0)\n OUT 0(0)\n HLT\n");
+  static const char *const commands[] = {"run spec.mla --save out/model",
+                                         "run spec.mla --html out/page", "run spec.mla --svg out",
+                                         "mix tape.mixal --devices out"};
+  workspace_output(workspace, "mkdir out");
+  for (size_t k = 0; k < G_N_ELEMENTS(commands); k++) {
+    const char *command = arena_format(workspace->arena, "mla %s >/dev/null", commands[k]);
+    workspace_output(workspace, command);
+    const char *before = workspace_output(workspace, "cksum out/*");
+    Outcome full =
+        workspace_shell(workspace, arena_format(workspace->arena, "ulimit -f 1; %s", command));
+    g_assert_cmpint(full.status, ==, STATUS_MISTAKE);
+    assert_contains(full.err, "File too large");
+    g_assert_cmpstr(workspace_output(workspace, "cksum out/*"), ==, before);
+  }
+}
+
 #define MPIRUN "mpirun --allow-run-as-root --oversubscribe -n 3 "
 
 static void test_ranks(void) {
@@ -114,6 +140,7 @@ int main(int count, char **arguments) {
   g_test_init(&count, &arguments, NULL);
   g_test_add_func("/survival/interruption", test_interruption);
   g_test_add_func("/survival/killed-worker", test_killed_worker);
+  g_test_add_func("/survival/full-disk", test_full_disk);
   g_test_add_func("/survival/ranks", test_ranks);
   return g_test_run();
 }

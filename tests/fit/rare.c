@@ -39,6 +39,19 @@ static void test_chosen_sizes_end(void) {
   g_assert_nonnull(strstr(warnings, "too few runs meet a rare and costly case"));
 }
 
+/* A search that ends early once in m/n runs. Its mean passes for n, and tends to m. */
+static void test_case_becomes_common(void) {
+  g_autoptr(Workspace) workspace = workspace_new();
+  json_t *report = report_of(
+      workspace,
+      PROGRAM("work(x < n ? x : n);") "input I { x = integer(1, 10^6) }\n"
+                                      "analyze p { inputs = I; sizes = 4..5000 times 1.4\n"
+                                      "samples = 4000; expect mean(t) <= 10^6 }");
+  g_assert_cmpstr(text_at(report, "results/0/mean/status"), ==, "unresolved");
+  g_assert_nonnull(strstr(text_at(report, "results/0/mean/reason"), "more common"));
+  g_assert_cmpstr(text_at(report, "expectations/0/verdict"), !=, "fail");
+}
+
 /* The mean is 2, and the variance n - 1. No branch is rare, only a long loop. */
 static void test_given_sizes_outrun_samples(void) {
   g_autoptr(Workspace) workspace = workspace_new();
@@ -165,6 +178,7 @@ int main(int count, char **arguments) {
   g_test_add_func("/rare/ranking-passes-over-missed-case", test_ranking_passes_over_missed_case);
   g_test_add_func("/rare/case-is-never-measured", test_case_is_never_measured);
   g_test_add_func("/rare/variance-of-rare-runs", test_variance_of_rare_runs);
+  g_test_add_func("/rare/case-becomes-common", test_case_becomes_common);
   g_test_add_func("/rare/two-runs-a-size", test_two_runs_a_size);
   g_test_add_func("/rare/bound-is-reached", test_bound_is_reached);
   g_test_add_func("/rare/last-regime", test_last_regime);

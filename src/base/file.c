@@ -1,0 +1,23 @@
+#include "base/file.h"
+
+#include <errno.h>
+#include <glib.h>
+#include <signal.h>
+#include <string.h>
+#include <unistd.h>
+
+const char *file_replace(const char *path, const char *bytes, size_t size) {
+  /* Renaming another file over it would pass by its protection. */
+  if (access(path, W_OK) != 0 && errno != ENOENT)
+    return g_strerror(errno);
+  /* Ctrl-C waits, or it would leave the temporary file behind. */
+  sigset_t all, before;
+  sigfillset(&all);
+  sigprocmask(SIG_BLOCK, &all, &before);
+  g_autoptr(GError) error = NULL;
+  g_file_set_contents_full(path, bytes, (gssize)size, G_FILE_SET_CONTENTS_CONSISTENT, 0666, &error);
+  sigprocmask(SIG_SETMASK, &before, NULL);
+  /* The rest of GLib's message is about that temporary file. */
+  const char *last = error ? g_strrstr(error->message, ": ") : NULL;
+  return error ? g_intern_string(last ? last + strlen(": ") : error->message) : NULL;
+}
