@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 static pid_t speaker;
+static bool is_terminal; /* which may show a progress bar */
 static const char *volatile progress_path;
 
 static void say(const char *text) {
@@ -16,7 +17,7 @@ static void say(const char *text) {
 /* It then dies of the signal, so that a shell's loop stops too. */
 static void on_interrupt(int number) {
   if (getpid() == speaker) {
-    say(isatty(STDERR_FILENO) ? "\r\033[Kmla: interrupted" : "mla: interrupted");
+    say(is_terminal ? "\r\033[Kmla: interrupted" : "mla: interrupted");
     if (progress_path && access(progress_path, F_OK) == 0) {
       say("; the same command goes on from '");
       say(progress_path);
@@ -34,6 +35,7 @@ void signals_prepare(void) {
   /* A file that grows too large is then a failed write, like a full disk. */
   signal(SIGXFSZ, SIG_IGN);
   speaker = getpid();
+  is_terminal = isatty(STDERR_FILENO);
   if (signal(SIGINT, SIG_IGN) != SIG_IGN)
     signal(SIGINT, on_interrupt);
 }

@@ -121,7 +121,7 @@ bool rare_case_rises(const Training *training, Series means, const Form *forms) 
     const Point *point = means.points + i;
     Bulk bulk = bulk_of(training, point, forms[i]);
     double runs = (double)training->cells[point->cell]->runs;
-    if (isinf(bulk.rare_runs) && point->run_variance > 0 && runs >= LEAST_KEPT)
+    if (isinf(bulk.rare_runs) && point->run_variance > 0 && runs >= (double)LEAST_KEPT)
       return false;
     bool tells = isfinite(bulk.rare_runs) &&
                  sqrt(sum_of_squares(point) / bulk.rare_runs) >= TELLING_CHANGE * fabs(bulk.median);

@@ -76,7 +76,7 @@ static bool check_size(const IrSubject *subject, Diagnostics *diagnostics) {
   }
   FOR_EACH_GLOBAL (global, subject->module)
     bytes += LLVMIsDeclaration(global) ? 0 : (double)bytes_of(global);
-  if (bytes > GLOBAL_BYTE_LIMIT)
+  if (bytes > (double)GLOBAL_BYTE_LIMIT)
     diagnose_error(diagnostics, subject->options->declaration,
                    "a program's global variables may take 1 GB at most; use malloc for more");
   else if (functions > FUNCTION_LIMIT || instructions > INSTRUCTION_LIMIT)

@@ -68,7 +68,7 @@ static void time_bubble_sort(const Workspace *workspace) {
                               "-o plain tests/bench/plain_sorts.c");
   const int runs = 3000;
   double each = bench_best(workspace, 3, "./plain branchless %d %d", COMPARED_SIZE, runs).seconds /
-                (runs / 2.0 * COMPARED_SIZE * (COMPARED_SIZE - 1));
+                (runs / 2.0 * (COMPARED_SIZE * (COMPARED_SIZE - 1)));
   bench_print("bubble sort's part of it",
               "%.1f billion comparisons in %.2f s; C without branches or counts takes %.2f ns "
               "each, or %.2f s",
