@@ -112,8 +112,15 @@ static void prepare_process(void) {
   LLVMInitializeNativeAsmParser();
   LLVMInstallFatalErrorHandler(end_process);
   llvm_on_bad_alloc(end_without_memory, NULL);
-  /* Unrolled, a loop with counters runs out of registers. */
-  static const char *const arguments[] = {"mla", "-unroll-runtime=false"};
+  static const char *const arguments[] = {
+      "mla",
+      /* Unrolled, a loop with counters runs out of registers. */
+      "-unroll-runtime=false",
+#ifdef __x86_64__
+      /* This turns conditional moves back into branches, which random keys make hard to predict. */
+      "-x86-cmov-converter=false",
+#endif
+  };
   LLVMParseCommandLineOptions(G_N_ELEMENTS(arguments), arguments, "");
 }
 
