@@ -15,7 +15,9 @@ const char *file_replace(const char *path, const char *bytes, size_t size) {
   sigfillset(&all);
   sigprocmask(SIG_BLOCK, &all, &before);
   g_autoptr(GError) error = NULL;
-  g_file_set_contents_full(path, bytes, (gssize)size, G_FILE_SET_CONTENTS_CONSISTENT, 0666, &error);
+  g_file_set_contents_full(path, bytes, (gssize)size,
+                           G_FILE_SET_CONTENTS_CONSISTENT | G_FILE_SET_CONTENTS_DURABLE, 0666,
+                           &error);
   sigprocmask(SIG_SETMASK, &before, NULL);
   /* The rest of GLib's message is about that temporary file. */
   const char *last = error ? g_strrstr(error->message, ": ") : NULL;
