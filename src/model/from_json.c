@@ -5,6 +5,8 @@
 #include "model/json.h"
 #include "model/packing.h"
 
+#include <math.h>
+
 typedef struct {
   Arena *arena;
   bool unsound;
@@ -67,6 +69,9 @@ static void read_rule(Reader *reader, Grammar *grammar, json_t *json) {
                .probability = optional_text(reader, json, "probability")};
   json_t *given = json_object_get(json, "given");
   rule.given = given ? expr_of(reader, given, KIND_NUMBER) : NULL;
+  double chance = rule.given && !reader->unsound ? expr_value(rule.given, 0) : 0;
+  /* A probability that takes the rest of irrational ones may be off by rounding. */
+  require(reader, fabs(chance - 0.5) < 0.5 + 1e-9);
   require(reader, grammar->rule_count == 0 || grammar_is_given(grammar) == (given != NULL));
   size_t *right = NULL;
   FOR_EACH (symbol, reader, json, "right")
@@ -278,7 +283,8 @@ static ModelSubject read_subject(Reader *reader, json_t *json, size_t input_coun
   if (reader->unsound)
     return subject;
   subject.kirchhoff = kirchhoff_new(reader->arena, grammar);
-  require(reader, !subject.untrained || grammar_is_given(grammar));
+  require(reader, !subject.untrained || (grammar_is_given(grammar) && subject.marker &&
+                                         subject.assumptions.count == 0));
   check_free_rules(reader, json, subject.kirchhoff);
   size_t count = 0;
   FOR_EACH (item, reader, json, "trainings") {

@@ -59,11 +59,25 @@ static void test_damage(void) {
                   "it has format 99");
 }
 
+/* With a right checksum, as another program might write it. */
+static void test_given_grammar_is_checked(void) {
+  g_autoptr(Workspace) workspace = workspace_new();
+  workspace_write(workspace, "spec.mla",
+                  "encoding e { S -> 1/4: \"a\" S | 3/4: \"b\" }\nanalyze e");
+  workspace_output(workspace, "mla run spec.mla --save m");
+  static const char *const changes[] = {"", "s/\"marker\"/\"other\"/", "s|\"1/4\"|\"-1/4\"|",
+                                        "s|\"1/4\"|\"5/4\"|"};
+  for (size_t k = 0; k < G_N_ELEMENTS(changes); k++) {
+    json_t *json =
+        workspace_json(workspace, arena_format(workspace->arena, "sed '1d;%s' m", changes[k]));
+    g_assert_cmpint(model_from_json(workspace->arena, json) != NULL, ==, k == 0);
+  }
+}
+
 static void test_failed_save_keeps_the_old_model(void) {
   g_autoptr(Workspace) workspace = workspace_with_model();
   const char *before = workspace_read(workspace, "m");
-  Outcome outcome =
-      workspace_shell(workspace, "trap '' XFSZ; ulimit -f 8; mla run spec.mla --seed 2 --save m");
+  Outcome outcome = workspace_shell(workspace, "ulimit -f 8; mla run spec.mla --seed 2 --save m");
   assert_contains(outcome.err, "cannot save to 'm'");
   g_assert_cmpint(outcome.status, ==, STATUS_MISTAKE);
   g_assert_cmpstr(workspace_read(workspace, "m"), ==, before);
@@ -124,6 +138,7 @@ int main(int count, char **arguments) {
   g_test_add_func("/models/query-equals-run", test_query_equals_run);
   g_test_add_func("/models/narrowing", test_narrowing);
   g_test_add_func("/models/damage", test_damage);
+  g_test_add_func("/models/given-grammar-is-checked", test_given_grammar_is_checked);
   g_test_add_func("/models/failed-save-keeps-the-old-model", test_failed_save_keeps_the_old_model);
   g_test_add_func("/models/format-1", test_format_1);
   g_test_add_func("/models/altered-contents", test_altered_contents);
