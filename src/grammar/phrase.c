@@ -176,19 +176,30 @@ static size_t flag_marks(const Grammar *grammar, size_t listing, const Token *fi
   return count;
 }
 
-/* A macro's code is all placed at its name, so what stands in its arguments has no place. */
-static bool is_in_macro(const Grammar *grammar, size_t listing, Tokens text, size_t at) {
+static bool is_defined_macro(Tokens text, const Token *name) {
+  for (const Token *token = text.items + 1; token < name; token++)
+    if (token->in_directive && is_among(token - 1, " define ") && token->length == name->length &&
+        memcmp(token->text, name->text, name->length) == 0)
+      return true;
+  return false;
+}
+
+/* A macro's code is all placed at its name, so what stands in its arguments has no place. A newer
+ * clang gives an argument one place, however often the macro evaluates it. */
+static bool is_in_macro(const Grammar *grammar, size_t listing, Tokens text, size_t at,
+                        bool has_place) {
   for (size_t k = MAX(at, 1) - 1, depth = 0; k && !is_among(&text.items[k], " ; { } "); k--) {
     depth += is_among(&text.items[k], " ) ");
     if (!is_among(&text.items[k], " ( "))
       continue;
     const Token *name = &text.items[k - 1];
     if (depth == 0 && !is_among(name, " sizeof if while for switch return ") &&
-        flag_marks(grammar, listing, name, name, NULL))
+        (has_place ? is_defined_macro(text, name)
+                   : flag_marks(grammar, listing, name, name, NULL) > 0))
       return true;
     depth -= depth > 0;
   }
-  return text.items[at].in_directive;
+  return !has_place && text.items[at].in_directive;
 }
 
 size_t phrase_match(const Grammar *grammar, const char *phrase, bool *matched, Mark *hidden) {
@@ -200,11 +211,12 @@ size_t phrase_match(const Grammar *grammar, const char *phrase, bool *matched, M
     for (size_t at = 0; at + wanted.count <= text.count; at++) {
       if (!stands_at(text, at, wanted))
         continue;
-      size_t found = flag_marks(grammar, listing, &text.items[at],
-                                &text.items[at + wanted.count - 1], matched);
-      if (!found && is_in_macro(grammar, listing, text, at))
-        *hidden = (Mark){.listing = listing, .line = text.items[at].line};
-      count += found;
+      const Token *first = &text.items[at], *last = first + wanted.count - 1;
+      if (is_in_macro(grammar, listing, text, at,
+                      flag_marks(grammar, listing, first, last, NULL) > 0))
+        *hidden = (Mark){.listing = listing, .line = first->line};
+      else
+        count += flag_marks(grammar, listing, first, last, matched);
     }
   }
   return count;
