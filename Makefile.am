@@ -1,13 +1,14 @@
 # One library holds everything but main(), so that tests link to the real code.
 # Each folder lists its own files in its local.mk.
 
-AM_CPPFLAGS = -include config.h -I$(srcdir)/src -I$(srcdir) -I$(builddir)/src $(DEPS_CPPFLAGS) \
-  $(MPI_CPPFLAGS) \
-  -DMLA_STDLIB='"$(pkgdatadir)/stdlib"' -DMLA_CLANG='"$(CLANG)"'
+AM_CPPFLAGS = -include config.h -I$(srcdir)/src -I$(srcdir) --embed-dir=$(builddir)/src --embed-dir=$(srcdir)/src \
+  $(DEPS_CPPFLAGS) $(MPI_CPPFLAGS) \
+  -DMLA_STDLIB='"$(pkgdatadir)/stdlib"' -DMLA_CLANG='"$(CLANG)"' \
+  -DMLA_GCC_FOLDER='"$(GCC_FOLDER)"'
 WARNINGS = -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wstrict-prototypes \
   -Wmissing-prototypes -Wold-style-definition -Wformat=2 -Wvla -Wwrite-strings $(WERROR)
 # Fused multiply-adds would make the same seed give other digits on other processors.
-AM_CFLAGS = -std=c11 -ffp-contract=off $(WARNINGS)
+AM_CFLAGS = -std=gnu23 -ffp-contract=off $(WARNINGS)
 ARFLAGS = cr
 PRODUCT_LIBS = libmla.a $(DEPS_LIBS) $(LLVM_LIBS) -lm
 LDADD = tests/libsupport.a $(PRODUCT_LIBS)
@@ -22,30 +23,17 @@ CLEANFILES =
 EXTRA_DIST = bootstrap docs examples
 
 include lang/local.mk
-include src/algebra/local.mk
-include src/analyze/local.mk
 include src/base/local.mk
-include src/cli/local.mk
-include src/entropy/local.mk
 include src/expr/local.mk
-include src/fit/local.mk
 include src/grammar/local.mk
-include src/host/local.mk
-include src/html/local.mk
-include src/input/local.mk
-include src/ir/local.mk
-include src/jit/local.mk
-include src/mix/local.mk
 include src/model/local.mk
-include src/mpi/local.mk
-include src/plan/local.mk
-include src/report/local.mk
-include src/scheme/local.mk
-include src/sample/local.mk
-include src/singular/local.mk
-include src/subject/local.mk
+include src/input/local.mk
+include src/front/local.mk
+include src/spec/local.mk
 include src/train/local.mk
-include src/words/local.mk
+include src/answer/local.mk
+include src/report/local.mk
+include src/cli/local.mk
 include share/local.mk
 include stdlib/local.mk
 include tests/local.mk

@@ -6,8 +6,23 @@ AM_INIT_AUTOMAKE([1.16 foreign subdir-objects tar-ustar -Wall -Wno-portability])
 AM_SILENT_RULES([yes])
 AC_REQUIRE_AUX_FILE([tap-driver.sh])
 
-AC_PROG_CC
+AC_PROG_CC([gcc-16 gcc clang-22])
 AC_USE_SYSTEM_EXTENSIONS
+AC_MSG_CHECKING([whether $CC is GCC 16 or clang 22, with C23])
+given_cflags=$CFLAGS
+CFLAGS="$CFLAGS -std=gnu23"
+AC_COMPILE_IFELSE([AC_LANG_PROGRAM([[
+#include <stdckdint.h>
+static_assert(__STDC_VERSION__ >= 202311L);
+#if __GNUC__ < 16 && __clang_major__ < 22
+#error too old
+#endif
+constexpr unsigned char first[] = {
+#embed __FILE__ limit(1)
+};]], [[int sum; return ckd_add(&sum, first[0], 1);]])], [AC_MSG_RESULT([yes])],
+  [AC_MSG_RESULT([no])
+   AC_MSG_ERROR([GCC 16 or clang 22 is needed, and $CC is neither; name one with CC=...])])
+CFLAGS=$given_cflags
 AM_PROG_AR
 AC_PROG_RANLIB
 AC_PROG_AWK
@@ -27,17 +42,29 @@ AC_SEARCH_LIBS([arb_dot], [flint-arb arb], [], [AC_MSG_ERROR([Arb or FLINT 3 is 
 
 AC_SEARCH_LIBS([pthread_create], [pthread])
 AC_SEARCH_LIBS([dlopen], [dl])
-AC_SEARCH_LIBS([__cxa_demangle], [stdc++ c++abi], [], [AC_MSG_ERROR([a C++ library is needed])])
 
-AC_ARG_VAR([LLVM_CONFIG], [the llvm-config of the LLVM to build on (15 or later)])
-AC_PATH_PROGS([LLVM_CONFIG], [llvm-config-19 llvm-config llvm-config-22 llvm-config-21 dnl
-  llvm-config-20 llvm-config-18 llvm-config-17 llvm-config-16 llvm-config-15])
-AS_IF([test -z "$LLVM_CONFIG"], [AC_MSG_ERROR([LLVM 15 or later is needed])])
-LLVM_MAJOR=`$LLVM_CONFIG --version | cut -d. -f1`
-AS_IF([test "$LLVM_MAJOR" -lt 15], [AC_MSG_ERROR([LLVM 15 or later is needed; set LLVM_CONFIG])])
-AC_SUBST([LLVM_LIBS], ["`$LLVM_CONFIG --ldflags` `$LLVM_CONFIG --libs`"])
+dnl Users' C++ is compiled with this g++'s headers, and runs in mla's process with its library.
+AC_ARG_VAR([CXX], [the g++ (16 or later) whose standard library analyzed C++ gets])
+AC_PATH_PROGS([CXX], [g++-16 g++], [g++])
+gxx_major=`$CXX -dumpversion 2>/dev/null | cut -d. -f1`
+AS_IF([test "${gxx_major:-0}" -lt 16],
+  [AC_MSG_ERROR([the g++ of GCC 16 is needed, for its C++ library; name it with CXX=...])])
+AC_SUBST([GCC_FOLDER], [$(dirname "$(realpath "$($CXX -print-libgcc-file-name)")")])
+cxx_library_folder=$(dirname "$(realpath "$($CXX -print-file-name=libstdc++.so)")")
+LDFLAGS="$LDFLAGS -L$cxx_library_folder -Wl,-rpath,$cxx_library_folder"
+AC_SEARCH_LIBS([__cxa_demangle], [stdc++], [], [AC_MSG_ERROR([the C++ library of $CXX is needed])])
+
+AC_ARG_VAR([LLVM_CONFIG], [the llvm-config of LLVM 22])
+AC_PATH_PROGS([LLVM_CONFIG], [llvm-config-22 llvm-config], [false])
+AS_IF([test "`$LLVM_CONFIG --version | cut -d. -f1`" != 22],
+  [AC_MSG_ERROR([LLVM 22 is needed; install llvm-22-dev, or name it with LLVM_CONFIG=...])])
+AC_SUBST([LLVM_LIBS], ["`$LLVM_CONFIG --ldflags` `$LLVM_CONFIG --libs` -lclang"])
+AS_IF([test ! -f "`$LLVM_CONFIG --includedir`/clang-c/Index.h"],
+  [AC_MSG_ERROR([libclang 22 is needed; install libclang-22-dev])])
 AC_ARG_VAR([CLANG], [the clang that belongs to that LLVM])
-AC_PATH_PROGS([CLANG], [clang-$LLVM_MAJOR clang], [clang], [`$LLVM_CONFIG --bindir`:$PATH])
+AC_PATH_PROGS([CLANG], [clang-22 clang], [false], [`$LLVM_CONFIG --bindir`:$PATH])
+AS_IF([test "`$CLANG -dumpversion | cut -d. -f1`" != 22],
+  [AC_MSG_ERROR([clang 22 is needed; install clang-22, or name it with CLANG=...])])
 
 dnl As system headers, the libraries stay out of our strict warnings.
 AC_SUBST([DEPS_CPPFLAGS], ["`echo " $DEPS_CFLAGS -I\`$LLVM_CONFIG --includedir\`" |

@@ -3,7 +3,7 @@ BUILT_SOURCES += lang/parser.h
 libmla_a_SOURCES += lang/parser.y lang/reader.h lang/scanner.l lang/syntax.c lang/syntax.h
 
 # Generated code is not held to our strictest warnings.
-lang/parser.$(OBJEXT) lang/scanner.$(OBJEXT): WARNINGS = -Wall $(WERROR)
+lang/parser.$(OBJEXT) lang/scanner.$(OBJEXT): WARNINGS = -Wall -Wno-unused-but-set-variable $(WERROR)
 
 vimsyntaxdir = $(datadir)/vim/vimfiles/syntax
 dist_vimsyntax_DATA = lang/vim/syntax/mla.vim

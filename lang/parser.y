@@ -23,7 +23,7 @@ int yylex(YYSTYPE *value, YYLTYPE *span, void *scanner);
 #define YYLLOC_DEFAULT(span, parts, count)                                                         \
   (span) = (count) ? span_join(YYRHSLOC(parts, 1), YYRHSLOC(parts, count)) : YYRHSLOC(parts, 0)
 #define OPERATOR(span, text, left, right)                                                          \
-  reader_node(reader, NODE_OPERATOR, span, text, left, right, NULL)
+  reader_node(reader, NODE_OPERATOR, span, text, left, right, nullptr)
 
 static void yyerror(const Span *span, void *scanner, Reader *reader, const char *message);
 }
@@ -98,7 +98,7 @@ symbols: symbol                 { $$ = reader_add_node(reader, (Nodes){0}, $symb
        ;
 
 symbol: STRING | NAME
-      | NAME '[' expression ']' { $$ = reader_node(reader, NODE_CALL, @$, $1->text, $3, NULL, NULL); }
+      | NAME '[' expression ']' { $$ = reader_node(reader, NODE_CALL, @$, $1->text, $3, nullptr, nullptr); }
       ;
 
 optional_list: %empty { $$ = (Nodes){0}; } | list ;
@@ -108,16 +108,16 @@ list: item                  { $$ = reader_add_node(reader, (Nodes){0}, $item); }
     ;
 
 item: expression
-    | expression DOTS expression { $$ = reader_node(reader, NODE_RANGE, @$, NULL, $1, $3, NULL); }
+    | expression DOTS expression { $$ = reader_node(reader, NODE_RANGE, @$, nullptr, $1, $3, nullptr); }
     | expression DOTS expression NAME expression
                 { $$ = reader_node(reader, NODE_RANGE, @$, $NAME->text, $1, $3, $5); }
-    | NAME CODE { $$ = reader_node(reader, NODE_INLINE, @$, $NAME->text, $CODE, NULL, NULL); }
+    | NAME CODE { $$ = reader_node(reader, NODE_INLINE, @$, $NAME->text, $CODE, nullptr, nullptr); }
     ;
 
 expression: NUMBER | STRING | NAME
           | NAME '(' optional_list ')'       { $$ = reader_call(reader, @$, $1, $3); }
           | '(' expression ')'               { $$ = $2; }
-          | '-' expression %prec SIGN        { $$ = OPERATOR(@$, "-", $2, NULL); }
+          | '-' expression %prec SIGN        { $$ = OPERATOR(@$, "-", $2, nullptr); }
           | '+' expression %prec SIGN        { $$ = $2; }
           | expression RELATION expression   { $$ = OPERATOR(@$, $2, $1, $3); }
           | expression '+' expression        { $$ = OPERATOR(@$, "+", $1, $3); }

@@ -24,7 +24,7 @@ typedef struct {
 /* Runs the generated scanner and parser over the source. */
 void reader_run(Reader *reader);
 
-/* `first`, `second` and `third` are the children; trailing ones may be NULL. */
+/* `first`, `second` and `third` are the children; trailing ones may be null. */
 const Node *reader_node(Reader *reader, NodeKind kind, Span span, const char *text,
                         const Node *first, const Node *second, const Node *third);
 const Node *reader_call(Reader *reader, Span span, const Node *name, Nodes arguments);

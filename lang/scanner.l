@@ -11,8 +11,8 @@
   yyextra->offset += (size_t)yyleng;
 
 #define LEAF(kind, token)                                                                          \
-  yylval->token = reader_node(yyextra, kind, *yylloc, span_text(yyextra->arena, *yylloc), NULL,    \
-                              NULL, NULL);                                                         \
+  yylval->token = reader_node(yyextra, kind, *yylloc, span_text(yyextra->arena, *yylloc), nullptr,    \
+                              nullptr, nullptr);                                                         \
   return token
 #define REFUSE(...)                                                                                \
   diagnose_error(yyextra->diagnostics, *yylloc, __VA_ARGS__);                                      \

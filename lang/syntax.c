@@ -38,7 +38,7 @@ const Node *reader_string(Reader *reader, Span span) {
     *out++ = *at;
   }
   *out = '\0';
-  return reader_node(reader, NODE_TEXT, span, value, NULL, NULL, NULL);
+  return reader_node(reader, NODE_TEXT, span, value, nullptr, nullptr, nullptr);
 }
 
 const Node *reader_inline_code(Reader *reader, Span span) {
@@ -47,7 +47,8 @@ const Node *reader_inline_code(Reader *reader, Span span) {
   size_t blanks = strspn(span.source->text + code.start, " \t");
   if (span.source->text[code.start + blanks] == '\n')
     code.start += blanks + 1;
-  return reader_node(reader, NODE_TEXT, code, span_text(reader->arena, code), NULL, NULL, NULL);
+  return reader_node(reader, NODE_TEXT, code, span_text(reader->arena, code), nullptr, nullptr,
+                     nullptr);
 }
 
 Nodes reader_add_node(Reader *reader, Nodes nodes, const Node *node) {
@@ -82,7 +83,7 @@ Statements reader_add_statement(Reader *reader, Statements statements, Statement
 Statements syntax_parse(Arena *arena, const Source *source, Diagnostics *diagnostics) {
   Reader reader = {.arena = arena, .diagnostics = diagnostics, .source = source};
   reader_run(&reader);
-  return reader.is_too_long ? (Statements){0} : reader.statements;
+  return reader.is_too_long ? (Statements){} : reader.statements;
 }
 
 Nodes syntax_parse_list(Arena *arena, const Source *source, Diagnostics *diagnostics) {
@@ -90,5 +91,5 @@ Nodes syntax_parse_list(Arena *arena, const Source *source, Diagnostics *diagnos
       .arena = arena, .diagnostics = diagnostics, .source = source, .wants_list = true};
   size_t errors = diagnostics->error_count;
   reader_run(&reader);
-  return diagnostics->error_count == errors ? reader.list : (Nodes){NULL, 0};
+  return diagnostics->error_count == errors ? reader.list : (Nodes){nullptr, 0};
 }

@@ -8,11 +8,9 @@
 
 #include "base/diagnostics.h"
 
-enum {
-  SYNTAX_DEPTH_LIMIT = 1000, /* so walks over a tree may recurse */
-  SYNTAX_LIST_LIMIT = 10000,
-  SYNTAX_TOKEN_LIMIT = 1000000, /* in one file */
-};
+constexpr int SYNTAX_DEPTH_LIMIT = 1000; /* so walks over a tree may recurse */
+constexpr int SYNTAX_LIST_LIMIT = 10000;
+constexpr int SYNTAX_TOKEN_LIMIT = 1000000; /* in one file */
 
 typedef enum {
   NODE_NUMBER,   /* text: the digits as written */
@@ -43,7 +41,7 @@ struct Node {
  */
 typedef struct {
   Span span;
-  const Node *probability, *name; /* either may be NULL */
+  const Node *probability, *name; /* either may be null */
   Nodes symbols;
 } Alternative;
 
@@ -62,7 +60,7 @@ typedef struct {
 struct Statement {
   const Node *head; /* a NODE_NAME */
   Nodes targets, values;
-  const Node *origin;        /* what follows `of`, or NULL */
+  const Node *origin;        /* what follows `of`, or null */
   Alternatives alternatives; /* of a rule, whose left side is the head and its index the target */
   bool has_block;
   Statements block;

@@ -3,11 +3,11 @@
 # Make does not notice a changed flag, so what holds one of these paths depends on this file.
 CLEANFILES += paths
 paths: always
-	@echo '$(pkgdatadir) $(docdir) $(libdir) $(includedir) $(CLANG)' >$@.new; \
+	@echo '$(pkgdatadir) $(docdir) $(libdir) $(includedir) $(CLANG) $(GCC_FOLDER)' >$@.new; \
 	if cmp -s $@.new $@; then rm $@.new; else mv $@.new $@; fi
 .PHONY: always
 always:
-src/cli/spec.$(OBJEXT) src/ir/clang.$(OBJEXT): paths
+src/cli/spec.$(OBJEXT) src/front/native/clang.$(OBJEXT): paths
 
 EXTRA_DIST += share/manual share/selfsort.pc.in
 CLEANFILES += mla.1 selfsort.pc

@@ -10,17 +10,15 @@ tests_libsupport_a_SOURCES = tests/support/messages.c tests/support/messages.h \
   tests/support/sample_grammars.c tests/support/sample_grammars.h \
   tests/support/workspace.c tests/support/workspace.h
 
-include tests/algebra/local.mk
-include tests/cli/local.mk
-include tests/core/local.mk
-include tests/encodings/local.mk
-include tests/fit/local.mk
-include tests/fuzz/local.mk
-include tests/html/local.mk
+include tests/expr/local.mk
+include tests/grammar/local.mk
+include tests/model/local.mk
 include tests/input/local.mk
-include tests/ir/local.mk
-include tests/mix/local.mk
-include tests/sorter/local.mk
-include tests/words/local.mk
-include tests/singular/local.mk
-include tests/sample/local.mk
+include tests/front/local.mk
+include tests/spec/local.mk
+include tests/train/local.mk
+include tests/answer/local.mk
+include tests/report/local.mk
+include tests/cli/local.mk
+include tests/stdlib/local.mk
+include tests/fuzz/local.mk

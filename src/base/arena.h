@@ -31,7 +31,7 @@ void *arena_allocate(Arena *arena, size_t count, size_t size) G_GNUC_MALLOC;
   ((array) = arena_grow(arena, array, count, sizeof *(array)), &(array)[(count)++])
 void *arena_grow(Arena *arena, void *array, size_t count, size_t size);
 
-/* Copies `text`; NULL stays NULL. */
+/* Copies `text`; null stays null. */
 char *arena_text(Arena *arena, const char *text);
 char *arena_format(Arena *arena, const char *format, ...) G_GNUC_PRINTF(2, 3);
 /* Takes over the characters of `string` and frees the rest of it. */

@@ -2,18 +2,18 @@
 
 #include <string.h>
 
-enum {
-  SHOWN_LIMIT = 30,  /* errors, and as many warnings; later ones mostly follow from these */
-  QUOTE_MARGIN = 80, /* characters quoted on each side of the place */
-};
+constexpr int SHOWN_LIMIT =
+    30; /* errors, and as many warnings; later ones mostly follow from these */
+constexpr int QUOTE_MARGIN = 80; /* characters quoted on each side of the place */
 
 typedef enum { SEVERITY_NOTE, SEVERITY_WARNING, SEVERITY_ERROR } Severity;
 
 Diagnostics *diagnostics_new(Arena *arena, FILE *stream) {
   Diagnostics *diagnostics = ARENA_NEW(arena, Diagnostics);
   diagnostics->stream = stream;
-  diagnostics->seen = arena_own(arena, g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
-                                (GDestroyNotify)g_hash_table_unref);
+  diagnostics->seen =
+      arena_own(arena, g_hash_table_new_full(g_str_hash, g_str_equal, g_free, nullptr),
+                (GDestroyNotify)g_hash_table_unref);
   return diagnostics;
 }
 
@@ -27,7 +27,7 @@ static void append_quote(GString *out, Span span, Position position) {
   const char *start = span.source->text + span.start, *end = span.source->text + span.end;
   size_t before = MIN(position.column - 1, QUOTE_MARGIN);
   const char *at = g_utf8_offset_to_pointer(start, -(glong)before);
-  g_autoptr(GString) underline = g_string_new(NULL);
+  g_autoptr(GString) underline = g_string_new(nullptr);
   g_string_append_printf(out, "%5zu | ", position.line);
   for (size_t k = 0; *at && *at != '\n' && k < before + QUOTE_MARGIN; k++) {
     append_visible(out, g_utf8_get_char(at));
@@ -49,7 +49,7 @@ static char *compose(Severity severity, Span span, const char *message) {
                                     position.column, names[severity], message)
                   : g_strdup_printf("mla: %s: %s\n", names[severity], message);
   g_autofree char *valid = g_utf8_make_valid(heading, -1);
-  GString *out = g_string_new(NULL);
+  GString *out = g_string_new(nullptr);
   for (const char *at = valid; *at; at = g_utf8_next_char(at))
     append_visible(out, g_utf8_get_char(at));
   if (span.source)
@@ -125,7 +125,7 @@ bool fault_set(Fault *fault, Status status, Span span, const char *format, ...) 
 
 const Source *diagnose_read(Diagnostics *diagnostics, Arena *arena, const char *path,
                             Span mention) {
-  const char *problem = NULL;
+  const char *problem = nullptr;
   const Source *source = source_read(arena, path, &problem);
   if (!source)
     diagnose_error(diagnostics, mention, "cannot read '%s': %s", path, problem);

@@ -52,7 +52,8 @@ void diagnose_fault(Diagnostics *diagnostics, const Fault *fault);
 /* Returns false, for `return fault_set(...)`. */
 bool fault_set(Fault *fault, Status status, Span span, const char *format, ...) G_GNUC_PRINTF(4, 5);
 
-/* Reads a source file, or reports at `mention` why it cannot and returns NULL. */
-const Source *diagnose_read(Diagnostics *diagnostics, Arena *arena, const char *path, Span mention);
+/* Reads a source file, or reports at `mention` why it cannot and returns null. */
+[[nodiscard]] const Source *diagnose_read(Diagnostics *diagnostics, Arena *arena, const char *path,
+                                          Span mention);
 
 #endif

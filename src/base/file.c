@@ -14,12 +14,12 @@ const char *file_replace(const char *path, const char *bytes, size_t size) {
   sigset_t all, before;
   sigfillset(&all);
   sigprocmask(SIG_BLOCK, &all, &before);
-  g_autoptr(GError) error = NULL;
+  g_autoptr(GError) error = nullptr;
   g_file_set_contents_full(path, bytes, (gssize)size,
                            G_FILE_SET_CONTENTS_CONSISTENT | G_FILE_SET_CONTENTS_DURABLE, 0666,
                            &error);
-  sigprocmask(SIG_SETMASK, &before, NULL);
+  sigprocmask(SIG_SETMASK, &before, nullptr);
   /* The rest of GLib's message is about that temporary file. */
-  const char *last = error ? g_strrstr(error->message, ": ") : NULL;
-  return error ? g_intern_string(last ? last + strlen(": ") : error->message) : NULL;
+  const char *last = error ? g_strrstr(error->message, ": ") : nullptr;
+  return error ? g_intern_string(last ? last + strlen(": ") : error->message) : nullptr;
 }

@@ -4,7 +4,7 @@
 
 #include <stddef.h>
 
-/* Writes the file whole, or leaves it as it was. Returns NULL, or the system's reason. */
+/* Writes the file whole, or leaves it as it was. Returns null, or the system's reason. */
 const char *file_replace(const char *path, const char *bytes, size_t size);
 
 #endif

@@ -5,7 +5,7 @@
 #include <stdint.h>
 
 /* 2^64 over the golden ratio: the step between the counters of a SplitMix64 stream. */
-#define HASH_STEP UINT64_C(0x9e3779b97f4a7c15)
+constexpr uint64_t HASH_STEP = 0x9e3779b97f4a7c15;
 
 /* A bijection in which every input bit affects every output bit (Stafford's variant 13). */
 static inline uint64_t hash_mix(uint64_t x) {

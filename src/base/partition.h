@@ -3,7 +3,6 @@
 #define MLA_BASE_PARTITION_H
 
 #include <glib.h>
-#include <stdbool.h>
 
 /* Each node's parent, with every node in a set of its own. The caller frees it with g_free. */
 static inline size_t *partition_new(size_t count) {

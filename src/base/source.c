@@ -23,7 +23,7 @@ Source *source_new(Arena *arena, const char *path, const char *text) {
 bool source_decode(char **bytes, size_t *length) {
   if (g_str_has_prefix(*bytes, "\xff\xfe") || g_str_has_prefix(*bytes, "\xfe\xff")) {
     g_autofree char *wide = *bytes;
-    *bytes = g_convert(wide, (gssize)*length, "UTF-8", "UTF-16", NULL, length, NULL);
+    *bytes = g_convert(wide, (gssize)*length, "UTF-8", "UTF-16", nullptr, length, nullptr);
   }
   return *bytes && !memchr(*bytes, '\0', *length);
 }
@@ -32,15 +32,15 @@ const Source *source_read(Arena *arena, const char *path, const char **problem) 
   FILE *file = fopen(path, "rb");
   if (!file) {
     *problem = g_strerror(errno);
-    return NULL;
+    return nullptr;
   }
-  GString *content = g_string_new(NULL);
+  GString *content = g_string_new(nullptr);
   char block[BUFSIZ];
   while (content->len <= SOURCE_SIZE_LIMIT && !feof(file) && !ferror(file))
     g_string_append_len(content, block, (gssize)fread(block, 1, sizeof block, file));
   size_t length = content->len;
   g_autofree char *bytes = g_string_free(content, FALSE);
-  *problem = NULL;
+  *problem = nullptr;
   if (ferror(file))
     *problem = g_strerror(errno);
   else if (length > SOURCE_SIZE_LIMIT)
@@ -48,7 +48,7 @@ const Source *source_read(Arena *arena, const char *path, const char **problem) 
   else if (!source_decode(&bytes, &length))
     *problem = "it has NUL bytes or broken characters, so it is not UTF-8 text";
   fclose(file);
-  return *problem ? NULL : source_new(arena, path, bytes);
+  return *problem ? nullptr : source_new(arena, path, bytes);
 }
 
 Span source_whole(const Source *source) { return (Span){source, 0, source->length}; }
@@ -84,5 +84,5 @@ char *span_resolve_path(Arena *arena, Span span, const char *path) {
   g_autofree char *folder = g_path_get_dirname(span.source ? span.source->path : ".");
   if (g_path_is_absolute(path) || g_str_equal(folder, "."))
     return arena_text(arena, path);
-  return arena_own(arena, g_build_filename(folder, path, NULL), g_free);
+  return arena_own(arena, g_build_filename(folder, path, nullptr), g_free);
 }

@@ -4,10 +4,9 @@
 
 #include "base/arena.h"
 
-#include <stdbool.h>
 #include <stdint.h>
 
-enum { SOURCE_SIZE_LIMIT = 16 << 20 };
+constexpr int SOURCE_SIZE_LIMIT = 16 << 20;
 
 /* `text` is valid UTF-8 with a closing NUL, no byte-order mark, and "\n" at every line end. */
 typedef struct {
@@ -23,7 +22,7 @@ typedef struct {
   size_t start, end;
 } Span;
 
-#define NO_SPAN ((Span){NULL, 0, 0})
+#define NO_SPAN ((Span){nullptr, 0, 0})
 
 /* Both count from 1; the column counts characters. */
 typedef struct {
@@ -35,7 +34,7 @@ Source *source_new(Arena *arena, const char *path, const char *text);
 /* Replaces UTF-16 that has a byte-order mark by UTF-8. `*bytes` is from g_malloc, and has a closing
  * NUL. Returns whether it is text. */
 bool source_decode(char **bytes, size_t *length);
-/* Returns NULL, with the reason in `*problem`, if the file is unreadable, too long or no text. */
+/* Returns null, with the reason in `*problem`, if the file is unreadable, too long or no text. */
 const Source *source_read(Arena *arena, const char *path, const char **problem);
 Span source_whole(const Source *source);
 

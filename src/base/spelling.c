@@ -3,7 +3,7 @@
 #include <glib.h>
 #include <string.h>
 
-enum { NAME_LIMIT = 64 };
+constexpr int NAME_LIMIT = 64;
 
 /* Edits between two names, ignoring case; swapping neighbours is one edit. */
 static size_t edit_distance(const char *a, size_t a_length, const char *b, size_t b_length) {

@@ -3,15 +3,15 @@
 #ifndef MLA_CLI_COMMAND_H
 #define MLA_CLI_COMMAND_H
 
-#include "html/html.h"
-#include "plan/plan.h"
+#include "report/html/html.h"
+#include "spec/plan.h"
 
 /* One call of a command. */
 typedef struct {
   Arena *arena;
   Diagnostics *diagnostics;
   GOptionContext *options;
-  char **arguments; /* the command's name first; ends with NULL */
+  char **arguments; /* the command's name first; ends with null */
 } Call;
 
 void command_run(Call *call);
@@ -28,13 +28,13 @@ void signals_prepare(void);
 void signals_mention_progress(const char *path);
 
 void call_add_options(Call *call, const GOptionEntry *entries);
-/* Parses the options. Returns the one file that must be left, or NULL after a message. */
+/* Parses the options. Returns the one file that must be left, or null after a message. */
 const char *call_parse(Call *call, const char *what);
-/* The same for up to `most` files. The list ends with NULL. */
+/* The same for up to `most` files. The list ends with null. */
 char **call_parse_files(Call *call, const char *what, size_t most);
-/* The index of a word among the choices, or -1 after a message. They end with NULL. */
+/* The index of a word among the choices, or -1 after a message. They end with null. */
 int call_choose(const Call *call, const char *option, const char *word, const char *const *choices);
-/* Leaves `*value` alone if `text` is NULL. */
+/* Leaves `*value` alone if `text` is null. */
 void call_number(const Call *call, const char *option, const char *text, uint64_t least,
                  uint64_t most, uint64_t *value);
 
@@ -46,7 +46,7 @@ typedef struct {
 /* Where modules and mla.h are looked for. The caller frees the list. */
 GStrv module_folders(void);
 SpecOptions *spec_options_add(Call *call);
-/* The checked plan of a spec or a bare program, or NULL after reporting the mistakes. */
+/* The checked plan of a spec or a bare program, or null after reporting the mistakes. */
 Plan *spec_load(const Call *call, const SpecOptions *options, const char *path);
 
 /* The options of every command that prints results. */

@@ -1,5 +1,14 @@
-libmla_a_SOURCES += src/cli/call.c src/cli/command.h src/cli/output.c src/cli/query.c \
-  src/cli/run.c src/cli/mix.c src/cli/new.c src/cli/sample.c src/cli/signals.c src/cli/spec.c
+libmla_a_SOURCES += \
+  src/cli/call.c \
+  src/cli/command.h \
+  src/cli/mix.c \
+  src/cli/new.c \
+  src/cli/output.c \
+  src/cli/query.c \
+  src/cli/run.c \
+  src/cli/sample.c \
+  src/cli/signals.c \
+  src/cli/spec.c
 
 bin_PROGRAMS += mla
 mla_SOURCES = src/cli/main.c src/cli/memory.c

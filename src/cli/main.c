@@ -62,7 +62,7 @@ static void dispatch(Arena *arena, Diagnostics *diagnostics, char **arguments) {
     }
     spelling_offer(&spelling, commands[k].name);
   }
-  if (g_strv_contains((const char *const[]){"help", "--help", "-h", NULL}, word))
+  if (g_strv_contains((const char *const[]){"help", "--help", "-h", nullptr}, word))
     print_usage(stdout);
   else if (g_str_equal(word, "--version"))
     puts(PACKAGE_STRING);

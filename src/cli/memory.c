@@ -24,7 +24,7 @@ static void *allocate_zeroed(size_t count, size_t size) {
   return checked(calloc(MAX(count, 1), MAX(size, 1)));
 }
 
-static void *resize_for_gmp(void *block, size_t old_size G_GNUC_UNUSED, size_t size) {
+static void *resize_for_gmp(void *block, size_t old_size [[maybe_unused]], size_t size) {
   return resize(block, size);
 }
 
@@ -36,8 +36,8 @@ static void on_fatal_error(const char *domain, GLogLevelFlags level, const char 
 }
 
 void memory_watch(void) {
-  g_log_set_handler("GLib", G_LOG_LEVEL_ERROR | G_LOG_FLAG_FATAL, on_fatal_error, NULL);
-  mp_set_memory_functions(allocate, resize_for_gmp, NULL);
+  g_log_set_handler("GLib", G_LOG_LEVEL_ERROR | G_LOG_FLAG_FATAL, on_fatal_error, nullptr);
+  mp_set_memory_functions(allocate, resize_for_gmp, nullptr);
   __flint_set_memory_functions(allocate, allocate_zeroed, resize, free);
   json_set_alloc_funcs(allocate, free);
 }

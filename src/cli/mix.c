@@ -1,11 +1,11 @@
 /* mla mix: assembles and runs a MIXAL program. */
 #include "cli/command.h"
-#include "mix/alone.h"
+#include "front/mix/alone.h"
 
 #include <jansson.h>
 #include <string.h>
 
-#define DEFAULT_STEP_LIMIT UINT64_C(10000000000)
+constexpr uint64_t DEFAULT_STEP_LIMIT = 10000000000;
 
 typedef struct {
   gboolean time, dump, profile, json;
@@ -37,7 +37,7 @@ static int64_t next_cell(const MixMachine *machine, int64_t address) {
 }
 
 static void print_word(int64_t byte, MixWord word, int length) {
-  int width = g_snprintf(NULL, 0, "%d", (int)byte - 1);
+  int width = g_snprintf(nullptr, 0, "%d", (int)byte - 1);
   putchar(sign_of(word));
   for (int k = 4; k >= 0; k--)
     if (k < length)
@@ -67,7 +67,7 @@ static bool is_counted(const MixOutcome *outcome, size_t s) {
 
 static void print_profile(const MixOutcome *outcome) {
   const MixProgram *program = outcome->machine->layout->program;
-  int width = g_snprintf(NULL, 0, "%" G_GUINT64_FORMAT, outcome->instructions);
+  int width = g_snprintf(nullptr, 0, "%" G_GUINT64_FORMAT, outcome->instructions);
   const char *text = program->options->code.source->text;
   for (size_t line = 1, s = 0; *text; line++) {
     size_t length = strcspn(text, "\n");
@@ -137,20 +137,20 @@ static const Options *add_options(Call *call) {
   call_add_options(
       call,
       (GOptionEntry[]){
-          {"time", 0, 0, G_OPTION_ARG_NONE, &options->time, "Print the time in MIX units", NULL},
+          {"time", 0, 0, G_OPTION_ARG_NONE, &options->time, "Print the time in MIX units", nullptr},
           {"dump", 0, 0, G_OPTION_ARG_NONE, &options->dump, "Print the registers and the memory",
-           NULL},
+           nullptr},
           {"profile", 0, 0, G_OPTION_ARG_NONE, &options->profile,
-           "Print the listing with each line's count", NULL},
+           "Print the listing with each line's count", nullptr},
           {"json", 0, 0, G_OPTION_ARG_NONE, &options->json,
-           "Print all of these, and the program's output, as JSON", NULL},
+           "Print all of these, and the program's output, as JSON", nullptr},
           {"devices", 0, 0, G_OPTION_ARG_FILENAME, &options->devices,
            "Keep the devices in this folder's files, such as printer.dev", "DIR"},
           {"limit", 0, 0, G_OPTION_ARG_FILENAME, &options->limit,
            "Stop after this many instructions (10000000000)", "STEPS"},
           {"byte", 0, 0, G_OPTION_ARG_FILENAME, &options->byte,
            "The number of values that a byte holds (64)", "SIZE"},
-          {0},
+          {},
       });
   return options;
 }
@@ -171,7 +171,7 @@ void command_mix(Call *call) {
     return;
   MixOptions program = {
       .name = path, .code = source_whole(source), .byte = (int)byte, .alone = true};
-  MixConnections connections = {options->devices, stdin, options->json ? NULL : stdout};
+  MixConnections connections = {options->devices, stdin, options->json ? nullptr : stdout};
   const MixOutcome *outcome =
       mix_run_alone(call->arena, &program, connections, limit, call->diagnostics);
   if (!outcome)

@@ -6,7 +6,7 @@ void command_new(Call *call) {
   call_add_options(call,
                    (GOptionEntry[]){{"flags", 0, 0, G_OPTION_ARG_FILENAME, flags,
                                      "Compile C or C++ with these, such as -Iinclude", "FLAGS"},
-                                    {0}});
+                                    {}});
   char **paths = call_parse_files(call, "program", SIZE_MAX);
   if (!paths)
     return;

@@ -5,16 +5,17 @@
 
 /* In the order of Detail's bits. */
 static const char *const detail_names[] = {"derivation",  "probabilities", "listing", "observed",
-                                           "sensitivity", "series",        NULL};
+                                           "sensitivity", "series",        nullptr};
 
 OutputOptions *output_options_add(Call *call) {
   OutputOptions *options = ARENA_NEW(call->arena, OutputOptions);
   call_add_options(
       call,
       (GOptionEntry[]){
-          {"json", 0, 0, G_OPTION_ARG_NONE, &options->json, "Print the results as JSON", NULL},
-          {"latex", 0, 0, G_OPTION_ARG_NONE, &options->latex, "Print the formulas as LaTeX", NULL},
-          {"csv", 0, 0, G_OPTION_ARG_NONE, &options->csv, "Print a table as CSV", NULL},
+          {"json", 0, 0, G_OPTION_ARG_NONE, &options->json, "Print the results as JSON", nullptr},
+          {"latex", 0, 0, G_OPTION_ARG_NONE, &options->latex, "Print the formulas as LaTeX",
+           nullptr},
+          {"csv", 0, 0, G_OPTION_ARG_NONE, &options->csv, "Print a table as CSV", nullptr},
           {"table", 0, 0, G_OPTION_ARG_FILENAME, &options->table_name,
            "Choose that table: values (default), formulas, terms, rankings, crossovers, "
            "expectations, probabilities, listing, sensitivity, profiles or entropy",
@@ -28,7 +29,7 @@ OutputOptions *output_options_add(Call *call) {
            "Also write a report with plots, as one page", "FILE"},
           {"svg", 0, 0, G_OPTION_ARG_FILENAME, &options->html.plot_folder,
            "Also write each of its plots into this folder", "DIR"},
-          {0},
+          {},
       });
   return options;
 }
@@ -66,7 +67,7 @@ void output_options_check(const Call *call, OutputOptions *options) {
   if (options->json)
     options->details |= DETAIL_DERIVATION;
   html_check_targets(&options->html, call->diagnostics);
-  g_autofree char *at = options->at ? g_strjoinv(",", options->at) : NULL;
+  g_autofree char *at = options->at ? g_strjoinv(",", options->at) : nullptr;
   if (at)
     options->sizes =
         plan_parse_sizes(call->arena, source_new(call->arena, "--at", at), call->diagnostics);

@@ -5,7 +5,7 @@
 /* Picks subjects or inputs by name. */
 typedef struct {
   const char *noun;
-  char **wanted; /* NULL picks all */
+  char **wanted; /* null picks all */
   GPtrArray *known;
 } Filter;
 
@@ -15,13 +15,13 @@ typedef struct {
 } Query;
 
 static bool filter_picks(const Filter *filter, const char *name) {
-  if (!g_ptr_array_find_with_equal_func(filter->known, name, g_str_equal, NULL))
+  if (!g_ptr_array_find_with_equal_func(filter->known, name, g_str_equal, nullptr))
     g_ptr_array_add(filter->known, (gpointer)name);
   return !filter->wanted || g_strv_contains((const char *const *)filter->wanted, name);
 }
 
 static void filter_check(const Call *call, const Filter *filter) {
-  g_ptr_array_add(filter->known, NULL);
+  g_ptr_array_add(filter->known, nullptr);
   for (char **name = filter->wanted; name && *name; name++)
     call_choose(call, filter->noun, *name, (const char *const *)filter->known->pdata);
 }
@@ -48,7 +48,7 @@ static bool add_costs(Arena *arena, ModelSubject *subject, const Source *text,
   size_t errors = diagnostics->error_count;
   NamedCosts costs = plan_parse_costs(arena, text, subject->declared, diagnostics);
   for (size_t k = 0; k < costs.count; k++)
-    cost_bind(arena, subject->kirchhoff, subject->name, costs.items[k].expr, diagnostics);
+    (void)cost_bind(arena, subject->kirchhoff, subject->name, costs.items[k].expr, diagnostics);
   for (size_t k = 0; diagnostics->error_count == errors && k < costs.count; k++)
     *ARENA_PUSH(arena, subject->costs.items, subject->costs.count) = costs.items[k];
   return diagnostics->error_count == errors;
@@ -57,7 +57,7 @@ static bool add_costs(Arena *arena, ModelSubject *subject, const Source *text,
 /* A cost is a mistake only if it binds nowhere. */
 static void ask_for_cost(const Call *call, GPtrArray *subjects, const char *cost) {
   const Source *text = source_new(call->arena, "--cost", cost);
-  Diagnostics *silent = diagnostics_new(call->arena, NULL);
+  Diagnostics *silent = diagnostics_new(call->arena, nullptr);
   g_autoptr(GPtrArray) unbound = g_ptr_array_new();
   for (size_t k = 0; k < subjects->len; k++)
     if (!add_costs(call->arena, subjects->pdata[k], text, silent))
@@ -93,8 +93,8 @@ static void ask(const Call *call, Model *model, const Query *query) {
                                          : "the model holds only entropies, so no cost applies");
   for (size_t k = 0; query->costs && k < subjects->len; k++) {
     ModelSubject *subject = subjects->pdata[k];
-    subject->costs = subject->profiles = (NamedCosts){0};
-    subject->expectations = (Expectations){0};
+    subject->costs = subject->profiles = (NamedCosts){};
+    subject->expectations = (Expectations){};
   }
   for (char **cost = query->costs; cost && *cost; cost++)
     ask_for_cost(call, subjects, *cost);
@@ -104,7 +104,8 @@ void command_query(Call *call) {
   g_autoptr(GPtrArray) subject_names = g_ptr_array_new();
   g_autoptr(GPtrArray) input_names = g_ptr_array_new();
   Query *query = ARENA_NEW(call->arena, Query);
-  *query = (Query){NULL, {"--subject", NULL, subject_names}, {"--input", NULL, input_names}};
+  *query =
+      (Query){nullptr, {"--subject", nullptr, subject_names}, {"--input", nullptr, input_names}};
   call_add_options(call, (GOptionEntry[]){
                              {"cost", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &query->costs,
                               "Answer for this cost (default: those of the spec)", "EXPR"},
@@ -112,7 +113,7 @@ void command_query(Call *call) {
                               "Answer only for this subject", "NAME"},
                              {"input", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &query->inputs.wanted,
                               "Answer only for this input", "NAME"},
-                             {0},
+                             {},
                          });
   OutputOptions *output = output_options_add(call);
   const char *path = call_parse(call, "model");

@@ -1,14 +1,14 @@
 /* `mla run` and `mla compile`. */
-#include "analyze/analyze.h"
-#include "analyze/fingerprint.h"
 #include "cli/command.h"
 #include "model/file.h"
 #include "report/report.h"
+#include "train/analysis.h"
+#include "train/fingerprint.h"
 
 #include <string.h>
 #include <unistd.h>
 
-enum { WORKER_LIMIT = 512 };
+constexpr int WORKER_LIMIT = 512;
 
 typedef struct {
   char *save, *seed, *workers;
@@ -23,7 +23,7 @@ static RunOptions *run_options_add(Call *call) {
                               "Seed the random inputs (default: 1)", "S"},
                              {"jobs", 'j', 0, G_OPTION_ARG_FILENAME, &options->workers,
                               "Train in this many processes (default: one a core)", "WORKERS"},
-                             {0},
+                             {},
                          });
   return options;
 }
@@ -35,13 +35,13 @@ static TrainOptions train_options_of(const Call *call, const RunOptions *options
   call_number(call, "--seed", options->seed, 0, INT64_MAX, &seed);
   call_number(call, "-j", options->workers, 1, WORKER_LIMIT, &workers);
   return (TrainOptions){seed, workers,
-                        call->diagnostics->stream && isatty(STDERR_FILENO) ? stderr : NULL, cluster,
-                        NULL};
+                        call->diagnostics->stream && isatty(STDERR_FILENO) ? stderr : nullptr,
+                        cluster, nullptr};
 }
 
 typedef struct {
   Arena *arena;
-  Plan *plan; /* NULL after a mistake */
+  Plan *plan; /* null after a mistake */
   TrainOptions train;
   const char *fingerprint; /* once it has been needed */
 } Job;
@@ -60,9 +60,9 @@ static Job *prepare_job(Call *call, const Cluster *cluster, const OutputOptions 
   const RunOptions *options = run_options_add(call);
   const char *path = call_parse(call, "spec");
   if (!path)
-    return NULL;
+    return nullptr;
   *output = shown;
-  *save = call->diagnostics->stream ? options->save : NULL;
+  *save = call->diagnostics->stream ? options->save : nullptr;
   output_options_check(call, shown);
   Job *job = ARENA_NEW(call->arena, Job);
   *job = (Job){.arena = call->arena, .train = train_options_of(call, options, cluster)};
@@ -77,7 +77,7 @@ static Job *prepare_job(Call *call, const Cluster *cluster, const OutputOptions 
         checkpoint_open(call->arena, *save, fingerprint_of, job, call->diagnostics);
   if (job->train.checkpoint)
     signals_mention_progress(checkpoint_path(job->train.checkpoint));
-  return call->diagnostics->error_count ? NULL : job;
+  return call->diagnostics->error_count ? nullptr : job;
 }
 
 static bool ranks_agree(const Call *call, const Cluster *cluster, Job *job) {
@@ -101,9 +101,9 @@ void command_run(Call *call) {
   if (call->diagnostics->error_count)
     return;
   if (cluster && cluster->rank)
-    call->diagnostics = diagnostics_new(call->arena, NULL);
-  const OutputOptions *output = NULL;
-  const char *save = NULL;
+    call->diagnostics = diagnostics_new(call->arena, nullptr);
+  const OutputOptions *output = nullptr;
+  const char *save = nullptr;
   Job *job = prepare_job(call, cluster, &output, &save);
   if ((cluster && !ranks_agree(call, cluster, job)) || !job)
     return;
@@ -119,13 +119,13 @@ void command_run(Call *call) {
 void command_compile(Call *call) {
   static const char *const stages[] = {
       [STAGE_PLAN] = "plan", [STAGE_GRAMMAR] = "grammar", [STAGE_EQUATIONS] = "equations",
-      [STAGE_LLVM] = "llvm", [STAGE_DOT] = "dot",         NULL};
+      [STAGE_LLVM] = "llvm", [STAGE_DOT] = "dot",         nullptr};
   const SpecOptions *spec = spec_options_add(call);
   char **emit = ARENA_NEW(call->arena, char *);
   call_add_options(call, (GOptionEntry[]){
                              {"emit", 0, 0, G_OPTION_ARG_FILENAME, emit,
                               "Show a stage: plan, grammar, equations, llvm or dot", "STAGE"},
-                             {0},
+                             {},
                          });
   const char *path = call_parse(call, "spec");
   if (!path)

@@ -1,9 +1,9 @@
 /* `mla sample`: random words of an encoding, by its given or its trained probabilities. */
-#include "sample/sample.h"
-#include "analyze/numeric.h"
+#include "answer/sample/sample.h"
+#include "answer/depth/unroll.h"
+#include "answer/numeric.h"
 #include "cli/command.h"
 #include "model/file.h"
-#include "scheme/unroll.h"
 
 #include <signal.h>
 #include <string.h>
@@ -15,14 +15,14 @@ typedef struct {
 /* Where probabilities can come from. */
 typedef struct {
   const ModelSubject *subject;
-  const Training *training; /* NULL if they are given */
+  const Training *training; /* null if they are given */
   const char *input;
 } Origin;
 
 static bool read_size(const Call *call, const char *text, int64_t *size) {
   const double limit = 1e12;
-  Diagnostics *silent = diagnostics_new(call->arena, NULL);
-  if (g_ascii_string_to_signed(text, 10, 0, (gint64)limit, size, NULL))
+  Diagnostics *silent = diagnostics_new(call->arena, nullptr);
+  if (g_ascii_string_to_signed(text, 10, 0, (gint64)limit, size, nullptr))
     return true;
   Exprs sizes = plan_parse_sizes(call->arena, source_new(call->arena, "--size", text), silent);
   double value = !silent->error_count && sizes.count == 1 ? expr_value(sizes.items[0], 0) : -1;
@@ -30,10 +30,10 @@ static bool read_size(const Call *call, const char *text, int64_t *size) {
   return *size >= 0 && (double)*size == value;
 }
 
-/* NULL stands for any size. */
+/* null stands for any size. */
 static const SizeRange *read_sizes(const Call *call, const char *text) {
   if (!text || g_str_equal(text, "any"))
-    return NULL;
+    return nullptr;
   SizeRange *sizes = ARENA_NEW(call->arena, SizeRange);
   g_auto(GStrv) ends = g_strsplit(text, "..", 2);
   if (!*ends || !read_size(call, ends[0], &sizes->low) ||
@@ -44,32 +44,34 @@ static const SizeRange *read_sizes(const Call *call, const char *text) {
   return sizes;
 }
 
-/* The one that is wanted, or else the only one. NULL after a message. It frees the list. */
+/* The one that is wanted, or else the only one. null after a message. It frees the list. */
 static const char *choose(const Call *call, const char *option, const char *wanted,
                           GPtrArray *list) {
   g_autoptr(GPtrArray) all = list;
   g_autoptr(GPtrArray) names = g_ptr_array_new();
   for (size_t k = 0; k < all->len; k++)
-    if (!g_ptr_array_find_with_equal_func(names, all->pdata[k], g_str_equal, NULL))
+    if (!g_ptr_array_find_with_equal_func(names, all->pdata[k], g_str_equal, nullptr))
       g_ptr_array_add(names, all->pdata[k]);
-  g_ptr_array_add(names, NULL);
+  g_ptr_array_add(names, nullptr);
   if (wanted)
-    return call_choose(call, option, wanted, (const char *const *)names->pdata) < 0 ? NULL : wanted;
+    return call_choose(call, option, wanted, (const char *const *)names->pdata) < 0 ? nullptr
+                                                                                    : wanted;
   if (names->len == 2)
     return names->pdata[0];
   g_autofree char *choices = g_strjoinv(", ", (char **)names->pdata);
   diagnose_error(call->diagnostics, NO_SPAN, "choose with %s among %s", option, choices);
-  return NULL;
+  return nullptr;
 }
 
 static Origin *list_origins(Arena *arena, const Model *model, size_t *count) {
-  Origin *origins = NULL;
+  Origin *origins = nullptr;
   for (size_t a = 0; a < model->analysis_count; a++) {
     const ModelAnalysis *analysis = &model->analyses[a];
     for (size_t s = 0; s < analysis->subject_count; s++) {
       const ModelSubject *subject = &analysis->subjects[s];
       for (size_t k = 0; k < analysis->input_count; k++) {
-        const Training *training = subject->trainings[k].cell_count ? &subject->trainings[k] : NULL;
+        const Training *training =
+            subject->trainings[k].cell_count ? &subject->trainings[k] : nullptr;
         if (grammar_is_encoding(subject->kirchhoff->grammar))
           *ARENA_PUSH(arena, origins, *count) = (Origin){subject, training, analysis->inputs[k]};
       }
@@ -93,7 +95,7 @@ static const Origin *pick_origin(const Call *call, const SampleOptions *options,
                                  const Model *model) {
   size_t total = 0, count = 0;
   Origin *origins = list_origins(call->arena, model, &total);
-  const ModelSubject *lacking = NULL;
+  const ModelSubject *lacking = nullptr;
   for (size_t k = 0; k < total; k++)
     if (origins[k].training || grammar_is_given(origins[k].subject->kirchhoff->grammar))
       origins[count++] = origins[k];
@@ -105,20 +107,20 @@ static const Origin *pick_origin(const Call *call, const SampleOptions *options,
                    "sample the model",
                    lacking->name,
                    lacking->kirchhoff->grammar->scheme ? "" : "give them in its rules, or ");
-    return NULL;
+    return nullptr;
   }
   if (!count) {
     diagnose_error(call->diagnostics, NO_SPAN,
                    "words come from an encoding with probabilities, and no 'analyze' names one");
-    return NULL;
+    return nullptr;
   }
   GPtrArray *names = g_ptr_array_new();
   for (size_t k = 0; k < count; k++)
     g_ptr_array_add(names, (gpointer)origins[k].subject->name);
   const char *subject = choose(call, "--subject", options->subject, names);
   if (!subject)
-    return NULL;
-  const Origin *given = NULL;
+    return nullptr;
+  const Origin *given = nullptr;
   g_autoptr(GPtrArray) inputs = g_ptr_array_new();
   for (size_t k = 0; k < count; k++)
     if (g_str_equal(origins[k].subject->name, subject) && origins[k].training)
@@ -130,13 +132,13 @@ static const Origin *pick_origin(const Call *call, const SampleOptions *options,
                    "--input chooses among trained probabilities, but those of '%s' are given",
                    subject);
   if (!inputs->len)
-    return options->input ? NULL : given;
+    return options->input ? nullptr : given;
   const char *input = choose(call, "--input", options->input, g_steal_pointer(&inputs));
   for (size_t k = 0; input && k < count; k++)
     if (origins[k].training && g_str_equal(origins[k].subject->name, subject) &&
         g_str_equal(origins[k].input, input))
       return &origins[k];
-  return NULL;
+  return nullptr;
 }
 
 static bool has_line_end(const Grammar *grammar) {
@@ -160,18 +162,19 @@ static const char *trained_sizes(Arena *arena, const Training *training, int64_t
   return arena_take_string(arena, list);
 }
 
-/* The marker, bound to a trained scheme as it unrolls for these sizes. NULL after a message. */
+/* The marker, bound to a trained scheme as it unrolls for these sizes. null after a message. */
 static const Cost *unroll(const Call *call, const Origin *origin, const Cost *marker,
                           const SizeRange *sizes) {
   const Training *training = origin->training;
-  const char *name = origin->subject->name, *reason = NULL;
+  const char *name = origin->subject->name, *reason = nullptr;
   int64_t n = sizes ? (sizes->low + sizes->high) / 2 : training->cells[training->cell_count - 1]->n;
-  const Grammar *grammar = scheme_unroll(call->arena, training, marker, n, sizes != NULL, &reason);
+  const Grammar *grammar =
+      scheme_unroll(call->arena, training, marker, n, sizes != nullptr, &reason);
   if (!grammar) {
     diagnose_error(call->diagnostics, NO_SPAN,
                    "'%s' has no probabilities for n = %" G_GINT64_FORMAT " (trained sizes: %s): %s",
                    name, n, trained_sizes(call->arena, training, n), reason);
-    return NULL;
+    return nullptr;
   }
   return cost_bind(call->arena, kirchhoff_new(call->arena, grammar), name, marker->expr,
                    call->diagnostics);
@@ -186,20 +189,20 @@ static WordSampler *open_sampler(const Call *call, const Origin *origin, const S
     diagnose_error(call->diagnostics, NO_SPAN, "the words of '%s' %s", subject->name,
                    subject->marker ? "hold line ends, so they cannot be printed one a line"
                                    : "have no size marker");
-    return NULL;
+    return nullptr;
   }
   const Cost *marker =
       cost_bind(arena, kirchhoff, subject->name, subject->marker, call->diagnostics);
   if (marker && training && training->levels) {
     marker = unroll(call, origin, marker, sizes);
-    training = NULL;
+    training = nullptr;
   }
   if (!marker)
-    return NULL;
+    return nullptr;
   mpq_srcptr probabilities =
       training ? trained_probabilities(arena, training, nearest_cell(training, sizes))
                : given_probabilities(arena, marker->kirchhoff->grammar);
-  Fault fault = {0};
+  Fault fault = {};
   WordSampler *sampler = word_sampler_new(arena, probabilities, marker, sizes, &fault);
   if (!sampler)
     diagnose_fault(call->diagnostics, &fault);
@@ -209,7 +212,7 @@ static WordSampler *open_sampler(const Call *call, const Origin *origin, const S
 static void print_words(const Call *call, WordSampler *sampler, uint64_t count, uint64_t seed) {
   /* A reader that has had enough ends the process quietly, even if the caller ignores this. */
   signal(SIGPIPE, SIG_DFL);
-  Fault fault = {0};
+  Fault fault = {};
   for (uint64_t k = 0; k < count && !ferror(stdout); k++) {
     size_t length = 0;
     const char *word =
@@ -228,16 +231,16 @@ static const Model *load(const Call *call, const SpecOptions *spec, const char *
   if (!model_is_file(path)) {
     /* Warnings are about the analysis, and one would say that given probabilities go unused. */
     Call quiet = *call;
-    quiet.diagnostics = diagnostics_new(call->arena, NULL);
+    quiet.diagnostics = diagnostics_new(call->arena, nullptr);
     const Plan *plan = spec_load(&quiet, spec, path);
     plan = plan ? plan : spec_load(call, spec, path);
-    return plan ? &plan->model : NULL;
+    return plan ? &plan->model : nullptr;
   }
   if (!spec->overrides)
     return model_load(call->arena, path, call->diagnostics);
   diagnose_error(call->diagnostics, NO_SPAN, "--set changes a spec, but '%s' is a saved model",
                  path);
-  return NULL;
+  return nullptr;
 }
 
 void command_sample(Call *call) {
@@ -253,7 +256,7 @@ void command_sample(Call *call) {
                               "Draw from this encoding, if there are several", "NAME"},
                              {"input", 0, 0, G_OPTION_ARG_FILENAME, &options->input,
                               "Use the probabilities trained on this input", "NAME"},
-                             {0},
+                             {},
                          });
   SpecOptions *spec = spec_options_add(call);
   const char *path = call_parse(call, "spec or model");
@@ -267,9 +270,9 @@ void command_sample(Call *call) {
     call_number(call, "--count", options->count, 0, UINT64_MAX, &count);
   call_number(call, "--seed", options->seed, 0, INT64_MAX, &seed);
   const SizeRange *sizes = read_sizes(call, options->size);
-  const Model *model = call->diagnostics->error_count ? NULL : load(call, spec, path);
-  const Origin *origin = model ? pick_origin(call, options, model) : NULL;
-  WordSampler *sampler = origin ? open_sampler(call, origin, sizes) : NULL;
+  const Model *model = call->diagnostics->error_count ? nullptr : load(call, spec, path);
+  const Origin *origin = model ? pick_origin(call, options, model) : nullptr;
+  WordSampler *sampler = origin ? open_sampler(call, origin, sizes) : nullptr;
   if (sampler)
     print_words(call, sampler, count, seed);
 }

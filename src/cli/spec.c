@@ -1,7 +1,7 @@
 /* From a path on the command line to a checked plan. */
-#include "analyze/analyze.h"
 #include "cli/command.h"
 #include "model/file.h"
+#include "train/analysis.h"
 
 SpecOptions *spec_options_add(Call *call) {
   SpecOptions *options = ARENA_NEW(call->arena, SpecOptions);
@@ -9,7 +9,7 @@ SpecOptions *spec_options_add(Call *call) {
                    (GOptionEntry[]){
                        {"set", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &options->overrides,
                         "Override a constant that the spec declares with 'let'", "NAME=VALUE"},
-                       {0},
+                       {},
                    });
   return options;
 }
@@ -22,7 +22,7 @@ GStrv module_folders(void) {
   for (char **folder = given; *folder; folder++)
     if (**folder)
       g_strv_builder_add(folders, *folder);
-  g_autofree char *program = g_file_read_link("/proc/self/exe", NULL);
+  g_autofree char *program = g_file_read_link("/proc/self/exe", nullptr);
   if (program) {
     g_autofree char *beside = g_canonicalize_filename("../modules", program);
     g_strv_builder_add(folders, beside);
@@ -35,17 +35,17 @@ Plan *spec_load(const Call *call, const SpecOptions *options, const char *path) 
   Diagnostics *diagnostics = call->diagnostics;
   if (model_is_file(path)) {
     diagnose_error(diagnostics, NO_SPAN, "'%s' is a saved model; 'mla query' reads it", path);
-    return NULL;
+    return nullptr;
   }
   const Source *spec = plan_spec_for_program(call->arena, path);
   if (!spec)
     spec = diagnose_read(diagnostics, call->arena, path, NO_SPAN);
   if (!spec)
-    return NULL;
+    return nullptr;
   g_auto(GStrv) folders = module_folders();
   PlanOptions plan_options = {(const char *const *)folders,
                               (const char *const *)options->overrides};
   Plan *plan = plan_build(call->arena, spec, &plan_options, diagnostics);
   analyze_check(plan, diagnostics);
-  return diagnostics->error_count ? NULL : plan;
+  return diagnostics->error_count ? nullptr : plan;
 }

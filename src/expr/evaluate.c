@@ -7,11 +7,9 @@
 #include <gsl/gsl_sf_zeta.h>
 #include <math.h>
 
-enum {
-  EXACT_BITS_LIMIT = 1 << 16, /* longer rationals are taken as doubles */
-  DIRECT_HARMONIC_TERMS = 64,
-  HARMONIC_ORDER_LIMIT = 100,
-};
+constexpr int EXACT_BITS_LIMIT = 1 << 16; /* longer rationals are taken as doubles */
+constexpr int DIRECT_HARMONIC_TERMS = 64;
+constexpr int HARMONIC_ORDER_LIMIT = 100;
 
 static double harmonic(double x, double order) {
   if (!(x >= 0 && order >= 1 && order <= (double)HARMONIC_ORDER_LIMIT) || isinf(x))
@@ -86,13 +84,13 @@ double rational_value(mpq_srcptr value) {
   if (mpq_sgn(value) == 0 || !isfinite(away))
     return toward_zero;
   mpq_t middle, other;
-  mpq_inits(middle, other, NULL);
+  mpq_inits(middle, other, nullptr);
   mpq_set_d(middle, toward_zero);
   mpq_set_d(other, away);
   mpq_add(middle, middle, other);
   mpq_div_2exp(middle, middle, 1);
   bool past_middle = mpq_cmp(value, middle) * (double)mpq_sgn(value) > 0;
-  mpq_clears(middle, other, NULL);
+  mpq_clears(middle, other, nullptr);
   return past_middle ? away : toward_zero;
 }
 
@@ -216,11 +214,11 @@ static bool compute(mpq_ptr value, mpq_ptr spare, Op op, mpq_srcptr a, mpq_srcpt
 
 bool op_exact(mpq_ptr value, Op op, mpq_srcptr a, mpq_srcptr b) {
   mpq_t result, spare;
-  mpq_inits(result, spare, NULL);
+  mpq_inits(result, spare, nullptr);
   bool exact = compute(result, spare, op, a, b) && bits_of(result) <= EXACT_BITS_LIMIT;
   if (exact)
     mpq_swap(value, result);
-  mpq_clears(result, spare, NULL);
+  mpq_clears(result, spare, nullptr);
   return exact;
 }
 

@@ -21,7 +21,7 @@ static const OpInfo ops[OP_COUNT] = {
     [OP_MULTIPLY] = OPERATOR("*", "xx", 3),
     [OP_DIVIDE] = OPERATOR("/", "xx", 3),
     [OP_MODULO] = OPERATOR("%", "xx", 3),
-    [OP_NEGATE] = {NULL, FAMILY_ARITHMETIC, "x", "-", 4},
+    [OP_NEGATE] = {nullptr, FAMILY_ARITHMETIC, "x", "-", 4},
     [OP_POWER] = OPERATOR("^", "xx", 5),
     [OP_LN] = FUNCTION("ln"),
     [OP_LG] = FUNCTION("lg"),
@@ -104,7 +104,7 @@ Expr *expr_leaf(Arena *arena, Op op, Kind kind, Span span, const char *text) {
 const Expr *expr_number(Arena *arena, Span span, mpq_srcptr value) {
   mpq_ptr copy = arena_rationals(arena, 1);
   mpq_set(copy, value);
-  Expr *expr = expr_leaf(arena, OP_NUMBER, KIND_NUMBER, span, NULL);
+  Expr *expr = expr_leaf(arena, OP_NUMBER, KIND_NUMBER, span, nullptr);
   expr->number = copy;
   return expr;
 }
@@ -140,7 +140,7 @@ static Kind result_kind(Op op, const Expr *const *args, size_t count) {
 }
 
 const Expr *expr_apply(Arena *arena, Op op, Span span, const Expr *const *args, size_t count) {
-  Expr *expr = expr_leaf(arena, op, result_kind(op, args, count), span, NULL);
+  Expr *expr = expr_leaf(arena, op, result_kind(op, args, count), span, nullptr);
   expr->args = ARENA_ARRAY(arena, const Expr *, count);
   expr->count = count;
   for (size_t k = 0; k < count; k++) {
@@ -169,7 +169,7 @@ bool expr_equal(const Expr *a, const Expr *b) {
 }
 
 const Expr *expr_find(const Expr *expr, Op op) {
-  const Expr *found = expr->op == op ? expr : NULL;
+  const Expr *found = expr->op == op ? expr : nullptr;
   for (size_t k = 0; !found && k < expr->count; k++)
     found = expr_find(expr->args[k], op);
   return found;

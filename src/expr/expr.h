@@ -50,7 +50,7 @@ typedef enum {
 } Family;
 
 typedef struct {
-  const char *name; /* NULL if users cannot write it by name */
+  const char *name; /* null if users cannot write it by name */
   Family family;
   /* A letter for each argument: x any scalar, f a function of n, s a sequence, k either x or s, t
    * text, m text or a bare name that stands for it, c text or a whole number, l text, a whole
@@ -85,11 +85,11 @@ const Expr *expr_number(Arena *arena, Span span, mpq_srcptr value);
 const Expr *expr_integer(Arena *arena, int64_t value);
 Expr *expr_leaf(Arena *arena, Op op, Kind kind, Span span, const char *text);
 const Expr *expr_apply(Arena *arena, Op op, Span span, const Expr *const *args, size_t count);
-/* The same, for one argument (`second` is NULL) or two, and without a place. */
+/* The same, for one argument (`second` is null) or two, and without a place. */
 const Expr *expr_combine(Arena *arena, Op op, const Expr *first, const Expr *second);
 
 bool expr_equal(const Expr *a, const Expr *b);
-/* The first node with that operator, or NULL. */
+/* The first node with that operator, or null. */
 const Expr *expr_find(const Expr *expr, Op op);
 /* True, with the value, if `expr` is a whole number that fits. */
 bool expr_as_integer(const Expr *expr, int64_t *value);

@@ -31,7 +31,8 @@ static gint compare_terms(gconstpointer left, gconstpointer right, gpointer unus
 
 void formula_sort(Formula *formula) {
   /* GLib's sort is stable, so equally fast terms keep their order. */
-  g_qsort_with_data(formula->terms, (gint)formula->term_count, sizeof(Term), compare_terms, NULL);
+  g_qsort_with_data(formula->terms, (gint)formula->term_count, sizeof(Term), compare_terms,
+                    nullptr);
 }
 
 double formula_value(const Formula *formula, double n) {
@@ -52,7 +53,7 @@ static const char *magnitude_text(Arena *arena, const Term *term) {
   int digits = CLAMP(exponent + 1 + term->decimals, 1, 17);
   if (exponent < -4 || (exponent > 6 && term->decimals < 0))
     return arena_format(arena, "%.*e", digits - 1, magnitude);
-  double rounded = g_ascii_strtod(arena_format(arena, "%.*e", digits - 1, magnitude), NULL);
+  double rounded = g_ascii_strtod(arena_format(arena, "%.*e", digits - 1, magnitude), nullptr);
   return arena_format(arena, "%.*f", MAX(digits - 1 - exponent, 0), rounded);
 }
 
@@ -70,7 +71,7 @@ static void print_term(GString *out, Arena *arena, const Term *term) {
     if (!term->exact || !g_str_equal(magnitude, "1"))
       g_string_append_printf(out, "%s*", magnitude);
     /* In 2*n % 3 the factor would go inside the remainder. */
-    expr_print(out, basis, product + (expr_find(basis, OP_MODULO) != NULL));
+    expr_print(out, basis, product + (expr_find(basis, OP_MODULO) != nullptr));
   }
 }
 

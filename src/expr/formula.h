@@ -16,7 +16,7 @@ typedef struct {
   const Expr *basis; /* has no constant factor, and no lg outside sin and cos */
   double coefficient;
   double standard_error;
-  mpq_srcptr exact; /* the coefficient, where it is known to be this rational; else NULL */
+  mpq_srcptr exact; /* the coefficient, where it is known to be this rational; else null */
   /* A fitted coefficient is printed to this many decimal places (negative for tens, hundreds...):
    * those that the data support, and enough that the printed formula still fits them. */
   int decimals;
@@ -30,7 +30,7 @@ typedef struct {
   size_t term_count;
   const Expr *error; /* if asymptotic: the terms are off by O(error) */
   /* When unresolved: why, and what would settle it. Otherwise a caution that belongs beside the
-   * formula, such as that the basis misfits, or NULL. */
+   * formula, such as that the basis misfits, or null. */
   const char *reason;
   bool misfits;   /* the observations reject the formula; `reason` says by how much */
   bool is_frozen; /* it is of a grammar that keeps one size's trained probabilities at all sizes */

@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-static const Growth bounded = {0};
+static const Growth bounded = {};
 
 static Growth times_power(Growth a, Growth b, double exponent) {
   return (Growth){a.rate + exponent * b.rate, a.power + exponent * b.power,

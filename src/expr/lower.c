@@ -4,13 +4,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum {
-  NUMBER_LENGTH_LIMIT = 100000,
-  EXPONENT_LIMIT = 1000,
-  EXPR_SIZE_LIMIT = 100000,
-  /* A few lines that each use the one before twice could otherwise take for ever. */
-  TERM_LIMIT = 2000000,
-};
+constexpr int NUMBER_LENGTH_LIMIT = 100000;
+constexpr int EXPONENT_LIMIT = 1000;
+constexpr int EXPR_SIZE_LIMIT = 100000;
+/* A few lines that each use the one before twice could otherwise take for ever. */
+constexpr int TERM_LIMIT = 2000000;
 
 bool lowering_count(const Lowering *lowering, Span span, size_t terms) {
   if (!lowering->terms)
@@ -28,12 +26,12 @@ bool lowering_count(const Lowering *lowering, Span span, size_t terms) {
 
 static const Expr *lower_number(const Lowering *lowering, const Node *node) {
   size_t length = strcspn(node->text, "eE");
-  long exponent = node->text[length] ? strtol(node->text + length + 1, NULL, 10) : 0;
+  long exponent = node->text[length] ? strtol(node->text + length + 1, nullptr, 10) : 0;
   if (length > NUMBER_LENGTH_LIMIT || exponent > EXPONENT_LIMIT || exponent < -EXPONENT_LIMIT) {
     diagnose_error(lowering->diagnostics, node->span,
                    "a number may have %d digits and an exponent of %d at most", NUMBER_LENGTH_LIMIT,
                    EXPONENT_LIMIT);
-    return NULL;
+    return nullptr;
   }
   g_autoptr(GString) digits = g_string_new_len(node->text, (gssize)length);
   size_t point = strcspn(digits->str, ".");
@@ -48,28 +46,28 @@ static const Expr *lower_number(const Lowering *lowering, const Node *node) {
   return expr_number(lowering->arena, node->span, value);
 }
 
-/* What an argument should have been, or NULL if it suits the parameter's letter. */
+/* What an argument should have been, or null if it suits the parameter's letter. */
 static const char *mismatch(char letter, const Expr *arg) {
   int64_t value = 0;
   bool whole = expr_as_integer(arg, &value) || expr_find(arg, OP_UNKNOWN);
   switch (letter) {
   case 'x':
-    return kind_is_scalar(arg->kind) ? NULL : "a number";
+    return kind_is_scalar(arg->kind) ? nullptr : "a number";
   case 'f':
-    return arg->kind <= KIND_FUNCTION ? NULL : "a number or a function of n";
+    return arg->kind <= KIND_FUNCTION ? nullptr : "a number or a function of n";
   case 's':
-    return arg->kind == KIND_SEQUENCE || arg->op == OP_UNKNOWN ? NULL : "a sequence";
+    return arg->kind == KIND_SEQUENCE || arg->op == OP_UNKNOWN ? nullptr : "a sequence";
   case 'k':
-    return arg->kind <= KIND_SEQUENCE ? NULL : "a sequence or a number";
+    return arg->kind <= KIND_SEQUENCE ? nullptr : "a sequence or a number";
   case 't':
   case 'm':
-    return arg->kind == KIND_TEXT || arg->op == OP_UNKNOWN ? NULL : "a string in quotes";
+    return arg->kind == KIND_TEXT || arg->op == OP_UNKNOWN ? nullptr : "a string in quotes";
   case 'c':
-    return arg->kind == KIND_TEXT || whole ? NULL : "a string or a whole number";
+    return arg->kind == KIND_TEXT || whole ? nullptr : "a string or a whole number";
   case 'l':
-    return arg->kind == KIND_TEXT || arg->kind == KIND_RANGE || whole ? NULL : "a line number";
+    return arg->kind == KIND_TEXT || arg->kind == KIND_RANGE || whole ? nullptr : "a line number";
   default:
-    return whole ? NULL : "a whole number";
+    return whole ? nullptr : "a whole number";
   }
 }
 
@@ -107,7 +105,8 @@ static bool check_arguments(const Lowering *lowering, const char *letters, const
 static bool check_arity(const Lowering *lowering, Op op, const Node *node) {
   const char *letters = op_info(op)->parameters;
   size_t count = node->children.count, least = strcspn(letters, "?+");
-  size_t most = strchr(letters, '+') ? SIZE_MAX : strlen(letters) - (strchr(letters, '?') != NULL);
+  size_t most =
+      strchr(letters, '+') ? SIZE_MAX : strlen(letters) - (strchr(letters, '?') != nullptr);
   if (count < least || count > most)
     diagnose_error(lowering->diagnostics, node->span, "'%s' is written as %s", node->text,
                    op_info(op)->usage);
@@ -115,7 +114,7 @@ static bool check_arity(const Lowering *lowering, Op op, const Node *node) {
 }
 
 static const Expr *check_result(const Lowering *lowering, const Node *node, const Expr *expr) {
-  const char *problem = NULL;
+  const char *problem = nullptr;
   if (expr->depth > SYNTAX_DEPTH_LIMIT || expr->size > EXPR_SIZE_LIMIT)
     problem = "this expression is too large once its names are written out";
   else if (expr->op == OP_DIVIDE && expr->args[1]->op == OP_NUMBER &&
@@ -126,7 +125,7 @@ static const Expr *check_result(const Lowering *lowering, const Node *node, cons
     problem = "this value is undefined or too large";
   if (problem)
     diagnose_error(lowering->diagnostics, node->span, "%s", problem);
-  return problem ? NULL : expr;
+  return problem ? nullptr : expr;
 }
 
 static bool takes_names(Op op) { return op != OP_RANGE && op_info(op)->parameters[0] == 'm'; }
@@ -154,11 +153,11 @@ static const Expr *lower_application(const Lowering *lowering, Op op, const Node
     has_form = has_form || (args[k] && args[k]->kind == KIND_FORM);
   }
   if (!sound)
-    return NULL;
+    return nullptr;
   if (has_form && op_info(op)->family == FAMILY_ARITHMETIC
           ? !check_linear(lowering, op, node, args)
           : !check_arguments(lowering, op == OP_RANGE ? "ww" : op_info(op)->parameters, node, args))
-    return NULL;
+    return nullptr;
   return check_result(lowering, node, expr_apply(lowering->arena, op, node->span, args, count));
 }
 
@@ -177,7 +176,7 @@ static void report_unknown(const Lowering *lowering, const Node *node) {
 
 static const Expr *lower_name(const Lowering *lowering, const Node *node) {
   Op op = op_named(node->text);
-  const Expr *declared = NULL;
+  const Expr *declared = nullptr;
   bool is_position = op == OP_I && lowering->inside_each;
   if (!is_position && lowering->resolve && lowering->resolve(lowering, node, &declared))
     return declared;
@@ -188,12 +187,12 @@ static const Expr *lower_name(const Lowering *lowering, const Node *node) {
                    "'i' is a key's position, so it can only stand inside each(...)");
   else
     return lower_application(lowering, op, node);
-  return NULL;
+  return nullptr;
 }
 
 const Expr *expr_lower(const Lowering *lowering, const Node *node) {
   if (!lowering_count(lowering, node->span, 1))
-    return NULL;
+    return nullptr;
   switch (node->kind) {
   case NODE_NUMBER:
     return lower_number(lowering, node);
@@ -214,17 +213,17 @@ const Expr *expr_lower(const Lowering *lowering, const Node *node) {
     diagnose_error(lowering->diagnostics, node->span, "only a program can be given as code");
     break;
   }
-  return NULL;
+  return nullptr;
 }
 
 const Expr *expr_lower_as(const Lowering *lowering, const Node *node, Kind wanted) {
   const Expr *expr = expr_lower(lowering, node);
   if (wanted == KIND_FORM)
     expr = as_count(lowering->arena, expr);
-  const Expr *depth = expr && wanted != KIND_FORM ? expr_find(expr, OP_DEPTH) : NULL;
+  const Expr *depth = expr && wanted != KIND_FORM ? expr_find(expr, OP_DEPTH) : nullptr;
   if (depth) {
     diagnose_error(lowering->diagnostics, depth->span, "'depth' can only stand in a cost");
-    return NULL;
+    return nullptr;
   }
   Kind widest_scalar = wanted == KIND_FORM ? KIND_FUNCTION : wanted;
   if (!expr || expr->kind == wanted || expr->op == OP_UNKNOWN ||
@@ -234,11 +233,11 @@ const Expr *expr_lower_as(const Lowering *lowering, const Node *node, Kind wante
   diagnose_error(lowering->diagnostics, node->span, "expected %s, but this is %s%s",
                  kind_name(wanted), kind_name(expr->kind),
                  lacks_each ? "; each(...) makes a sequence of it" : "");
-  return NULL;
+  return nullptr;
 }
 
 const Expr *expr_parse(Arena *arena, const char *text) {
-  Lowering lowering = {.arena = arena, .diagnostics = diagnostics_new(arena, NULL)};
+  Lowering lowering = {.arena = arena, .diagnostics = diagnostics_new(arena, nullptr)};
   Nodes nodes = syntax_parse_list(arena, source_new(arena, "formula", text), lowering.diagnostics);
-  return nodes.count == 1 ? expr_lower(&lowering, nodes.items[0]) : NULL;
+  return nodes.count == 1 ? expr_lower(&lowering, nodes.items[0]) : nullptr;
 }

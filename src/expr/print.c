@@ -3,7 +3,8 @@
 
 #include <string.h>
 
-enum { ATOMIC = 6, MILLION = 1000000 };
+constexpr int ATOMIC = 6;
+constexpr int MILLION = 1000000;
 
 static int precedence_of(const Expr *expr) {
   if (expr->op != OP_NUMBER)
@@ -86,7 +87,7 @@ void expr_print(GString *out, const Expr *expr, int precedence) {
 }
 
 char *expr_text(Arena *arena, const Expr *expr) {
-  GString *out = g_string_new(NULL);
+  GString *out = g_string_new(nullptr);
   expr_print(out, expr, 0);
   return arena_take_string(arena, out);
 }

@@ -36,7 +36,7 @@ static void collect(Arena *arena, Cost *cost, const Expr *expr, const Expr *fact
     if (expr->count == 2)
       collect(arena, cost, expr->args[0], factor);
     collect(arena, cost, expr->args[expr->count - 1],
-            expr->op == OP_ADD ? factor : expr_combine(arena, OP_NEGATE, factor, NULL));
+            expr->op == OP_ADD ? factor : expr_combine(arena, OP_NEGATE, factor, nullptr));
   }
 }
 
@@ -57,22 +57,22 @@ static const char *add_depth_parts(Arena *arena, Cost *cost, CostPart part) {
           (CostPart){polynomial.factors[power], selector, weights,
                      kirchhoff_terminals_form(arena, cost->kirchhoff, weights)};
     }
-    selector =
-        expr_combine(arena, OP_MULTIPLY, expr_apply(arena, OP_DEPTH, NO_SPAN, NULL, 0), selector);
+    selector = expr_combine(arena, OP_MULTIPLY, expr_apply(arena, OP_DEPTH, NO_SPAN, nullptr, 0),
+                            selector);
   }
-  return NULL;
+  return nullptr;
 }
 
-/* Gives each power of `depth` a part of its own. Returns what is wrong, or NULL. */
+/* Gives each power of `depth` a part of its own. Returns what is wrong, or null. */
 static const char *split_by_depth(Arena *arena, Cost *cost) {
   if (!cost->kirchhoff->grammar->scheme)
     return "'depth' needs a scheme, whose rules read as in: S[i] -> \"(\" S[i+1] \")\"";
   if (expr_find(cost->constant, OP_DEPTH))
     return "'depth' must multiply a count, as in: depth*rule(S)";
   Cost whole = *cost;
-  cost->parts = NULL;
+  cost->parts = nullptr;
   cost->part_count = 0;
-  const char *problem = NULL;
+  const char *problem = nullptr;
   for (size_t k = 0; !problem && k < whole.part_count; k++)
     problem = add_depth_parts(arena, cost, whole.parts[k]);
   return problem;
@@ -92,10 +92,10 @@ const Cost *cost_bind(Arena *arena, const Kirchhoff *kirchhoff, const char *subj
       part->form = kirchhoff_terminals_form(arena, kirchhoff, part->symbol_weights);
     sound = sound && part->symbol_weights;
   }
-  const char *problem = sound && expr_find(expr, OP_DEPTH) ? split_by_depth(arena, cost) : NULL;
+  const char *problem = sound && expr_find(expr, OP_DEPTH) ? split_by_depth(arena, cost) : nullptr;
   if (problem)
     diagnose_error(diagnostics, expr->span, "%s", problem);
-  return sound && !problem ? cost : NULL;
+  return sound && !problem ? cost : nullptr;
 }
 
 bool cost_is_fixed(const Cost *cost) {
@@ -113,5 +113,5 @@ Form cost_form(Arena *arena, const Cost *cost, int64_t n) {
     defined = expr_rational(factor, cost->parts[k].coefficient, n);
     form_add(form, factor, cost->parts[k].form);
   }
-  return defined ? form : (Form){NULL, form.count};
+  return defined ? form : (Form){nullptr, form.count};
 }

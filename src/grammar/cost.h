@@ -20,16 +20,16 @@ typedef struct {
   const Expr *constant; /* charged once a run; a number or a function of n */
 } Cost;
 
-/* `expr` is a linear form, or a mere function of n. Returns NULL after reporting the selectors
+/* `expr` is a linear form, or a mere function of n. Returns null after reporting the selectors
  * that match nothing. `subject` names the grammar in messages. */
-const Cost *cost_bind(Arena *arena, const Kirchhoff *kirchhoff, const char *subject,
-                      const Expr *expr, Diagnostics *diagnostics);
+[[nodiscard]] const Cost *cost_bind(Arena *arena, const Kirchhoff *kirchhoff, const char *subject,
+                                    const Expr *expr, Diagnostics *diagnostics);
 
 /* True if the constant and every coefficient are rational numbers, so that n does not matter. */
 bool cost_is_fixed(const Cost *cost);
 
 /* The cost at size n. Irrational coefficients are taken as doubles. Where one is undefined, the
- * form's `weights` is NULL. */
+ * form's `weights` is null. */
 Form cost_form(Arena *arena, const Cost *cost, int64_t n);
 
 #endif

@@ -67,7 +67,7 @@ static void write_equations(Solver *solver, const bool *useful) {
 }
 
 static void solve(Solver *solver, const Equation *equation, Arena *arena, Deduction *deduction) {
-  Addend unknown = {0};
+  Addend unknown = {};
   for (size_t k = 0; k < equation->count; k++)
     if (equation->addends[k].factor && !solver->known[equation->addends[k].rule])
       unknown = equation->addends[k];

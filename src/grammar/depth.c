@@ -14,7 +14,7 @@ const Grammar *grammar_with_tallies(Arena *arena, const Grammar *grammar) {
   for (size_t k = 0; k < grammar->listing_count; k++)
     grammar_add_listing(tallied, grammar->listings[k].name, grammar->listings[k].text);
   for (size_t r = grammar->rule_count; r <= height_tally(grammar); r++) {
-    size_t right[] = {grammar_add_symbol(tallied, NULL, true), 0};
+    size_t right[] = {grammar_add_symbol(tallied, nullptr, true), 0};
     grammar_add_rule(
         tallied,
         (Rule){.right = right, .length = 2, .probability = arena_format(arena, "tally%zu", r)});
@@ -33,16 +33,16 @@ const int64_t *depth_weights(Arena *arena, const Grammar *grammar, const int64_t
   return weights;
 }
 
-/* *sum = *sum + term, or minus it; NULL stands for zero. */
+/* *sum = *sum + term, or minus it; null stands for zero. */
 static void accumulate(Arena *arena, const Expr **sum, Op op, const Expr *term) {
   if (term && *sum)
     *sum = expr_combine(arena, op, *sum, term);
   else if (term)
-    *sum = op == OP_ADD ? term : expr_combine(arena, OP_NEGATE, term, NULL);
+    *sum = op == OP_ADD ? term : expr_combine(arena, OP_NEGATE, term, nullptr);
 }
 
 static bool multiply(Arena *arena, DepthPolynomial a, DepthPolynomial b, DepthPolynomial *product) {
-  *product = (DepthPolynomial){0};
+  *product = (DepthPolynomial){};
   for (size_t j = 0; j <= DEPTH_DEGREE; j++)
     for (size_t k = 0; a.factors[j] && k <= DEPTH_DEGREE; k++) {
       if (!b.factors[k])
@@ -56,7 +56,7 @@ static bool multiply(Arena *arena, DepthPolynomial a, DepthPolynomial b, DepthPo
 }
 
 bool depth_expand(Arena *arena, const Expr *expr, DepthPolynomial *result) {
-  *result = (DepthPolynomial){0};
+  *result = (DepthPolynomial){};
   if (expr->op == OP_DEPTH)
     result->factors[1] = expr_integer(arena, 1);
   else if (!expr_find(expr, OP_DEPTH))
@@ -64,7 +64,7 @@ bool depth_expand(Arena *arena, const Expr *expr, DepthPolynomial *result) {
   if (result->factors[0] || result->factors[1])
     return true;
   const Expr *last = expr->args[expr->count - 1];
-  DepthPolynomial a = {0}, b = {0};
+  DepthPolynomial a = {}, b = {};
   if ((expr->count == 2 && !depth_expand(arena, expr->args[0], &a)) ||
       !depth_expand(arena, last, &b))
     return false;
@@ -82,7 +82,8 @@ bool depth_expand(Arena *arena, const Expr *expr, DepthPolynomial *result) {
     return multiply(arena, a, b, result);
   case OP_DIVIDE:
     for (size_t k = 0; k <= DEPTH_DEGREE; k++)
-      result->factors[k] = a.factors[k] ? expr_combine(arena, OP_DIVIDE, a.factors[k], last) : NULL;
+      result->factors[k] =
+          a.factors[k] ? expr_combine(arena, OP_DIVIDE, a.factors[k], last) : nullptr;
     return !expr_find(last, OP_DEPTH);
   case OP_POWER:
     *result = a;

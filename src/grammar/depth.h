@@ -8,7 +8,9 @@
 
 #include "grammar/grammar.h"
 
-enum { DEPTH_DEGREE = 2, SCHEME_RULE_LIMIT = 100, SCHEME_DEPTH_LIMIT = 20000 };
+constexpr int DEPTH_DEGREE = 2;
+constexpr int SCHEME_RULE_LIMIT = 100;
+constexpr int SCHEME_DEPTH_LIMIT = 20000;
 
 static inline bool grammar_is_scheme(const Grammar *grammar) {
   return grammar->rule_count && grammar->rules->steps;
@@ -35,7 +37,7 @@ static inline size_t height_tally(const Grammar *scheme) {
 const int64_t *depth_weights(Arena *arena, const Grammar *grammar, const int64_t *symbol_weights,
                              size_t power);
 
-/* The factor of each power of `depth`, or NULL where there is none. */
+/* The factor of each power of `depth`, or null where there is none. */
 typedef struct {
   const Expr *factors[DEPTH_DEGREE + 1];
 } DepthPolynomial;

@@ -33,7 +33,7 @@ void grammar_add_mark(Grammar *grammar, Mark mark) {
 
 static RuleIndex index_rules(Arena *arena, const Grammar *grammar, bool by_left) {
   /* A counting sort. Shifted by one, the cursors end up as the first places. */
-  size_t *first = ARENA_ARRAY(arena, size_t, grammar->symbol_count + 2), *rules = NULL;
+  size_t *first = ARENA_ARRAY(arena, size_t, grammar->symbol_count + 2), *rules = nullptr;
   for (int pass = 0; pass < 2; pass++) {
     for (size_t r = 0; r < grammar->rule_count; r++) {
       const Rule *rule = &grammar->rules[r];

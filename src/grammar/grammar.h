@@ -53,8 +53,8 @@ struct Grammar {
   /* A run may need rules that are not here yet, as when a program rewrites its own code. Nothing
    * can then be derived without running it. */
   bool open;
-  const char *compiler;  /* whose version the counts of instructions depend on, or NULL */
-  const Grammar *scheme; /* that this one adds tallies to, or NULL: see depth.h */
+  const char *compiler;  /* whose version the counts of instructions depend on, or null */
+  const Grammar *scheme; /* that this one adds tallies to, or null: see depth.h */
 };
 
 /* The functions that add copy their arguments into the grammar's arena, and return the index. */

@@ -49,7 +49,7 @@ static void flag_reachable(Arena *arena, const Grammar *grammar, const bool *fin
 }
 
 const Kirchhoff *kirchhoff_new(Arena *arena, const Grammar *grammar) {
-  return kirchhoff_among(arena, grammar, NULL);
+  return kirchhoff_among(arena, grammar, nullptr);
 }
 
 const Kirchhoff *kirchhoff_among(Arena *arena, const Grammar *grammar, const bool *allowed) {

@@ -13,7 +13,8 @@ typedef struct {
   size_t count;
 } Tokens;
 
-enum { PREFIX_BINDING = 13, POSTFIX_BINDING = 14 };
+constexpr int PREFIX_BINDING = 13;
+constexpr int POSTFIX_BINDING = 14;
 
 /* Loosest first. */
 static const char *const binary_operators[] = {
@@ -60,7 +61,7 @@ static size_t gap_length(const char *at) {
 }
 
 static Tokens tokens_of(Arena *arena, const char *text) {
-  Tokens tokens = {0};
+  Tokens tokens = {};
   const char *line_start = text;
   bool in_directive = false;
   for (size_t line = 1; *text;) {
@@ -121,7 +122,7 @@ static int outer_binding(Tokens phrase) {
 /* In "int *q" and "int cnt[n]", as in "x[0] * q", what follows the operand is not evaluated whole.
  * An initialization is. */
 static bool follows_operand(Tokens text, size_t first, Tokens phrase) {
-  const Token *before = first ? &text.items[first - 1] : NULL;
+  const Token *before = first ? &text.items[first - 1] : nullptr;
   return before && !before->in_directive && ends_operand(before) &&
          !is_among(before, " ) ++ -- ") && !(phrase.count > 1 && is_among(&phrase.items[1], " = "));
 }
@@ -156,7 +157,7 @@ static bool is_within(const Mark *mark, size_t listing, const Token *first, cons
  * code at its earliest place. Marks come in an order in which their code can first run. */
 static size_t flag_marks(const Grammar *grammar, size_t listing, const Token *first,
                          const Token *last, bool *matched) {
-  const Mark *earliest = NULL, *leader = NULL;
+  const Mark *earliest = nullptr, *leader = nullptr;
   for (const Mark *mark = grammar->marks; mark < grammar->marks + grammar->mark_count; mark++)
     if (is_within(mark, listing, first, last) &&
         (!earliest || is_before(mark->line, mark->column, earliest->line, earliest->column)))
@@ -195,7 +196,7 @@ static bool is_in_macro(const Grammar *grammar, size_t listing, Tokens text, siz
     const Token *name = &text.items[k - 1];
     if (depth == 0 && !is_among(name, " sizeof if while for switch return ") &&
         (has_place ? is_defined_macro(text, name)
-                   : flag_marks(grammar, listing, name, name, NULL) > 0))
+                   : flag_marks(grammar, listing, name, name, nullptr) > 0))
       return true;
     depth -= depth > 0;
   }
@@ -213,7 +214,7 @@ size_t phrase_match(const Grammar *grammar, const char *phrase, bool *matched, M
         continue;
       const Token *first = &text.items[at], *last = first + wanted.count - 1;
       if (is_in_macro(grammar, listing, text, at,
-                      flag_marks(grammar, listing, first, last, NULL) > 0))
+                      flag_marks(grammar, listing, first, last, nullptr) > 0))
         *hidden = (Mark){.listing = listing, .line = first->line};
       else
         count += flag_marks(grammar, listing, first, last, matched);

@@ -4,7 +4,7 @@
 
 static const char *right_side(Arena *arena, const Grammar *grammar, const Rule *rule,
                               bool only_terminals) {
-  GString *out = g_string_new(NULL);
+  GString *out = g_string_new(nullptr);
   for (size_t k = 0; k < rule->length; k++) {
     Symbol symbol = grammar->symbols[rule->right[k]];
     if (symbol.name && (symbol.terminal || !only_terminals))

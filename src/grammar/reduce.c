@@ -1,7 +1,7 @@
 #include "grammar/reduce.h"
 
 /* Writing out every use could double a rule's length at each level of calls. */
-enum { CHAIN_LENGTH_LIMIT = 200 };
+constexpr int CHAIN_LENGTH_LIMIT = 200;
 
 typedef struct {
   Arena *arena;
@@ -30,7 +30,7 @@ static void unname_last_rules(Arena *scratch, Grammar *grammar) {
     for (size_t k = index.first[s]; k < index.first[s + 1]; k++)
       all_named = all_named && grammar->rules[index.rules[k]].probability;
     if (all_named)
-      grammar->rules[index.rules[index.first[s + 1] - 1]].probability = NULL;
+      grammar->rules[index.rules[index.first[s + 1] - 1]].probability = nullptr;
   }
 }
 

@@ -85,7 +85,7 @@ static bool check_single_line(const Binding *binding, const Expr *argument, cons
 }
 
 static bool match_phrase(Binding *binding, const Expr *phrase) {
-  Mark hidden = {0};
+  Mark hidden = {};
   size_t count = phrase_match(binding->grammar, phrase->text, binding->matched, &hidden);
   if (hidden.line)
     diagnose_error(binding->diagnostics, phrase->span,
@@ -102,7 +102,7 @@ static bool match_phrase(Binding *binding, const Expr *phrase) {
 static bool match_argument(Binding *binding, const Expr *argument) {
   if (argument && binding->selector->op == OP_SOURCE)
     return match_phrase(binding, argument);
-  const Mark *first = NULL;
+  const Mark *first = nullptr;
   for (size_t m = 0; m < binding->grammar->mark_count; m++) {
     const Mark *mark = &binding->grammar->marks[m];
     if (!matches(binding, mark, argument))
@@ -115,7 +115,8 @@ static bool match_argument(Binding *binding, const Expr *argument) {
   if (first)
     return true;
   const Expr *selector = binding->selector;
-  const Expr *part = expr_apply(binding->arena, selector->op, NO_SPAN, &argument, argument != NULL);
+  const Expr *part =
+      expr_apply(binding->arena, selector->op, NO_SPAN, &argument, argument != nullptr);
   diagnose_error(binding->diagnostics, selector->span, "%s matches nothing in '%s'%s",
                  expr_text(binding->arena, part), binding->subject, hint_for(binding, argument));
   return false;
@@ -160,14 +161,14 @@ const int64_t *selector_bind(Arena *arena, const Grammar *grammar, const char *s
                      0,
                      ARENA_ARRAY(arena, bool, grammar->mark_count)};
   bool by_line = op_info(selector->op)->parameters[0] == 'l';
-  bool sound = selector->count > 0 || match_argument(&binding, NULL);
+  bool sound = selector->count > 0 || match_argument(&binding, nullptr);
   for (size_t k = 0; sound && k < selector->count; k++) {
     const Expr *argument = selector->args[k];
     bool lines_follow = k + 1 < selector->count && selector->args[k + 1]->op != OP_TEXT;
     sound = by_line && argument->op == OP_TEXT ? choose_listing(&binding, argument, lines_follow)
                                                : match_argument(&binding, argument);
   }
-  int64_t *weights = sound ? ARENA_ARRAY(arena, int64_t, grammar->symbol_count) : NULL;
+  int64_t *weights = sound ? ARENA_ARRAY(arena, int64_t, grammar->symbol_count) : nullptr;
   for (size_t m = 0; sound && m < grammar->mark_count; m++)
     /* A rule has a mark for its left side and one for its name, but is used once. */
     if (binding.matched[m] && (selector->op != OP_RULE || !weights[grammar->marks[m].terminal]))

@@ -6,9 +6,10 @@
 #include "grammar/grammar.h"
 
 /* Returns what each symbol adds to the selector. An argument that matches nothing is an error,
- * never a zero: the result is then NULL. `subject` names the grammar in messages. */
-const int64_t *selector_bind(Arena *arena, const Grammar *grammar, const char *subject,
-                             const Expr *selector, Diagnostics *diagnostics);
+ * never a zero: the result is then null. `subject` names the grammar in messages. */
+[[nodiscard]] const int64_t *selector_bind(Arena *arena, const Grammar *grammar,
+                                           const char *subject, const Expr *selector,
+                                           Diagnostics *diagnostics);
 
 /* Whether `name` is a function's whole name, or its end after a namespace or a class. */
 bool selector_names_function(const char *name, const char *function);

@@ -2,7 +2,7 @@
 #ifndef MLA_INPUT_DEFINITION_H
 #define MLA_INPUT_DEFINITION_H
 
-#include "input/data.h"
+#include "input/data/data.h"
 #include "input/input.h"
 #include "input/sort.h"
 
@@ -14,7 +14,7 @@ struct Input {
   uint64_t digest; /* of the printed definition */
   Data *data;      /* all columns, or all rows */
   size_t data_count;
-  const WordFiles *words; /* or NULL; with them, there is nothing to draw */
+  const WordFiles *words; /* or null; with them, there is nothing to draw */
   size_t column_length;   /* of the shortest column */
   /* Under rows(...): each row's length and number, in order of length. */
   SortItem *rows;

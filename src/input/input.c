@@ -115,13 +115,13 @@ const Input *input_open(Arena *arena, const InputPart *parts, size_t part_count,
   size_t earlier_errors = diagnostics->error_count;
   for (size_t k = 0; k < part_count; k++) {
     input->parts[k] = parts[k];
-    input->enumerated |= expr_find(parts[k].value, OP_ALL) != NULL;
+    input->enumerated |= expr_find(parts[k].value, OP_ALL) != nullptr;
     input->digest = digest_text(input->digest, expr_text(arena, parts[k].value));
   }
   if (part_count == 1 && op_is_words(parts->value->op)) {
     input->origin = ORIGIN_DATA;
     input->words = word_files_read(arena, parts->value, diagnostics);
-    return input->words ? input : NULL;
+    return input->words ? input : nullptr;
   }
   bool is_random = false;
   for (size_t k = 0; k < part_count; k++) {
@@ -135,7 +135,7 @@ const Input *input_open(Arena *arena, const InputPart *parts, size_t part_count,
     input->column_length = MIN(input->column_length, input->data[k].count);
   if (input->data_count && input->data[0].row_starts)
     index_rows(&opening);
-  return diagnostics->error_count == earlier_errors ? input : NULL;
+  return diagnostics->error_count == earlier_errors ? input : nullptr;
 }
 
 const WordFiles *input_words(const Input *input) { return input->words; }

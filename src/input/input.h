@@ -7,15 +7,13 @@
 
 #include "base/diagnostics.h"
 #include "expr/expr.h"
+#include "input/data/words.h"
+#include "input/keys.h"
 #include "input/sort.h"
-#include "input/words.h"
 #include "model/specimen.h"
-#include "subject/keys.h"
 
-enum {
-  INPUT_LENGTH_LIMIT = 100000000,    /* keys in one sequence */
-  INPUT_OUTCOMES_LIMIT = 1000000000, /* runs at one size under all(...) */
-};
+constexpr int INPUT_LENGTH_LIMIT = 100000000;    /* keys in one sequence */
+constexpr int INPUT_OUTCOMES_LIMIT = 1000000000; /* runs at one size under all(...) */
 
 /* A sequence or a scalar. It may use earlier parts, as OP_PART, and sees the same draw of them. */
 typedef struct {
@@ -31,10 +29,10 @@ typedef enum {
 
 typedef struct Input Input;
 
-/* Checks the definition and reads its files. Returns NULL after reporting what is wrong. */
-const Input *input_open(Arena *arena, const InputPart *parts, size_t part_count,
-                        Diagnostics *diagnostics);
-/* The files of an input that is words(...), or NULL. Such an input cannot be drawn from. */
+/* Checks the definition and reads its files. Returns null after reporting what is wrong. */
+[[nodiscard]] const Input *input_open(Arena *arena, const InputPart *parts, size_t part_count,
+                                      Diagnostics *diagnostics);
+/* The files of an input that is words(...), or null. Such an input cannot be drawn from. */
 const WordFiles *input_words(const Input *input);
 /* Data in its place: each record has a size as its key, and a run gets its value as the only part.
  */
@@ -47,12 +45,12 @@ bool input_is_enumerated(const Input *input);
 /* Adds all that it has read from files. */
 void input_checksum(const Input *input, GChecksum *checksum);
 
-/* The sizes that the data come in, ascending, if they fix them as rows(...) does. Else NULL. */
+/* The sizes that the data come in, ascending, if they fix them as rows(...) does. Else null. */
 const int64_t *input_sizes(const Input *input, size_t *count);
 
 /* How many runs there are at size n: UINT64_MAX if random, and 0 if the data have none. Fails if
  * all(...) cannot enumerate this size. */
-bool input_runs(const Input *input, int64_t n, uint64_t *runs, Fault *fault);
+[[nodiscard]] bool input_runs(const Input *input, int64_t n, uint64_t *runs, Fault *fault);
 
 typedef struct {
   const Keys *parts;
@@ -65,7 +63,7 @@ typedef struct {
    * Otherwise it is run % group_count. */
   size_t group;
   uint64_t seed;    /* a separate stream, for the program's own random numbers */
-  const char *file; /* under files(...), the one that it is; else NULL */
+  const char *file; /* under files(...), the one that it is; else null */
 } Instance;
 
 /* What a sampler is to make. The arguments are what a program wants of each input: expressions in
@@ -81,13 +79,13 @@ typedef struct {
 
 typedef struct Sampler Sampler;
 
-/* Returns NULL, with a fault, if the input is undefined or too long at this size. */
-Sampler *sampler_new(Arena *arena, const Sampling *sampling, Fault *fault);
+/* Returns null, with a fault, if the input is undefined or too long at this size. */
+[[nodiscard]] Sampler *sampler_new(Arena *arena, const Sampling *sampling, Fault *fault);
 /* The instance is valid until the next draw. Consecutive runs are the cheapest. */
-bool sampler_draw(Sampler *sampler, uint64_t run, Instance *instance, Fault *fault);
+[[nodiscard]] bool sampler_draw(Sampler *sampler, uint64_t run, Instance *instance, Fault *fault);
 
 /* Writes the instance to a new temporary folder. Returns an `input` declaration, on one line, that
- * reads it back exactly, or NULL if it cannot be written. */
+ * reads it back exactly, or null if it cannot be written. */
 char *instance_save(Arena *arena, const Input *input, const Instance *instance);
 /* One input of that size; it has no parts if they are single numbers, words or whole files. */
 Specimen input_specimen(Arena *arena, const Input *input, int64_t n, uint64_t seed);

@@ -6,7 +6,8 @@
 #include <inttypes.h>
 #include <math.h>
 
-enum { PREVIEW_KEYS = 8, PREVIEW_CHARACTERS = 32 };
+constexpr int PREVIEW_KEYS = 8;
+constexpr int PREVIEW_CHARACTERS = 32;
 
 static void append_key(GString *out, const Keys *keys, size_t k, bool in_full) {
   char digits[G_ASCII_DTOSTR_BUF_SIZE];
@@ -33,7 +34,7 @@ static void append_key(GString *out, const Keys *keys, size_t k, bool in_full) {
 }
 
 char *instance_preview(Arena *arena, const Input *input, const Instance *instance) {
-  GString *out = g_string_new(NULL);
+  GString *out = g_string_new(nullptr);
   for (size_t part = 0; part < input->part_count; part++) {
     const Keys *keys = &instance->parts[part];
     g_string_append_printf(out, "%s%s = %s", part ? "; " : "", input->parts[part].name,
@@ -63,14 +64,14 @@ static bool save_keys(GString *out, Arena *arena, const char *folder, const char
     g_string_append(out, "each(0, 0)");
     return true;
   }
-  g_autoptr(GString) row = g_string_new(NULL);
+  g_autoptr(GString) row = g_string_new(nullptr);
   for (size_t k = 0; k < keys->length; k++) {
     append_key(row, keys, k, true);
     g_string_append_c(row, k + 1 < keys->length ? ' ' : '\n');
   }
   const char *path = arena_format(arena, "%s/%s.txt", folder, name);
   const Expr *text = expr_leaf(arena, OP_TEXT, KIND_TEXT, NO_SPAN, path);
-  expr_print(out, expr_combine(arena, OP_ROWS, text, NULL), 0);
+  expr_print(out, expr_combine(arena, OP_ROWS, text, nullptr), 0);
   return !file_replace(path, row->str, row->len);
 }
 
@@ -96,9 +97,9 @@ static bool save_size(GString *out, Arena *arena, const char *folder, const Inpu
 }
 
 char *instance_save(Arena *arena, const Input *input, const Instance *instance) {
-  g_autofree char *folder = g_dir_make_tmp("mla-XXXXXX", NULL);
+  g_autofree char *folder = g_dir_make_tmp("mla-XXXXXX", nullptr);
   if (!folder)
-    return NULL;
+    return nullptr;
   /* A row too long to write would only pin n, which the analysis can do as well. */
   bool needs_size = !first_row_gives_size(input, instance) && instance->n <= INPUT_LENGTH_LIMIT;
   bool is_plain = input->part_count == 1 && g_str_equal(input->parts[0].name, "keys") &&
@@ -110,5 +111,5 @@ char *instance_save(Arena *arena, const Input *input, const Instance *instance) 
       g_string_append_printf(out, "%s%s = ", k ? "; " : "", input->parts[k].name);
     saved = save_keys(out, arena, folder, input->parts[k].name, &instance->parts[k]);
   }
-  return saved ? arena_format(arena, "%s%s", out->str, is_plain ? "" : " }") : NULL;
+  return saved ? arena_format(arena, "%s%s", out->str, is_plain ? "" : " }") : nullptr;
 }

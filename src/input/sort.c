@@ -4,7 +4,8 @@
 #include <glib.h>
 #include <string.h>
 
-enum { INSERTION_LIMIT = 16, DIGIT_BITS_LIMIT = 11 };
+constexpr int INSERTION_LIMIT = 16;
+constexpr int DIGIT_BITS_LIMIT = 11;
 
 static void insertion_sort(SortItem *items, size_t count) {
   for (size_t k = 1; k < count; k++) {

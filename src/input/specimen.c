@@ -37,11 +37,11 @@ Specimen input_specimen(Arena *arena, const Input *input, int64_t n, uint64_t se
       has_data = true;
     }
   g_autoptr(Arena) scratch = arena_new();
-  Fault fault = {0};
+  Fault fault = {};
   uint64_t runs = 0;
   Sampler *sampler = input_runs(input, n, &runs, &fault) && runs
-                         ? sampler_new(scratch, &(Sampling){input, NULL, 0, seed, n, 1}, &fault)
-                         : NULL;
+                         ? sampler_new(scratch, &(Sampling){input, nullptr, 0, seed, n, 1}, &fault)
+                         : nullptr;
   /* The first outcome of an enumeration is far from typical. */
   uint64_t run = input->origin == ORIGIN_EXHAUSTIVE && runs ? hash_combine(seed, runs) % runs : 0;
   Instance instance;

@@ -2,6 +2,7 @@
 
 #include "base/hash.h"
 
+#include <stdckdint.h>
 #include <string.h>
 
 static size_t triangle(size_t rows) { return rows * (rows + 1) / 2; }
@@ -51,22 +52,22 @@ static void keep(Cell *cell, const CellShape *shape, uint64_t hash, const uint64
 static bool add_multiples(Wide *sums, uint64_t factor, const uint64_t *counts, size_t count) {
   bool overflow = false;
   for (size_t k = 0; k < count; k++)
-    overflow |= __builtin_add_overflow(sums[k], (Wide)factor * counts[k], &sums[k]);
+    overflow |= ckd_add(&sums[k], sums[k], (Wide)factor * counts[k]);
   return !overflow;
 }
 
 bool cell_add_run(Cell *cell, const CellShape *shape, const CountedRun *run) {
   cell->runs++;
   uint64_t unit = MAX(shape->unit, 1), weight = 0;
-  if (__builtin_mul_overflow(run->weight, unit, &weight) ||
-      __builtin_add_overflow(cell->weights[run->group], weight, &cell->weights[run->group]))
+  if (ckd_mul(&weight, run->weight, unit) ||
+      ckd_add(&cell->weights[run->group], cell->weights[run->group], weight))
     return false;
   keep(cell, shape, hash_mix(run->number + HASH_STEP * (uint64_t)cell->n), run->free_counts, unit);
   bool fits = add_multiples(cell_sums(cell, shape, run->group), run->weight, run->free_counts,
                             shape->free_count);
   for (size_t row = 0; fits && row < shape->tracked_count; row++) {
     uint64_t factor = 0;
-    fits = !__builtin_mul_overflow(weight, run->tracked_counts[row], &factor) &&
+    fits = !ckd_mul(&factor, weight, run->tracked_counts[row]) &&
            (factor == 0 ||
             add_multiples(cell_products(cell, shape, row), factor, run->tracked_counts, row + 1));
   }
@@ -77,10 +78,9 @@ bool cell_merge(Cell *cell, const CellShape *shape, const Cell *other) {
   bool overflow = false;
   cell->runs += other->runs;
   for (size_t group = 0; group < CELL_GROUPS; group++)
-    overflow |=
-        __builtin_add_overflow(cell->weights[group], other->weights[group], &cell->weights[group]);
+    overflow |= ckd_add(&cell->weights[group], cell->weights[group], other->weights[group]);
   for (size_t k = 0; k < sum_count(shape); k++)
-    overflow |= __builtin_add_overflow(cell->data[k], other->data[k], &cell->data[k]);
+    overflow |= ckd_add(&cell->data[k], cell->data[k], other->data[k]);
   for (size_t k = 0; k < other->kept_count; k++)
     keep(cell, shape, other->kept_hashes[k], cell_kept(other, shape, k), 1);
   return !overflow;
@@ -143,7 +143,7 @@ void cell_mean(mpq_ptr mean, const Cell *cell, const CellShape *shape, Form form
 static void mean_product(mpq_ptr result, const Cell *cell, const CellShape *shape, mpq_srcptr a,
                          mpq_srcptr b) {
   mpq_t inner, spare;
-  mpq_inits(inner, spare, NULL);
+  mpq_inits(inner, spare, nullptr);
   mpq_set_ui(result, 0, 1);
   for (size_t i = 0; i < shape->tracked_count; i++) {
     mpq_set_ui(inner, 0, 1);
@@ -153,14 +153,14 @@ static void mean_product(mpq_ptr result, const Cell *cell, const CellShape *shap
     mpq_add(result, result, inner);
   }
   divide(result, cell_weight(cell));
-  mpq_clears(inner, spare, NULL);
+  mpq_clears(inner, spare, nullptr);
 }
 
 bool cell_covariance(mpq_ptr covariance, const Cell *cell, const CellShape *shape, Form a, Form b) {
   if (shape->tracked)
     return false;
   mpq_t mean_a, mean_b;
-  mpq_inits(mean_a, mean_b, NULL);
+  mpq_inits(mean_a, mean_b, nullptr);
   cell_mean(mean_a, cell, shape, a);
   cell_mean(mean_b, cell, shape, b);
   mpq_sub(mean_a, mean_a, form_constant(a));
@@ -168,7 +168,7 @@ bool cell_covariance(mpq_ptr covariance, const Cell *cell, const CellShape *shap
   mpq_mul(mean_a, mean_a, mean_b);
   mean_product(covariance, cell, shape, a.weights, b.weights);
   mpq_sub(covariance, covariance, mean_a);
-  mpq_clears(mean_a, mean_b, NULL);
+  mpq_clears(mean_a, mean_b, nullptr);
   return true;
 }
 

@@ -8,12 +8,10 @@
 
 #include "grammar/cost.h"
 
-enum {
-  CELL_GROUPS = 32, /* independent groups of runs, for resampling */
-  CELL_KEPT = 64,   /* whole count vectors, for quartiles and higher moments */
-  /* With more free rules than this, only the selectors of declared costs keep their products. */
-  CELL_PRODUCTS_LIMIT = 128,
-};
+constexpr int CELL_GROUPS = 32; /* independent groups of runs, for resampling */
+constexpr int CELL_KEPT = 64;   /* whole count vectors, for quartiles and higher moments */
+/* With more free rules than this, only the selectors of declared costs keep their products. */
+constexpr int CELL_PRODUCTS_LIMIT = 128;
 
 __extension__ typedef unsigned __int128 Wide;
 
@@ -21,7 +19,7 @@ __extension__ typedef unsigned __int128 Wide;
 typedef struct {
   size_t free_count;
   size_t tracked_count;
-  /* NULL if they are the free rules. Else whole-numbered forms that no run makes negative. */
+  /* null if they are the free rules. Else whole-numbered forms that no run makes negative. */
   const Form *tracked;
   /* 0, or the value of 1 in the expected counts of ambiguous words. A run's weight then carries it,
    * only what all parses share is tracked, and kept runs are rounded. */

@@ -1,10 +1,9 @@
 #ifndef MLA_MODEL_ENTROPY_H
 #define MLA_MODEL_ENTROPY_H
 
-#include <stdbool.h>
 #include <stdint.h>
 
-#define ENTROPY_BEST_ACCURACY 1e-6
+constexpr double ENTROPY_BEST_ACCURACY = 1e-6;
 
 /* What an `entropy` statement found for one input at one size. */
 typedef struct {

@@ -28,7 +28,7 @@ bool model_is_file(const char *path) {
 bool model_check_target(const char *path, Diagnostics *diagnostics) {
   g_autofree char *folder = g_path_get_dirname(path);
   bool is_empty = false;
-  const char *problem = NULL;
+  const char *problem = nullptr;
   if (access(folder, W_OK) != 0)
     problem = g_strerror(errno);
   else if (!g_file_test(path, G_FILE_TEST_EXISTS))
@@ -55,31 +55,31 @@ bool model_save(const Model *model, const char *path, Diagnostics *diagnostics) 
 
 static Model *parse(Arena *arena, char *text, const char **problem) {
   size_t header_length = strcspn(text, "\n");
-  json_auto_t *header = json_loadb(text, header_length, 0, NULL);
+  json_auto_t *header = json_loadb(text, header_length, 0, nullptr);
   json_int_t format = json_integer_value(json_object_get(header, "mla_model"));
   if (format > MODEL_FORMAT) {
     *problem = arena_format(arena, "it has format %lld, and this mla reads formats up to %d",
                             (long long)format, MODEL_FORMAT);
-    return NULL;
+    return nullptr;
   }
   /* Blanks around the body do not count, so that converted line ends do no harm. */
   const char *body = g_strstrip(text + header_length);
   g_autofree char *checksum = g_compute_checksum_for_string(G_CHECKSUM_SHA256, body, -1);
   bool intact =
       format > 0 && g_strcmp0(checksum, json_string_value(json_object_get(header, "sha256"))) == 0;
-  json_auto_t *json = intact ? json_loads(body, 0, NULL) : NULL;
+  json_auto_t *json = intact ? json_loads(body, 0, nullptr) : nullptr;
   *problem = "it is damaged or incomplete";
-  return json ? model_from_json(arena, json) : NULL;
+  return json ? model_from_json(arena, json) : nullptr;
 }
 
 Model *model_load(Arena *arena, const char *path, Diagnostics *diagnostics) {
-  g_autofree char *text = NULL;
-  g_autoptr(GError) error = NULL;
+  g_autofree char *text = nullptr;
+  g_autoptr(GError) error = nullptr;
   const char *problem = "it is no model; 'mla run SPEC --save FILE' makes one";
-  Model *model = NULL;
+  Model *model = nullptr;
   if (access(path, R_OK) != 0)
     problem = g_strerror(errno);
-  else if (model_is_file(path) && g_file_get_contents(path, &text, NULL, &error))
+  else if (model_is_file(path) && g_file_get_contents(path, &text, nullptr, &error))
     model = parse(arena, text, &problem);
   if (!model)
     diagnose_error(diagnostics, NO_SPAN, "cannot read '%s': %s", path,

@@ -9,14 +9,14 @@
 #include "base/diagnostics.h"
 #include "model/model.h"
 
-enum { MODEL_FORMAT = 1 };
+constexpr int MODEL_FORMAT = 1;
 
 bool model_is_file(const char *path);
 /* Reports, before any work is done, a path that cannot be written or that holds something else. */
 bool model_check_target(const char *path, Diagnostics *diagnostics);
 /* Writes the file whole or not at all. */
-bool model_save(const Model *model, const char *path, Diagnostics *diagnostics);
-/* Returns NULL after reporting a file that is no model, is damaged or is of a newer format. */
-Model *model_load(Arena *arena, const char *path, Diagnostics *diagnostics);
+[[nodiscard]] bool model_save(const Model *model, const char *path, Diagnostics *diagnostics);
+/* Returns null after reporting a file that is no model, is damaged or is of a newer format. */
+[[nodiscard]] Model *model_load(Arena *arena, const char *path, Diagnostics *diagnostics);
 
 #endif

@@ -14,7 +14,7 @@ typedef struct {
 
 /* Runs over the array under a key, for as long as all is sound. */
 #define FOR_EACH(item, reader, object, key)                                                        \
-  for (json_t *all = array_at(reader, object, key), *(item) = NULL; all; all = NULL)               \
+  for (json_t *all = array_at(reader, object, key), *(item) = nullptr; all; all = nullptr)         \
     for (size_t at = 0; !(reader)->unsound && ((item) = json_array_get(all, at)); at++)
 
 static bool require(Reader *reader, bool condition) {
@@ -24,7 +24,7 @@ static bool require(Reader *reader, bool condition) {
 
 static json_t *array_at(Reader *reader, json_t *object, const char *key) {
   json_t *array = json_object_get(object, key);
-  return require(reader, json_is_array(array)) ? array : NULL;
+  return require(reader, json_is_array(array)) ? array : nullptr;
 }
 
 static const char *optional_text(const Reader *reader, json_t *object, const char *key) {
@@ -68,22 +68,22 @@ static void read_rule(Reader *reader, Grammar *grammar, json_t *json) {
   Rule rule = {.left = index_at(reader, json, "left", grammar->symbol_count),
                .probability = optional_text(reader, json, "probability")};
   json_t *given = json_object_get(json, "given");
-  rule.given = given ? expr_of(reader, given, KIND_NUMBER) : NULL;
+  rule.given = given ? expr_of(reader, given, KIND_NUMBER) : nullptr;
   double chance = rule.given && !reader->unsound ? expr_value(rule.given, 0) : 0;
   /* A probability that takes the rest of irrational ones may be off by rounding. */
   require(reader, fabs(chance - 0.5) < 0.5 + 1e-9);
-  require(reader, grammar->rule_count == 0 || grammar_is_given(grammar) == (given != NULL));
-  size_t *right = NULL;
+  require(reader, grammar->rule_count == 0 || grammar_is_given(grammar) == (given != nullptr));
+  size_t *right = nullptr;
   FOR_EACH (symbol, reader, json, "right")
     *ARENA_PUSH(reader->arena, right, rule.length) =
         index_of(reader, symbol, grammar->symbol_count);
   rule.right = right;
   json_t *saved = json_object_get(json, "steps");
-  size_t *steps = saved ? ARENA_ARRAY(reader->arena, size_t, rule.length + 1) : NULL;
+  size_t *steps = saved ? ARENA_ARRAY(reader->arena, size_t, rule.length + 1) : nullptr;
   for (size_t k = 0; steps && k < rule.length; k++)
     steps[k] = index_of(reader, json_array_get(saved, k), 2);
   rule.steps = steps;
-  require(reader, grammar->rule_count == 0 || grammar_is_scheme(grammar) == (steps != NULL));
+  require(reader, grammar->rule_count == 0 || grammar_is_scheme(grammar) == (steps != nullptr));
   require(reader, !steps || (!given && grammar->rule_count < SCHEME_RULE_LIMIT));
   if (!reader->unsound && require(reader, !grammar->symbols[rule.left].terminal))
     grammar_add_rule(grammar, rule);
@@ -126,14 +126,14 @@ static const Grammar *read_grammar(Reader *reader, json_t *json) {
 }
 
 static Exprs read_exprs(Reader *reader, json_t *object, const char *key, Kind widest) {
-  Exprs exprs = {0};
+  Exprs exprs = {};
   FOR_EACH (item, reader, object, key)
     *ARENA_PUSH(reader->arena, exprs.items, exprs.count) = expr_of(reader, item, widest);
   return exprs;
 }
 
 static NamedCosts read_costs(Reader *reader, json_t *object, const char *key) {
-  NamedCosts costs = {0};
+  NamedCosts costs = {};
   FOR_EACH (item, reader, object, key)
     *ARENA_PUSH(reader->arena, costs.items, costs.count) = (NamedCost){
         text_at(reader, item, "name"), expr_of(reader, json_object_get(item, "cost"), KIND_FORM)};
@@ -141,7 +141,7 @@ static NamedCosts read_costs(Reader *reader, json_t *object, const char *key) {
 }
 
 static CountSettings read_settings(Reader *reader, json_t *object, const char *key) {
-  CountSettings settings = {0};
+  CountSettings settings = {};
   FOR_EACH (item, reader, object, key) {
     CountSetting setting = {expr_of(reader, json_object_get(item, "count"), KIND_FORM),
                             read_exprs(reader, item, "values", KIND_FUNCTION)};
@@ -152,7 +152,7 @@ static CountSettings read_settings(Reader *reader, json_t *object, const char *k
 }
 
 static Expectations read_expectations(Reader *reader, json_t *object) {
-  Expectations expectations = {0};
+  Expectations expectations = {};
   if (!json_object_get(object, "expectations"))
     return expectations;
   FOR_EACH (item, reader, object, "expectations") {
@@ -194,7 +194,7 @@ static CellShape read_shape(Reader *reader, json_t *json, size_t free_count) {
 }
 
 static Skips read_skips(Reader *reader, json_t *json) {
-  Skips skips = {0};
+  Skips skips = {};
   if (!json_object_get(json, "skipped"))
     return skips;
   FOR_EACH (item, reader, json, "skipped") {
@@ -206,11 +206,11 @@ static Skips read_skips(Reader *reader, json_t *json) {
 
 static Specimen read_specimen(Reader *reader, json_t *json) {
   if (!json)
-    return (Specimen){0};
+    return (Specimen){};
   Specimen specimen = {.n = size_at(reader, json)};
   FOR_EACH (item, reader, json, "parts") {
     SpecimenPart *part = ARENA_PUSH(reader->arena, specimen.parts, specimen.count);
-    *part = (SpecimenPart){text_at(reader, item, "name"), flag_at(item, "ranked"), NULL, 0};
+    *part = (SpecimenPart){text_at(reader, item, "name"), flag_at(item, "ranked"), nullptr, 0};
     json_t *keys = array_at(reader, item, "keys");
     for (size_t k = 0; k < json_array_size(keys); k++) {
       require(reader, json_is_number(json_array_get(keys, k)));
@@ -246,7 +246,7 @@ static Training read_training(Reader *reader, json_t *json, const ModelSubject *
   FOR_EACH (item, reader, json, "cells") {
     int64_t n = size_at(reader, item);
     const char *sums = json_string_value(json_object_get(item, "sums"));
-    Cell *cell = sums ? cell_unpack(reader->arena, sums, &training.shape, n) : NULL;
+    Cell *cell = sums ? cell_unpack(reader->arena, sums, &training.shape, n) : nullptr;
     require(reader, cell && n > last);
     training_add_cell(&training, reader->arena, cell,
                       read_extremes(reader, item, subject->expectations.count));
@@ -271,7 +271,7 @@ static ModelSubject read_subject(Reader *reader, json_t *json, size_t input_coun
   json_t *marker = json_object_get(json, "marker");
   ModelSubject subject = {.name = text_at(reader, json, "name"),
                           .untrained = flag_at(json, "untrained"),
-                          .marker = marker ? expr_of(reader, marker, KIND_FORM) : NULL,
+                          .marker = marker ? expr_of(reader, marker, KIND_FORM) : nullptr,
                           .costs = read_costs(reader, json, "costs"),
                           .declared = read_costs(reader, json, "declared"),
                           .fits = read_settings(reader, json, "fits"),
@@ -337,5 +337,5 @@ Model *model_from_json(Arena *arena, json_t *json) {
   if (json_object_get(json, "entropies"))
     FOR_EACH (item, &reader, json, "entropies")
       *ARENA_PUSH(arena, model->entropies, model->entropy_count) = read_entropy(&reader, item);
-  return reader.unsound ? NULL : model;
+  return reader.unsound ? nullptr : model;
 }

@@ -7,9 +7,9 @@
 #include <jansson.h>
 
 json_t *model_to_json(const Model *model);
-/* Trusts nothing in `json`, and copies what it keeps. Returns NULL if it is no sound model. */
+/* Trusts nothing in `json`, and copies what it keeps. Returns null if it is no sound model. */
 Model *model_from_json(Arena *arena, json_t *json);
-/* NULL if there are none. */
+/* null if there are none. */
 json_t *skips_to_json(Skips skips);
 
 #endif

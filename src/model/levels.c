@@ -1,5 +1,6 @@
 #include "model/levels.h"
 
+#include <stdckdint.h>
 #include <string.h>
 
 void levels_extend(Arena *arena, Levels *levels, size_t count) {
@@ -19,8 +20,8 @@ bool levels_add(Arena *arena, Levels *sum, uint64_t weight, const Levels *other)
   bool overflow = false;
   for (size_t k = 0; k < other->count * other->width; k++) {
     int64_t term = 0, total = 0;
-    overflow |= __builtin_mul_overflow(weight, other->sums[k], &term);
-    overflow |= __builtin_add_overflow(term, sum->sums[k], &total);
+    overflow |= ckd_mul(&term, weight, other->sums[k]);
+    overflow |= ckd_add(&total, term, sum->sums[k]);
     sum->sums[k] = (uint64_t)total;
   }
   return !overflow;

@@ -4,7 +4,6 @@
 
 #include "base/arena.h"
 
-#include <stdbool.h>
 #include <stdint.h>
 
 /* A row for each depth that was reached. It has a column for each rule, and a last one for the

@@ -9,10 +9,10 @@
 #include "model/expectation.h"
 #include "model/training.h"
 
-enum { TERMS_LIMIT = 8 };
+constexpr int TERMS_LIMIT = 8;
 
 /* Doubles hold every size exactly. */
-#define SIZE_LARGEST INT64_C(1000000000000000)
+constexpr int64_t SIZE_LARGEST = 1000000000000000;
 
 typedef struct {
   const Expr **items;
@@ -45,7 +45,7 @@ typedef struct {
   const char *name;
   const Kirchhoff *kirchhoff;
   bool untrained;      /* an encoding without words, whose probabilities are all given */
-  const Expr *marker;  /* or NULL */
+  const Expr *marker;  /* or null */
   NamedCosts costs;    /* to report */
   NamedCosts declared; /* the spec's names for costs, which a query may use */
   NamedCosts profiles; /* of a scheme: the costs to report by depth */
@@ -61,7 +61,7 @@ typedef struct {
   size_t subject_count, input_count;
   Exprs basis, at;
   size_t terms;         /* of an asymptotic expansion, or 0 for the default */
-  const char *baseline; /* the name of a subject, or NULL */
+  const char *baseline; /* the name of a subject, or null */
 } ModelAnalysis;
 
 typedef struct {

@@ -1,10 +1,12 @@
 #include "model/packing.h"
 
-enum { DIGIT_BITS = 7, MORE = 1 << DIGIT_BITS, WIDE_BITS = 128 };
+constexpr int DIGIT_BITS = 7;
+constexpr int MORE = 1 << DIGIT_BITS;
+constexpr int WIDE_BITS = 128;
 
 /* One walk over a cell serves both directions. */
 typedef struct {
-  GByteArray *out; /* NULL when reading */
+  GByteArray *out; /* null when reading */
   const guint8 *at, *end;
   bool failed;
 } Stream;
@@ -66,7 +68,7 @@ Cell *cell_unpack(Arena *arena, const char *text, const CellShape *shape, int64_
   g_autofree guint8 *bytes = g_base64_decode(text, &length);
   /* Each sum takes a byte at least, so a short text cannot ask for much memory. */
   if (cell_bytes(shape) > sizeof(Cell) + 2 * sizeof(Wide) * length)
-    return NULL;
+    return nullptr;
   Cell *cell = cell_new(arena, shape, n);
   Stream stream = {.at = bytes, .end = bytes + length};
   pass_cell(&stream, cell, shape);
@@ -74,5 +76,5 @@ Cell *cell_unpack(Arena *arena, const char *text, const CellShape *shape, int64_
   for (size_t group = 0; group < CELL_GROUPS; group++)
     weight += cell->weights[group];
   bool sound = cell->runs > 0 && cell->runs <= weight && weight <= INT64_MAX;
-  return sound && !stream.failed && stream.at == stream.end ? cell : NULL;
+  return sound && !stream.failed && stream.at == stream.end ? cell : nullptr;
 }

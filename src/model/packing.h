@@ -5,7 +5,7 @@
 #include "model/cell.h"
 
 char *cell_pack(Arena *arena, const Cell *cell, const CellShape *shape);
-/* Returns NULL unless `text` is a sound cell of that shape. */
+/* Returns null unless `text` is a sound cell of that shape. */
 Cell *cell_unpack(Arena *arena, const char *text, const CellShape *shape, int64_t n);
 
 #endif

@@ -2,11 +2,11 @@
 #ifndef MLA_MODEL_SPECIMEN_H
 #define MLA_MODEL_SPECIMEN_H
 
-#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
-enum { SPECIMEN_KEY_LIMIT = 256, SPECIMEN_PART_LIMIT = 3 };
+constexpr int SPECIMEN_KEY_LIMIT = 256;
+constexpr int SPECIMEN_PART_LIMIT = 3;
 
 /* The first keys of a sequence. */
 typedef struct {

@@ -9,14 +9,16 @@ static json_t *indices_json(const size_t *indices, size_t count) {
   return array;
 }
 
-static json_t *unless_zero(size_t value) { return value ? json_integer((json_int_t)value) : NULL; }
+static json_t *unless_zero(size_t value) {
+  return value ? json_integer((json_int_t)value) : nullptr;
+}
 
 static json_t *mark_json(const Mark *mark) {
   return json_pack("{ss sI ss* sI sI sI so* so* so*}", "selector", op_info(mark->selector)->name,
                    "terminal", (json_int_t)mark->terminal, "text", mark->text, "listing",
                    (json_int_t)mark->listing, "line", (json_int_t)mark->line, "weight",
                    (json_int_t)mark->weight, "column", unless_zero(mark->column), "scope",
-                   unless_zero(mark->scope), "uncosted", mark->uncosted ? json_true() : NULL);
+                   unless_zero(mark->scope), "uncosted", mark->uncosted ? json_true() : nullptr);
 }
 
 static json_t *grammar_json(const Grammar *grammar) {
@@ -26,11 +28,11 @@ static json_t *grammar_json(const Grammar *grammar) {
   for (const Symbol *s = grammar->symbols; s < grammar->symbols + grammar->symbol_count; s++)
     json_array_append_new(symbols, json_pack("{ss* sb}", "name", s->name, "terminal", s->terminal));
   for (const Rule *r = grammar->rules; r < grammar->rules + grammar->rule_count; r++)
-    json_array_append_new(rules, json_pack("{sI so ss* ss* so*}", "left", (json_int_t)r->left,
-                                           "right", indices_json(r->right, r->length),
-                                           "probability", r->probability, "given",
-                                           r->given ? expr_text(scratch, r->given) : NULL, "steps",
-                                           r->steps ? indices_json(r->steps, r->length) : NULL));
+    json_array_append_new(
+        rules, json_pack("{sI so ss* ss* so*}", "left", (json_int_t)r->left, "right",
+                         indices_json(r->right, r->length), "probability", r->probability, "given",
+                         r->given ? expr_text(scratch, r->given) : nullptr, "steps",
+                         r->steps ? indices_json(r->steps, r->length) : nullptr));
   for (size_t k = 0; k < grammar->mark_count; k++)
     json_array_append_new(marks, mark_json(&grammar->marks[k]));
   for (size_t k = 0; k < grammar->listing_count; k++)
@@ -65,7 +67,7 @@ static json_t *settings_json(Arena *arena, CountSettings settings) {
 }
 
 static json_t *tracked_json(const CellShape *shape) {
-  json_t *forms = shape->tracked ? json_array() : NULL;
+  json_t *forms = shape->tracked ? json_array() : nullptr;
   for (size_t t = 0; shape->tracked && t < shape->tracked_count; t++) {
     json_t *weights = json_array();
     for (size_t k = 0; k <= shape->free_count; k++)
@@ -87,7 +89,7 @@ static json_t *expectations_json(Arena *arena, Expectations expectations) {
 }
 
 json_t *skips_to_json(Skips skips) {
-  json_t *rows = skips.count ? json_array() : NULL;
+  json_t *rows = skips.count ? json_array() : nullptr;
   for (size_t k = 0; k < skips.count; k++)
     json_array_append_new(rows, json_pack("{sI sI}", "n", (json_int_t)skips.items[k].n, "words",
                                           (json_int_t)skips.items[k].words));
@@ -105,7 +107,7 @@ static json_t *levels_json(const Levels *levels) {
 }
 
 static json_t *specimen_json(const Specimen *specimen) {
-  json_t *parts = specimen->count ? json_array() : NULL;
+  json_t *parts = specimen->count ? json_array() : nullptr;
   for (size_t p = 0; p < specimen->count; p++) {
     const SpecimenPart *part = &specimen->parts[p];
     json_t *keys = json_array();
@@ -114,7 +116,7 @@ static json_t *specimen_json(const Specimen *specimen) {
     json_array_append_new(parts, json_pack("{ss sb so}", "name", part->name, "ranked",
                                            part->is_ranked, "keys", keys));
   }
-  return parts ? json_pack("{sI so}", "n", (json_int_t)specimen->n, "parts", parts) : NULL;
+  return parts ? json_pack("{sI so}", "n", (json_int_t)specimen->n, "parts", parts) : nullptr;
 }
 
 static json_t *training_json(const Training *training, size_t expectation_count) {
@@ -122,18 +124,18 @@ static json_t *training_json(const Training *training, size_t expectation_count)
   for (size_t k = 0; k < training->cell_count; k++) {
     g_autoptr(Arena) scratch = arena_new();
     const Cell *cell = training->cells[k];
-    json_t *extremes = expectation_count ? json_array() : NULL;
+    json_t *extremes = expectation_count ? json_array() : nullptr;
     for (size_t e = 0; e < expectation_count; e++)
       json_array_append_new(extremes, json_real(training->extremes[k][e]));
     json_array_append_new(
         cells, json_pack("{sI ss so* so*}", "n", (json_int_t)cell->n, "sums",
                          cell_pack(scratch, cell, &training->shape), "extremes", extremes, "levels",
-                         training->levels ? levels_json(&training->levels[k]) : NULL));
+                         training->levels ? levels_json(&training->levels[k]) : nullptr));
   }
   return json_pack("{sb sb so* so so* so* so*}", "exhaustive", training->exhaustive, "from_data",
                    training->from_data, "tracked", tracked_json(&training->shape), "cells", cells,
                    "skipped", skips_to_json(training->skips), "unit",
-                   training->shape.unit ? json_integer(training->shape.unit) : NULL, "sample",
+                   training->shape.unit ? json_integer(training->shape.unit) : nullptr, "sample",
                    specimen_json(&training->specimen));
 }
 
@@ -147,12 +149,12 @@ static json_t *subject_json(Arena *arena, const ModelSubject *subject, size_t in
       "{ss sb so so ss* so so so so so so so*}", "name", subject->name, "untrained",
       subject->untrained, "grammar", grammar_json(grammar_declared(kirchhoff->grammar)),
       "free_rules", indices_json(kirchhoff->free_rules, kirchhoff->free_count), "marker",
-      subject->marker ? expr_text(arena, subject->marker) : NULL, "costs",
+      subject->marker ? expr_text(arena, subject->marker) : nullptr, "costs",
       costs_json(arena, subject->costs), "declared", costs_json(arena, subject->declared), "fits",
       settings_json(arena, subject->fits), "assumptions",
       settings_json(arena, subject->assumptions), "expectations",
       expectations_json(arena, subject->expectations), "trainings", trainings, "profiles",
-      subject->profiles.count ? costs_json(arena, subject->profiles) : NULL);
+      subject->profiles.count ? costs_json(arena, subject->profiles) : nullptr);
 }
 
 static json_t *analysis_json(const ModelAnalysis *analysis) {
@@ -166,7 +168,7 @@ static json_t *analysis_json(const ModelAnalysis *analysis) {
   return json_pack("{so so so so ss* so*}", "inputs", inputs, "basis",
                    exprs_json(scratch, analysis->basis), "at", exprs_json(scratch, analysis->at),
                    "subjects", subjects, "baseline", analysis->baseline, "terms",
-                   analysis->terms ? json_integer((json_int_t)analysis->terms) : NULL);
+                   analysis->terms ? json_integer((json_int_t)analysis->terms) : nullptr);
 }
 
 json_t *model_to_json(const Model *model) {

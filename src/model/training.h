@@ -26,7 +26,7 @@ typedef struct {
   size_t cell_count;
   /* By cell, then by the subject's expectation: the max or min that it is about, else 0. */
   double **extremes;
-  Levels *levels; /* by cell, for a scheme; else NULL */
+  Levels *levels; /* by cell, for a scheme; else null */
 } Training;
 
 static inline void training_add_cell(Training *training, Arena *arena, Cell *cell,

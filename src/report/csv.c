@@ -6,7 +6,7 @@
 #include <csv.h>
 #include <string.h>
 
-enum { DEEPEST = 8 };
+constexpr int DEEPEST = 8;
 
 /* `path` leads to the rows. Each of its steps has one or more keys, and takes every item of an
  * array. A column is KEY or TITLE=KEY, and comes from the innermost step that has that key. A key
@@ -79,7 +79,7 @@ static void print_text(const Walk *walk, const char *text) {
 
 static void print_real(FILE *out, double value) {
   char text[G_ASCII_DTOSTR_BUF_SIZE];
-  if (g_ascii_strtod(g_ascii_formatd(text, sizeof text, "%.15g", value), NULL) != value)
+  if (g_ascii_strtod(g_ascii_formatd(text, sizeof text, "%.15g", value), nullptr) != value)
     g_ascii_dtostr(text, sizeof text, value);
   fputs(text, out);
 }
@@ -87,14 +87,14 @@ static void print_real(FILE *out, double value) {
 static json_t *member(json_t *value, const char *key) {
   g_auto(GStrv) parts = g_strsplit(key, ".", -1);
   for (char **part = parts; *part; part++)
-    value = json_is_array(value) ? json_array_get(value, g_ascii_strtoull(*part, NULL, 10))
+    value = json_is_array(value) ? json_array_get(value, g_ascii_strtoull(*part, nullptr, 10))
                                  : json_object_get(value, *part);
   return value;
 }
 
 static void print_cell(const Walk *walk, size_t depth, const char *key) {
   const Step *row = &walk->steps[depth];
-  json_t *value = *key == '.' ? row->value : NULL;
+  json_t *value = *key == '.' ? row->value : nullptr;
   for (size_t k = depth; !value && k > 0; k--)
     value = member(walk->steps[k].value, key);
   if (*key == '@')

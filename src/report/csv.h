@@ -2,9 +2,9 @@
 #ifndef MLA_REPORT_CSV_H
 #define MLA_REPORT_CSV_H
 
-#include "analyze/results.h"
+#include "answer/results.h"
 
-/* A table is known by its index here. The first is the default, and the list ends with NULL. */
+/* A table is known by its index here. The first is the default, and the list ends with null. */
 const char *const *report_table_names(Arena *arena);
 /* The set of Detail that the table is made from. */
 unsigned report_table_details(size_t table);

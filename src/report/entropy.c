@@ -1,6 +1,6 @@
 #include "report/entropy.h"
 
-#include "entropy/entropy.h"
+#include "input/entropy.h"
 
 #include <math.h>
 
@@ -11,7 +11,7 @@ typedef struct {
 
 static const Ratio *ratios_of(Arena *arena, const Results *results, const Entropy *entropy,
                               size_t *count) {
-  Ratio *ratios = NULL;
+  Ratio *ratios = nullptr;
   *count = 0;
   for (const Study *study = results->studies; study < results->studies + results->study_count;
        study++)
@@ -63,7 +63,7 @@ EntropyTables entropy_tables(Arena *arena, const Results *results) {
       table, ratio_table,
       any_dependent
           ? "* The safe form of the bound, as the keys of this input may depend on each other."
-          : NULL};
+          : nullptr};
 }
 
 void print_entropies(const Page *page, const Results *results) {

@@ -8,7 +8,7 @@
 
 typedef struct {
   Table estimates, ratios; /* the second may be empty */
-  const char *note;        /* on the first, or NULL */
+  const char *note;        /* on the first, or null */
 } EntropyTables;
 
 EntropyTables entropy_tables(Arena *arena, const Results *results);

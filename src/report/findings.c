@@ -4,7 +4,7 @@
 
 #include <math.h>
 
-enum { LISTED_SENSITIVITIES = 8 };
+constexpr int LISTED_SENSITIVITIES = 8;
 
 void print_floor(const Page *page, const Study *study, const CostResult *cost) {
   const Formula *least = &cost->floor.least;
@@ -47,7 +47,7 @@ void print_sensitivities(const Page *page, const Study *study, const Sensitiviti
 }
 
 void print_marker(const Page *page, const Study *study) {
-  const char *finding = NULL;
+  const char *finding = nullptr;
   if (study->marker_status == MARKER_FOUND)
     finding =
         arena_format(page->arena, "%s was n in every run", expr_text(page->arena, study->marker));

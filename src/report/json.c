@@ -10,7 +10,7 @@
 
 #include <math.h>
 
-enum { FORMAT = 1 };
+constexpr int FORMAT = 1;
 
 static json_t *formula_json(Arena *arena, const Formula *formula) {
   bool resolved = formula->status != FORMULA_UNRESOLVED;
@@ -24,12 +24,12 @@ static json_t *formula_json(Arena *arena, const Formula *formula) {
                                     term->surd ? term->surd : rational_text(arena, term->exact),
                                     "root_of", term->root_of));
   }
-  const char *text = resolved ? formula_text(arena, formula) : NULL;
+  const char *text = resolved ? formula_text(arena, formula) : nullptr;
   return json_pack(
       "{ss ss* ss* ss* so sb ss* ss*}", "status", formula_status_name(formula->status), "formula",
       text, "latex", notation_latex(arena, text), "sympy", notation_sympy(arena, text), "terms",
       terms, "misfits", formula->misfits, "reason", formula->reason, "error",
-      formula->error ? arena_format(arena, "O(%s)", expr_text(arena, formula->error)) : NULL);
+      formula->error ? arena_format(arena, "O(%s)", expr_text(arena, formula->error)) : nullptr);
 }
 
 static json_t *values_json(Arena *arena, const SizedValue *values, size_t count) {
@@ -137,17 +137,18 @@ static json_t *cost_json(Arena *arena, const Study *study, const CostResult *cos
   const Formula *least = &cost->floor.least;
   json_t *json = json_pack(
       "{ss ss ss ss* ss so so so* so so}", "subject", study->subject, "input", study->input, "cost",
-      cost->name, "marker", study->marker ? expr_text(arena, study->marker) : NULL, "marker_status",
-      marker_statuses[study->marker_status], "mean", formula_json(arena, &estimate->mean),
-      "variance", formula_json(arena, &estimate->variance), "grammar",
-      cost->derivation ? derivation_json(arena, cost) : NULL, "observed",
+      cost->name, "marker", study->marker ? expr_text(arena, study->marker) : nullptr,
+      "marker_status", marker_statuses[study->marker_status], "mean",
+      formula_json(arena, &estimate->mean), "variance", formula_json(arena, &estimate->variance),
+      "grammar", cost->derivation ? derivation_json(arena, cost) : nullptr, "observed",
       observed_json(arena, estimate), "predicted", predicted_json(estimate));
   json_object_update_new(
-      json, json_pack("{so ss* ss* sb so*}", "uncosted", texts_json(cost->uncosted), "compiler",
-                      cost->compiler, "lower_bound",
-                      least->status == FORMULA_EXACT ? formula_text(arena, least) : NULL,
-                      "independent_of_input", cost->floor.is_all || cost->is_steady, "sensitivity",
-                      cost->sensitivities ? sensitivities_json(study, cost->sensitivities) : NULL));
+      json,
+      json_pack("{so ss* ss* sb so*}", "uncosted", texts_json(cost->uncosted), "compiler",
+                cost->compiler, "lower_bound",
+                least->status == FORMULA_EXACT ? formula_text(arena, least) : nullptr,
+                "independent_of_input", cost->floor.is_all || cost->is_steady, "sensitivity",
+                cost->sensitivities ? sensitivities_json(study, cost->sensitivities) : nullptr));
   json_object_update_new(json,
                          json_pack("{so*}", "skipped", skips_to_json(study->training->skips)));
   if (cost->numeric)
@@ -213,8 +214,8 @@ static json_t *line_json(Arena *arena, const Study *study, const LineResult *lin
 json_t *results_json(const Results *results) {
   g_autoptr(Arena) scratch = arena_new();
   json_t *costs = json_array(), *expectations = json_array(), *comparisons = json_array();
-  json_t *probabilities = results->details & DETAIL_PROBABILITIES ? json_array() : NULL;
-  json_t *lines = results->details & DETAIL_LISTING ? json_array() : NULL;
+  json_t *probabilities = results->details & DETAIL_PROBABILITIES ? json_array() : nullptr;
+  json_t *lines = results->details & DETAIL_LISTING ? json_array() : nullptr;
   for (size_t s = 0; s < results->study_count; s++) {
     const Study *study = &results->studies[s];
     for (size_t k = 0; k < study->cost_count; k++)

@@ -12,7 +12,7 @@ typedef enum { NOTATION_LATEX, NOTATION_SYMPY, NOTATION_COUNT } Notation;
 typedef enum { BINDS_ANY, BINDS_SUM, BINDS_PRODUCT, BINDS_SIGN, BINDS_POWER, BINDS_ATOM } Binding;
 
 typedef struct {
-  const char *text; /* NULL if there is no translation */
+  const char *text; /* null if there is no translation */
   Binding binding;
 } Piece;
 
@@ -72,10 +72,10 @@ static const Translation translations[] = {
 static const Template scaled = INFIX("$1 \\cdot $2", PRODUCT, PRODUCT, PRODUCT);
 
 /* TeX cannot break a fraction over lines, so a longer one is written with a slash. */
-enum { LONGEST_FRACTION = 200 };
+constexpr int LONGEST_FRACTION = 200;
 static const Template slashed = INFIX("$1/$2", SUM, PRODUCT, ATOM);
 
-static bool is_tall(const char *text) { return strstr(text, "\\frac") != NULL; }
+static bool is_tall(const char *text) { return strstr(text, "\\frac") != nullptr; }
 
 static const char *bracketed(Arena *arena, Piece piece, Binding needed) {
   if (piece.binding >= needed)
@@ -87,7 +87,7 @@ static Piece fill(Arena *arena, const Template *template, const Piece *operands,
   bool tall = false;
   for (size_t k = 0; k < count; k++)
     tall |= is_tall(operands[k].text);
-  GString *out = g_string_new(NULL);
+  GString *out = g_string_new(nullptr);
   for (const char *at = template->pattern; *at; at++) {
     if (*at == '$') {
       size_t index = (size_t)(*++at - '1');
@@ -107,7 +107,7 @@ static Piece translate_number(Arena *arena, const char *digits, Notation notatio
     return (Piece){digits, BINDS_ATOM};
   return (Piece){arena_format(arena, "%.*s \\cdot 10^{%" G_GINT64_FORMAT "}",
                               (int)(exponent - digits), digits,
-                              g_ascii_strtoll(exponent + 1, NULL, 10)),
+                              g_ascii_strtoll(exponent + 1, nullptr, 10)),
                  BINDS_PRODUCT};
 }
 
@@ -127,7 +127,7 @@ static const Template *template_of(const Node *node, Notation notation) {
     if (g_strcmp0(translations[k].name, node->text) == 0 &&
         translations[k].operands == node->children.count)
       return &translations[k].in[notation];
-  return NULL;
+  return nullptr;
 }
 
 bool is_operator(const Node *node, const char *name) {
@@ -162,7 +162,7 @@ static Piece translate(Arena *arena, const Node *node, Notation notation) {
   if (node->kind == NODE_NUMBER)
     return translate_number(arena, node->text, notation);
   if (!template)
-    return (Piece){node->kind == NODE_NAME ? translate_name(arena, node->text, notation) : NULL,
+    return (Piece){node->kind == NODE_NAME ? translate_name(arena, node->text, notation) : nullptr,
                    BINDS_ATOM};
   Piece operands[2] = {{"", BINDS_ATOM}, {"", BINDS_ATOM}};
   for (size_t k = 0; k < node->children.count; k++) {
@@ -176,12 +176,12 @@ static Piece translate(Arena *arena, const Node *node, Notation notation) {
 
 static const char *translate_text(Arena *arena, const char *formula, Notation notation) {
   if (!formula)
-    return NULL;
+    return nullptr;
   g_autoptr(Arena) scratch = arena_new();
   Nodes nodes = syntax_parse_list(scratch, source_new(scratch, "formula", formula),
-                                  diagnostics_new(scratch, NULL));
-  const char *text = nodes.count == 1 ? translate(scratch, nodes.items[0], notation).text : NULL;
-  return text ? arena_text(arena, text) : NULL;
+                                  diagnostics_new(scratch, nullptr));
+  const char *text = nodes.count == 1 ? translate(scratch, nodes.items[0], notation).text : nullptr;
+  return text ? arena_text(arena, text) : nullptr;
 }
 
 const char *notation_latex(Arena *arena, const char *formula) {
@@ -193,7 +193,7 @@ const char *notation_sympy(Arena *arena, const char *formula) {
 }
 
 const char *notation_latex_text(Arena *arena, const char *text) {
-  GString *out = g_string_new(NULL);
+  GString *out = g_string_new(nullptr);
   for (const char *at = printable(arena, text); *at; at++) {
     /* Only the typewriter font has all of ASCII in every encoding. */
     if (strchr("\\{}^~<>|\"`", *at))

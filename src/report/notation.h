@@ -7,7 +7,7 @@
 bool is_operator(const Node *node, const char *name);
 
 /* Both translate an expression of the language, in which any name may stand for a number. They
- * return NULL if `formula` is NULL or is no such expression. */
+ * return null if `formula` is null or is no such expression. */
 
 /* For math mode. It needs no package. */
 const char *notation_latex(Arena *arena, const char *formula);

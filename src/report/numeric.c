@@ -1,7 +1,8 @@
 /* The text report of what a grammar gives under numeric probabilities. */
 #include "report/page.h"
 
-enum { VALUE_DIGITS = 10, FRACTION_LENGTH_LIMIT = 28 };
+constexpr int VALUE_DIGITS = 10;
+constexpr int FRACTION_LENGTH_LIMIT = 28;
 
 static const char *value_text(Arena *arena, double value, mpq_srcptr exact) {
   const char *fraction = rational_text(arena, exact);

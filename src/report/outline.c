@@ -5,7 +5,7 @@
 #include <math.h>
 
 /* Levels with less than this are left off the ends of a table. */
-static const double VISIBLE = 5e-4;
+constexpr double VISIBLE = 5e-4;
 
 static void print_title(const Page *page, const char *topic, const Study *study,
                         const Outline *outline) {
@@ -18,7 +18,7 @@ static void print_title(const Page *page, const char *topic, const Study *study,
 static bool print_unresolved(const Page *page, const char *reason) {
   if (reason)
     print_wrapped(page, 2, arena_format(page->arena, "unresolved: %s", reason));
-  return reason != NULL;
+  return reason != nullptr;
 }
 
 /* A row for each depth, from the first to the last at which some column shows. */
@@ -158,8 +158,8 @@ static json_t *profile_json(const char *name, const Outline *outline, const Size
                                                 : "extrapolated",
                    "conditioned", is_trained, "total", number(profile.total), "mean_depth",
                    number(profile.mean_depth), "depth_margin",
-                   is_trained ? NULL : number(sized->trust.depth_margin), "miss",
-                   is_trained ? NULL : number(sized->trust.miss), "means",
+                   is_trained ? nullptr : number(sized->trust.depth_margin), "miss",
+                   is_trained ? nullptr : number(sized->trust.miss), "means",
                    reals_json(profile.means, profile.count));
 }
 
@@ -167,14 +167,14 @@ static json_t *heights_json(Heights heights, bool is_conditioned) {
   return heights.chances ? json_pack("{sb so so so}", "conditioned", is_conditioned, "mean",
                                      number(heights.mean), "variance", number(heights.variance),
                                      "chances", reals_json(heights.chances, heights.count))
-                         : NULL;
+                         : nullptr;
 }
 
 static json_t *outline_json(const Study *study, const Outline *outline, unsigned details) {
   const Outlines *outlines = &study->outlines;
   const Extrapolation *source = &outline->source;
   json_t *profiles = json_array();
-  json_t *layers = details & DETAIL_PROBABILITIES && !source->reason ? json_array() : NULL;
+  json_t *layers = details & DETAIL_PROBABILITIES && !source->reason ? json_array() : nullptr;
   for (size_t k = 0; k < outlines->profiles.count; k++)
     json_array_append_new(
         profiles, profile_json(outlines->profiles.items[k].name, outline, &outline->profiles[k]));
@@ -186,15 +186,15 @@ static json_t *outline_json(const Study *study, const Outline *outline, unsigned
           ? json_pack("{so* so* ss* ss*}", "observed", heights_json(outline->observed, true),
                       "scheme", heights_json(outline->computed, false), "reason",
                       outline->height_reason, "caution", outline->height_caution)
-          : NULL;
+          : nullptr;
   return json_pack("{ss ss sI ss* ss* so so* so*}", "subject", study->subject, "input",
                    study->input, "n", (json_int_t)outline->n, "form",
-                   source->reason ? NULL : source->form, "reason", source->reason, "profiles",
+                   source->reason ? nullptr : source->form, "reason", source->reason, "profiles",
                    profiles, "height", height, "probabilities", layers);
 }
 
 json_t *outlines_json(const Results *results) {
-  json_t *array = NULL;
+  json_t *array = nullptr;
   for (const Study *study = results->studies; study < results->studies + results->study_count;
        study++)
     for (size_t k = 0; k < study->outlines.count; k++) {

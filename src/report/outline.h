@@ -7,7 +7,7 @@
 #include <jansson.h>
 
 void print_outlines(const Page *page, const Study *study);
-/* NULL if no subject is a scheme. */
+/* null if no subject is a scheme. */
 json_t *outlines_json(const Results *results);
 
 #endif

@@ -37,13 +37,13 @@ const char *formula_with_error(Arena *arena, const Formula *formula) {
 
 const char *uncosted_note(Arena *arena, const CostResult *cost) {
   g_autofree char *names = g_strjoinv(", ", (char **)cost->uncosted);
-  return *names ? arena_format(arena, "This leaves out the work done inside: %s.", names) : NULL;
+  return *names ? arena_format(arena, "This leaves out the work done inside: %s.", names) : nullptr;
 }
 
 const char *frequency_caveat(Arena *arena, const Study *study, const Formula *frequency) {
   const Training *training = study->training;
   if (frequency->status != FORMULA_UNRESOLVED)
-    return frequency->misfits ? "misfits" : NULL;
+    return frequency->misfits ? "misfits" : nullptr;
   return frequency->term_count ? arena_format(arena, "up to n = %" G_GINT64_FORMAT,
                                               training->cells[training->cell_count - 1]->n)
                                : "unresolved";

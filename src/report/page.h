@@ -2,13 +2,16 @@
 #ifndef MLA_REPORT_PAGE_H
 #define MLA_REPORT_PAGE_H
 
-#include "analyze/results.h"
+#include "answer/results.h"
 #include "report/table.h"
 
 #include <jansson.h>
 #include <math.h>
 
-enum { LINE_WIDTH = 100, LABEL_INDENT = 12, MEAN_DIGITS = 6, SPREAD_DIGITS = 4 };
+constexpr int LINE_WIDTH = 100;
+constexpr int LABEL_INDENT = 12;
+constexpr int MEAN_DIGITS = 6;
+constexpr int SPREAD_DIGITS = 4;
 
 typedef struct {
   FILE *out;
@@ -22,13 +25,13 @@ static inline json_t *number(double value) {
 }
 
 void print_wrapped(const Page *page, int indent, const char *text);
-/* Such as "time of insertion on permutation". The topic may be NULL. */
+/* Such as "time of insertion on permutation". The topic may be null. */
 const char *study_title(Arena *arena, const char *topic, const Study *study);
 /* With its O-term, if it has one. */
 const char *formula_with_error(Arena *arena, const Formula *formula);
-/* NULL if the cost leaves nothing out. */
+/* null if the cost leaves nothing out. */
 const char *uncosted_note(Arena *arena, const CostResult *cost);
-/* The few words that a listing puts beside a line's mean count, or NULL. */
+/* The few words that a listing puts beside a line's mean count, or null. */
 const char *frequency_caveat(Arena *arena, const Study *study, const Formula *frequency);
 static inline bool frequency_is_shown(const Formula *frequency) {
   return frequency->status != FORMULA_UNRESOLVED || frequency->term_count > 0;

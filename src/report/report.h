@@ -2,8 +2,8 @@
 #ifndef MLA_REPORT_REPORT_H
 #define MLA_REPORT_REPORT_H
 
-#include "analyze/results.h"
-#include "plan/plan.h"
+#include "answer/results.h"
+#include "spec/plan.h"
 
 #include <jansson.h>
 

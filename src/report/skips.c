@@ -1,7 +1,7 @@
 /* The words that were skipped, beside those that were used, so that a bias by size shows. */
 #include "report/page.h"
 
-enum { OCTAVES = 65 };
+constexpr int OCTAVES = 65;
 
 static guint octave_of(int64_t n) { return n ? g_bit_storage((gulong)n) : 0; }
 
@@ -10,7 +10,7 @@ void print_skips(const Page *page, const Study *study) {
   if (training->skips.count == 0)
     return;
   Arena *arena = page->arena;
-  uint64_t skipped[OCTAVES] = {0}, used[OCTAVES] = {0}, total = 0;
+  uint64_t skipped[OCTAVES] = {}, used[OCTAVES] = {}, total = 0;
   for (size_t k = 0; k < training->skips.count; k++) {
     skipped[octave_of(training->skips.items[k].n)] += training->skips.items[k].words;
     total += training->skips.items[k].words;

@@ -1,12 +1,12 @@
 /* What `mla compile` shows: the plan, or one stage of each subject. */
-#include "analyze/question.h"
+#include "answer/question.h"
 #include "grammar/depth.h"
 #include "grammar/print.h"
 #include "grammar/reduce.h"
 #include "report/report.h"
 #include "report/table.h"
 
-enum { LISTED_SIZES = 8 };
+constexpr int LISTED_SIZES = 8;
 
 static const char *exprs_text(Arena *arena, Exprs exprs, const char *otherwise) {
   GString *out = g_string_new(exprs.count ? "" : otherwise);
@@ -90,7 +90,7 @@ static void print_equations(FILE *out, Arena *arena, const ModelAnalysis *model,
   const Question *question = question_bind(arena, model, subject, diagnostics);
   for (size_t k = 0; question && k < subject->costs.count; k++) {
     const char *equations = subject->kirchhoff->grammar->scheme
-                                ? NULL
+                                ? nullptr
                                 : derive_equations(arena, question->costs[k], question->marker);
     fprintf(out, "# %s of %s\n%s\n", printable(arena, subject->costs.items[k].name),
             printable(arena, subject->name),

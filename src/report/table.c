@@ -3,7 +3,8 @@
 #include <math.h>
 #include <string.h>
 
-enum { COLUMN_GAP = 3, TAB_WIDTH = 8 };
+constexpr int COLUMN_GAP = 3;
+constexpr int TAB_WIDTH = 8;
 
 void table_add_row(Table *table, const char *const *cells) {
   for (size_t k = 0; table->alignments[k]; k++)
@@ -16,7 +17,7 @@ void table_print(FILE *out, const Table *table, int indent) {
   for (size_t k = 0; k < table->count; k++)
     widths[k % columns] = MAX(widths[k % columns], g_utf8_strlen(table->cells[k], -1));
   for (size_t row = 0; row < table->count; row += columns) {
-    g_autoptr(GString) line = g_string_new(NULL);
+    g_autoptr(GString) line = g_string_new(nullptr);
     for (size_t k = 0; k < columns; k++) {
       const char *cell = table->cells[row + k];
       int room = (int)(widths[k] - g_utf8_strlen(cell, -1));
@@ -43,7 +44,7 @@ const char *whole_figure(Arena *arena, uint64_t value) {
 
 const char *printable(Arena *arena, const char *text) {
   g_autofree char *valid = g_utf8_make_valid(text, -1);
-  GString *out = g_string_new(NULL);
+  GString *out = g_string_new(nullptr);
   size_t column = 0;
   for (const char *at = valid; *at; at = g_utf8_next_char(at)) {
     gunichar character = g_utf8_get_char(at);
@@ -57,5 +58,5 @@ const char *printable(Arena *arena, const char *text) {
 }
 
 const char *rational_text(Arena *arena, mpq_srcptr value) {
-  return value ? expr_text(arena, expr_number(arena, NO_SPAN, value)) : NULL;
+  return value ? expr_text(arena, expr_number(arena, NO_SPAN, value)) : nullptr;
 }

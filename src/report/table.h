@@ -18,7 +18,7 @@ void table_print(FILE *out, const Table *table, int indent);
 /* With that many significant digits, or more if it is whole and not huge; "-" if there is none. */
 const char *figure(Arena *arena, double value, int digits);
 const char *whole_figure(Arena *arena, uint64_t value);
-/* NULL stays NULL. */
+/* null stays null. */
 const char *rational_text(Arena *arena, mpq_srcptr value);
 /* A user's text, with nothing in it that a terminal would act on. */
 const char *printable(Arena *arena, const char *text);

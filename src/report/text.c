@@ -3,7 +3,7 @@
 #include "report/outline.h"
 #include "report/report.h"
 
-enum { SHORT_TABLE_ROWS = 5 };
+constexpr int SHORT_TABLE_ROWS = 5;
 
 static const char *formula_with_status(Arena *arena, const Formula *formula) {
   const char *status = formula_standing(formula);

@@ -7,7 +7,8 @@
 #include <string.h>
 
 /* Writing takes at most this share of the time. */
-enum { INTERVAL_US = 2000000, WRITING_SHARE = 20 };
+constexpr int INTERVAL_US = 2000000;
+constexpr int WRITING_SHARE = 20;
 
 static const char magic[] = "mla training in progress ";
 
@@ -63,15 +64,15 @@ Checkpoint *checkpoint_open(Arena *arena, const char *model_path, Fingerprint *f
                           (GDestroyNotify)g_ptr_array_unref),
       .due_time = g_get_monotonic_time() + INTERVAL_US};
   checkpoint->exists = g_file_test(checkpoint->path, G_FILE_TEST_EXISTS);
-  g_autofree char *text = NULL;
+  g_autofree char *text = nullptr;
   size_t length = 0;
-  if (checkpoint->exists && !(g_file_get_contents(checkpoint->path, &text, &length, NULL) &&
+  if (checkpoint->exists && !(g_file_get_contents(checkpoint->path, &text, &length, nullptr) &&
                               g_str_has_prefix(text, magic))) {
     diagnose_error(
         diagnostics, NO_SPAN,
         "--save keeps its progress in '%s', but that is another file, so it is left alone",
         checkpoint->path);
-    return NULL;
+    return nullptr;
   }
   if (text)
     take_up(checkpoint, text, length);
@@ -91,7 +92,7 @@ bool checkpoint_is_due(const Checkpoint *checkpoint) {
 }
 
 void checkpoint_write(Checkpoint *checkpoint) {
-  g_autoptr(GString) text = g_string_new(NULL);
+  g_autoptr(GString) text = g_string_new(nullptr);
   checkpoint->fingerprint(checkpoint->context);
   int64_t start = g_get_monotonic_time();
   for (guint k = 0; k < checkpoint->rounds->len; k++) {

@@ -12,10 +12,11 @@ typedef struct Checkpoint Checkpoint;
 /* Gives a digest of all that the counts depend on. It is called only if there is need. */
 typedef const char *Fingerprint(void *context);
 
-/* Takes up what an earlier run left, unless its fingerprint differs. Returns NULL after reporting
+/* Takes up what an earlier run left, unless its fingerprint differs. Returns null after reporting
  * that another file is in the way. */
-Checkpoint *checkpoint_open(Arena *arena, const char *model_path, Fingerprint *fingerprint,
-                            void *context, Diagnostics *diagnostics);
+[[nodiscard]] Checkpoint *checkpoint_open(Arena *arena, const char *model_path,
+                                          Fingerprint *fingerprint, void *context,
+                                          Diagnostics *diagnostics);
 
 /* Moves on to the next round, and gives its records: those that were saved, until the caller
  * replaces them. */

@@ -6,7 +6,8 @@
 
 /* Enough that the last chunk leaves no worker idle for long, even if the guess at shares is poor.
  */
-enum { CHUNKS_PER_WORKER = 64, RUNS_PER_READING = 256 };
+constexpr int CHUNKS_PER_WORKER = 64;
+constexpr int RUNS_PER_READING = 256;
 
 __extension__ typedef __int128 SignedWide;
 
@@ -31,7 +32,7 @@ Chunk *chunks_cut(Arena *arena, const Batch *batches, const Chunk *wholes, size_
   double total = 0;
   for (size_t k = 0; k < whole_count; k++)
     total += chunk_work(batches, wholes[k]);
-  Chunk *chunks = NULL;
+  Chunk *chunks = nullptr;
   *count = 0;
   for (size_t k = 0; k < whole_count; k++) {
     Chunk whole = wholes[k];
@@ -139,7 +140,7 @@ static const Keys *draw_further(Supply *base, uint64_t number, Fault *fault) {
                  sampler_draw(supply->sampler, measured + number % (supply->available - measured),
                               &instance, fault)
              ? instance.arguments
-             : NULL;
+             : nullptr;
 }
 
 static uint64_t step_limit_of(const Batch *batch) {
@@ -221,7 +222,7 @@ bool train_widen(const Batch *batch, Failure *failure, uint64_t seed) {
   bool drawn = draw_again(scratch, batch, failure->run, seed, &instance);
   g_assert(drawn);
   Subject *subject = batch->trainee->subject;
-  Run run = {batch->n, instance.arguments, instance.seed, step_limit_of(batch), NULL};
+  Run run = {batch->n, instance.arguments, instance.seed, step_limit_of(batch), nullptr};
   return subject->methods->widen(subject, &run, &failure->fault);
 }
 

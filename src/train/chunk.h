@@ -28,10 +28,10 @@ void batch_clear(Batch *batch, Arena *arena);
 
 /* Sums the chunk's runs in a copy of its batch. If that takes over a second, it cuts the chunk
  * short. The number of the run at hand is kept in `*current_run`, where it outlives a crash. */
-bool chunk_count(Arena *arena, Batch *batch, Chunk *chunk, uint64_t seed,
-                 volatile uint64_t *current_run, Failure *failure);
+[[nodiscard]] bool chunk_count(Arena *arena, Batch *batch, Chunk *chunk, uint64_t seed,
+                               volatile uint64_t *current_run, Failure *failure);
 
 /* Describes a sum that no longer fits, and returns false. */
-bool chunk_overflowed(const Batch *batch, Failure *failure);
+[[nodiscard]] bool chunk_overflowed(const Batch *batch, Failure *failure);
 
 #endif

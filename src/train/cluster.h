@@ -13,8 +13,8 @@ typedef struct {
   GPid relay;
 } Cluster;
 
-/* NULL if this process is alone, or after reporting that MPI cannot be started. */
-Cluster *cluster_join(Arena *arena, Diagnostics *diagnostics);
+/* null if this process is alone, or after reporting that MPI cannot be started. */
+[[nodiscard]] Cluster *cluster_join(Arena *arena, Diagnostics *diagnostics);
 
 /* Waits for every rank to call it, and replaces the bytes with those of all, in the order of rank.
  * Returns false if the job has broken down. */

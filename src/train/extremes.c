@@ -6,7 +6,7 @@
 struct Watcher {
   Watches watches;
   size_t free_count;
-  double **weights; /* by watch, with the constant last; NULL if it is not about an extreme */
+  double **weights; /* by watch, with the constant last; null if it is not about an extreme */
 };
 
 double *extremes_new(Arena *arena, Watches watches) {
@@ -32,7 +32,7 @@ const Watcher *watcher_new(Arena *arena, Watches watches, int64_t n) {
   for (size_t k = 0; k < watches.count; k++) {
     Form form = statistic_is_extreme(watches.expectations[k].statistic)
                     ? cost_form(arena, watches.costs[k], n)
-                    : (Form){0};
+                    : (Form){};
     if (!form.weights)
       continue;
     watcher->free_count = form.count;

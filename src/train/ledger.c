@@ -85,7 +85,7 @@ static void absorb_failure(Ledger *ledger, const guint8 *bytes, size_t rank) {
   Failure failure;
   memcpy(&failure, bytes, sizeof failure);
   Span *span = &failure.fault.span;
-  const char *problem = NULL;
+  const char *problem = nullptr;
   if (rank != ledger->rank && span->source) {
     span->source = source_read(ledger->arena, (const char *)bytes + sizeof failure, &problem);
     *span = span->source && span->end <= span->source->length ? *span : NO_SPAN;
@@ -172,7 +172,7 @@ void ledger_write(const Ledger *ledger, GByteArray *out) {
 }
 
 Chunk *ledger_gaps(Arena *arena, const Ledger *ledger, size_t *count) {
-  Chunk *gaps = NULL;
+  Chunk *gaps = nullptr;
   *count = 0;
   for (size_t b = ledger->complete; b < ledger->count; b++) {
     const GArray *ranges = ledger->summed[b];
@@ -198,7 +198,7 @@ size_t ledger_first_open(const Ledger *ledger) {
 }
 
 const Failure *ledger_failure(const Ledger *ledger) {
-  return ledger->failed ? &ledger->failure : NULL;
+  return ledger->failed ? &ledger->failure : nullptr;
 }
 
 double ledger_progress(const Ledger *ledger) { return ledger->work_done / ledger->work; }

@@ -23,7 +23,7 @@ void ledger_write(const Ledger *ledger, GByteArray *out);
 Chunk *ledger_gaps(Arena *arena, const Ledger *ledger, size_t *count);
 /* The batch of the first such run; the number of batches if there is none before the failure. */
 size_t ledger_first_open(const Ledger *ledger);
-/* NULL if no run has failed. */
+/* null if no run has failed. */
 const Failure *ledger_failure(const Ledger *ledger);
 /* A guess at how much of the round is done, from 0 to 1. */
 double ledger_progress(const Ledger *ledger);

@@ -3,7 +3,6 @@
 #define MLA_TRAIN_MESSAGE_H
 
 #include <glib.h>
-#include <stdbool.h>
 #include <stdio.h>
 
 static inline bool message_write(FILE *out, const void *bytes, guint size) {

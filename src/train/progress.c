@@ -1,6 +1,8 @@
 #include "train/progress.h"
 
-enum { BAR_WIDTH = 30, FIRST_DELAY_US = 500000, DELAY_US = 100000 };
+constexpr int BAR_WIDTH = 30;
+constexpr int FIRST_DELAY_US = 500000;
+constexpr int DELAY_US = 100000;
 
 Progress progress_start(FILE *terminal) {
   return (Progress){terminal, g_get_monotonic_time() + FIRST_DELAY_US, false};

@@ -5,7 +5,7 @@
 #include "base/source.h"
 
 typedef struct {
-  FILE *terminal; /* NULL shows nothing */
+  FILE *terminal; /* null shows nothing */
   int64_t next_time;
   bool shown;
 } Progress;

@@ -3,7 +3,7 @@
 #include "train/progress.h"
 #include "train/workers.h"
 
-enum { GATHERING_INTERVAL_US = 1000000 };
+constexpr int GATHERING_INTERVAL_US = 1000000;
 
 /* Every rank cuts the same chunks, and takes its turn of them. */
 static Chunk *own_chunks(Arena *arena, const Ledger *ledger, const Batch *batches,
@@ -23,7 +23,7 @@ static Chunk *own_chunks(Arena *arena, const Ledger *ledger, const Batch *batche
 /* After this, all ranks have the same ledger, and so agree on whether the round is over. */
 static void absorb(Ledger *ledger, GByteArray *records, const TrainOptions *options) {
   if (options->cluster && !cluster_gather(options->cluster, records)) {
-    Failure failure = {0};
+    Failure failure = {};
     fault_set(&failure.fault, STATUS_FAULT, NO_SPAN, "the other ranks cannot be reached");
     record_failure(records, &failure, options->cluster->rank);
   }
@@ -37,7 +37,7 @@ bool train_round(Arena *arena, Batch *batches, size_t count, const TrainOptions 
   g_autoptr(GByteArray) records = g_byte_array_new();
   Ledger *ledger =
       ledger_new(scratch, arena, batches, count, options->cluster ? options->cluster->rank : 0);
-  GByteArray *kept = options->checkpoint ? checkpoint_next_round(options->checkpoint) : NULL;
+  GByteArray *kept = options->checkpoint ? checkpoint_next_round(options->checkpoint) : nullptr;
   absorb(ledger, kept && kept->len ? g_byte_array_append(records, kept->data, kept->len) : records,
          options);
 

@@ -6,9 +6,9 @@
 #ifndef MLA_TRAIN_TRAIN_H
 #define MLA_TRAIN_TRAIN_H
 
+#include "front/subject.h"
 #include "input/input.h"
 #include "model/model.h"
-#include "subject/subject.h"
 #include "train/checkpoint.h"
 #include "train/cluster.h"
 #include "train/extremes.h"
@@ -22,7 +22,7 @@ typedef struct {
   size_t part_count;
   Exprs arguments;
   const Expr *limit;  /* on the instructions of a run */
-  const Cost *marker; /* fixed and in whole numbers, or NULL; every run must make it n */
+  const Cost *marker; /* fixed and in whole numbers, or null; every run must make it n */
   const Kirchhoff *kirchhoff;
   Watches watches;
   CellShape shape;
@@ -38,16 +38,16 @@ typedef struct {
   uint64_t keys;         /* that were drawn for it */
   double *extremes;      /* by watch */
   uint64_t writer_work;  /* summed over its runs */
-  double *probabilities; /* by rule, to weigh parses with; or NULL */
+  double *probabilities; /* by rule, to weigh parses with; or null */
   Levels levels;         /* of a scheme */
 } Batch;
 
 typedef struct {
   uint64_t seed;
   size_t workers;
-  FILE *progress;         /* a terminal, or NULL */
-  const Cluster *cluster; /* or NULL */
-  Checkpoint *checkpoint; /* or NULL */
+  FILE *progress;         /* a terminal, or null */
+  const Cluster *cluster; /* or null */
+  Checkpoint *checkpoint; /* or null */
 } TrainOptions;
 
 typedef struct {
@@ -60,13 +60,13 @@ typedef struct {
 } Failure;
 
 /* Gives every batch its cell, or else describes the first failure. */
-bool train_round(Arena *arena, Batch *batches, size_t count, const TrainOptions *options,
-                 Failure *failure);
+[[nodiscard]] bool train_round(Arena *arena, Batch *batches, size_t count,
+                               const TrainOptions *options, Failure *failure);
 
 /* Reports a failure with its size and its input, which it saves. */
 void train_report_failure(const Batch *batch, const Failure *failure, uint64_t seed,
                           Diagnostics *diagnostics);
 /* Widens the subject's grammar to hold the failed run, or else replaces the failure's fault. */
-bool train_widen(const Batch *batch, Failure *failure, uint64_t seed);
+[[nodiscard]] bool train_widen(const Batch *batch, Failure *failure, uint64_t seed);
 
 #endif

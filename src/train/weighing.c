@@ -2,8 +2,8 @@
 
 #include <math.h>
 
-enum { ROUND_LIMIT = 500 };
-static const double RESTING = 1e-6;
+constexpr int ROUND_LIMIT = 500;
+constexpr double RESTING = 1e-6;
 
 /* Makes each rule's probability its share of its left side's uses. Returns the largest change. */
 static double share_out(const Grammar *grammar, const double *uses, double *probabilities) {

@@ -8,10 +8,11 @@
 #include "train/train.h"
 
 /* As train_round; the batches whose shape has a unit get even probabilities. */
-bool weighing_start(Arena *arena, Batch *batches, size_t count, const TrainOptions *options,
-                    Failure *failure);
+[[nodiscard]] bool weighing_start(Arena *arena, Batch *batches, size_t count,
+                                  const TrainOptions *options, Failure *failure);
 /* Then repeats those batches until their probabilities rest. Warns of any that do not. */
-bool weighing_settle(Arena *arena, Batch *batches, size_t count, const TrainOptions *options,
-                     Failure *failure, Diagnostics *diagnostics);
+[[nodiscard]] bool weighing_settle(Arena *arena, Batch *batches, size_t count,
+                                   const TrainOptions *options, Failure *failure,
+                                   Diagnostics *diagnostics);
 
 #endif

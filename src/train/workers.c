@@ -16,13 +16,13 @@
 #include <sys/prctl.h>
 #endif
 
-enum { POLL_MS = 100 };
+constexpr int POLL_MS = 100;
 
-#define IDLE SIZE_MAX
+constexpr size_t IDLE = SIZE_MAX;
 
 /* What a worker is doing, alone on its cache line. */
 typedef struct {
-  _Alignas(128) atomic_size_t chunk;
+  alignas(128) atomic_size_t chunk;
   volatile uint64_t first_run, run; /* the former is the first whose sums it has not sent */
 } Slot;
 
@@ -91,11 +91,11 @@ static void *work_on_chunks(void *data) {
 }
 
 /* The work is on a thread only to get a stack of a known size. Signals are left to that thread. */
-G_GNUC_NORETURN static void work(const Workers *workers, Slot *slot, int descriptor, pid_t parent) {
+[[noreturn]] static void work(const Workers *workers, Slot *slot, int descriptor, pid_t parent) {
 #ifdef __linux__
   prctl(PR_SET_PDEATHSIG, SIGKILL);
 #endif
-  Shift shift = {workers, slot, getppid() == parent ? fdopen(descriptor, "wb") : NULL};
+  Shift shift = {workers, slot, getppid() == parent ? fdopen(descriptor, "wb") : nullptr};
   pthread_attr_t attributes;
   pthread_attr_init(&attributes);
   pthread_attr_setstacksize(&attributes, RUN_STACK_BYTES);
@@ -104,10 +104,10 @@ G_GNUC_NORETURN static void work(const Workers *workers, Slot *slot, int descrip
   sigset_t all;
   sigfillset(&all);
   /* After a crash, even a buffer may be more than malloc can give. */
-  if (shift.pipe && setvbuf(shift.pipe, NULL, _IONBF, 0) == 0 &&
+  if (shift.pipe && setvbuf(shift.pipe, nullptr, _IONBF, 0) == 0 &&
       pthread_create(&thread, &attributes, work_on_chunks, &shift) == 0) {
-    pthread_sigmask(SIG_BLOCK, &all, NULL);
-    pthread_join(thread, NULL);
+    pthread_sigmask(SIG_BLOCK, &all, nullptr);
+    pthread_join(thread, nullptr);
   }
   _exit(0);
 }
@@ -115,7 +115,7 @@ G_GNUC_NORETURN static void work(const Workers *workers, Slot *slot, int descrip
 static bool start_worker(Workers *workers) {
   int ends[2];
   /* A process that the program starts must not keep the pipe open. */
-  if (!g_unix_open_pipe(ends, FD_CLOEXEC, NULL))
+  if (!g_unix_open_pipe(ends, FD_CLOEXEC, nullptr))
     return false;
   Slot *slot = &workers->shared->slots[workers->count];
   slot->chunk = IDLE;
@@ -131,7 +131,7 @@ static bool start_worker(Workers *workers) {
   }
   FILE *stream = fdopen(ends[0], "rb");
   /* Nothing may wait in a buffer, where poll would not see it. */
-  setvbuf(stream, NULL, _IONBF, 0);
+  setvbuf(stream, nullptr, _IONBF, 0);
   workers->items[workers->count++] = (Worker){process, stream};
   return true;
 }
@@ -166,13 +166,13 @@ Workers *workers_start(Arena *arena, const Batch *batches, const Chunk *chunks, 
                        .rank = options->cluster ? options->cluster->rank : 0,
                        .shared_bytes = sizeof(Shared) + wanted * sizeof(Slot),
                        .items = ARENA_ARRAY(arena, Worker, wanted)};
-  workers->shared =
-      mmap(NULL, workers->shared_bytes, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+  workers->shared = mmap(nullptr, workers->shared_bytes, PROT_READ | PROT_WRITE,
+                         MAP_SHARED | MAP_ANONYMOUS, -1, 0);
   if (workers->shared == MAP_FAILED)
     g_error("out of memory");
   workers->shared->end_chunk = count;
   /* Else a worker would write out again what waits in a buffer. */
-  fflush(NULL);
+  fflush(nullptr);
   while (workers->count < wanted && start_worker(workers))
     continue;
   return arena_own(arena, workers, end_all);

@@ -11,9 +11,12 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const char *const QUICK_PROGRAMS[] = {"quicksort", "karatsuba", "fibonacci", "sieve", NULL};
-static const double COEFFICIENT_TOLERANCE = 0.01, EXPONENT_TOLERANCE = 0.01;
-static const double LEAST_COVERAGE = 0.9, WIDEST_MEDIAN = 0.02;
+static const char *const QUICK_PROGRAMS[] = {"quicksort", "karatsuba", "fibonacci", "sieve",
+                                             nullptr};
+constexpr double COEFFICIENT_TOLERANCE = 0.01;
+constexpr double EXPONENT_TOLERANCE = 0.01;
+constexpr double LEAST_COVERAGE = 0.9;
+constexpr double WIDEST_MEDIAN = 0.02;
 
 /* The columns of cases.tsv. */
 enum { PROGRAM, INPUT, LEADER, COEFFICIENT, MEAN };
@@ -34,7 +37,7 @@ typedef struct {
 static void write_spec(const Case *test, const char *settings) {
   workspace_write(test->workspace, "spec.mla",
                   arena_format(test->workspace->arena,
-                               "program p = \"tests/%s.c\" { run = run(keys, n) }\n"
+                               "program p = \"tests/accuracy/%s.c\" { run = run(keys, n) }\n"
                                "analyze p { inputs = %s; costs = calls(tick); %s }\n",
                                test->fields[PROGRAM], test->fields[INPUT], settings));
 }
@@ -75,7 +78,7 @@ static double coefficient_of(const Case *test, json_t *leader) {
 
 static void score_formula(Score *score, const Case *test, json_t *result) {
   json_t *leader = json_array_get(value_at(result, "mean/terms"), 0);
-  double known = g_ascii_strtod(test->fields[COEFFICIENT], NULL);
+  double known = g_ascii_strtod(test->fields[COEFFICIENT], nullptr);
   double error = leader && known > 0 ? coefficient_of(test, leader) / known - 1 : 0;
   bool wrong = leader && !leads_rightly(test, leader);
   bool right = leader && !wrong && fabs(error) < COEFFICIENT_TOLERANCE;
@@ -107,7 +110,7 @@ static bool has_slow_factor(const Case *test) {
 }
 
 static void score_slow(Score *score, const Case *test, json_t *result) {
-  Score own = {0};
+  Score own = {};
   if (!g_str_equal(text_at(result, "mean/status"), "unresolved"))
     score_formula(&own, test, result);
   score->slow++;
@@ -174,11 +177,11 @@ static void test_accuracy(gconstpointer data) {
 }
 
 int main(int count, char **arguments) {
-  g_test_init(&count, &arguments, NULL);
+  g_test_init(&count, &arguments, nullptr);
   Request request = {1, QUICK_PROGRAMS};
   if (count > 1)
-    request =
-        (Request){(int)g_ascii_strtoll(arguments[1], NULL, 10), (const char *const *)arguments + 2};
+    request = (Request){(int)g_ascii_strtoll(arguments[1], nullptr, 10),
+                        (const char *const *)arguments + 2};
   g_test_add_data_func("/accuracy/known-programs", &request, test_accuracy);
   return g_test_run();
 }

@@ -1,5 +1,5 @@
 check_PROGRAMS += tests/accuracy/accuracy
-EXTRA_DIST += tests/accuracy/cases.tsv tests/accuracy/programs
+EXTRA_DIST += tests/accuracy/cases.tsv tests/accuracy/growth tests/accuracy/programs
 
 # `make accuracy SEEDS=5 CASES="euclid sieve"` runs fewer. Without SEEDS, as a test, it runs a part.
 SEEDS = 30

@@ -32,7 +32,7 @@ void bench_print(const char *what, const char *format, ...) {
 }
 
 int main(int count, char **arguments) {
-  g_test_init(&count, &arguments, NULL);
+  g_test_init(&count, &arguments, nullptr);
   for (size_t k = 0; k < G_N_ELEMENTS(sections); k++) {
     if (count > 1 && !g_strv_contains((const char *const *)arguments + 1, sections[k].name))
       continue;

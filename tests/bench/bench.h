@@ -1,6 +1,6 @@
 /* Benchmarks time whole commands, each beside its baseline in the same run. */
-#ifndef MLA_TESTS_BENCH_H
-#define MLA_TESTS_BENCH_H
+#ifndef MLA_TESTS_BENCH_BENCH_H
+#define MLA_TESTS_BENCH_BENCH_H
 
 #include "tests/support/workspace.h"
 

@@ -3,7 +3,8 @@
 
 #include <math.h>
 
-enum { FEWEST_SAMPLES = 2, CALLGRIND_SHARE = 40 };
+constexpr int FEWEST_SAMPLES = 2;
+constexpr int CALLGRIND_SHARE = 40;
 
 typedef struct {
   const char *name, *ending;

@@ -3,7 +3,8 @@
 
 #include <glib/gstdio.h>
 
-enum { MEGABYTE = 1000000, ROW_LENGTH = 100 };
+constexpr int MEGABYTE = 1000000;
+constexpr int ROW_LENGTH = 100;
 
 typedef void Writer(GString *block, GRand *random);
 
@@ -36,7 +37,7 @@ typedef struct {
 /* One random megabyte is repeated, as formatting would take longer than reading. */
 static void write_file(const char *path, const Kind *kind) {
   g_autoptr(GRand) random = g_rand_new_with_seed(1);
-  g_autoptr(GString) block = g_string_new(NULL);
+  g_autoptr(GString) block = g_string_new(nullptr);
   while (block->len < MEGABYTE)
     kind->write(block, random);
   FILE *file = g_fopen(path, "wb");

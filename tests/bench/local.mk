@@ -2,7 +2,7 @@ EXTRA_PROGRAMS += tests/bench/bench
 tests_bench_bench_SOURCES = tests/bench/bench.c tests/bench/bench.h tests/bench/c.c \
   tests/bench/commands.c tests/bench/files.c tests/bench/long.c tests/bench/mix.c \
   tests/bench/sample.c tests/bench/singular.c tests/bench/sorter.c tests/bench/words.c \
-  tests/words/derived.c tests/words/derived.h
+  tests/front/words/derived.c tests/front/words/derived.h
 CLEANFILES += tests/bench/bench$(EXEEXT)
 EXTRA_DIST += tests/bench/palindromes.pl tests/bench/paper.mla tests/bench/plain_driver.c \
   tests/bench/plain_sorts.c tests/bench/programs.c tests/bench/programs.cc tests/bench/sorters.cc \

@@ -2,12 +2,14 @@
  * stands beside the usual tools, which only run or parse it. */
 #include "tests/bench/bench.h"
 
-enum { LINES_A_FUNCTION = 20, LINES_A_LOOP = 10, RULES_A_SYMBOL = 5 };
+constexpr int LINES_A_FUNCTION = 20;
+constexpr int LINES_A_LOOP = 10;
+constexpr int RULES_A_SYMBOL = 5;
 
 static void time_commands(const Workspace *workspace, const char *what, const char *baseline) {
   static const char *const commands[] = {"compile spec.mla", "run spec.mla --save model",
                                          "query model", "query model --html page.html"};
-  g_autoptr(GString) figures = g_string_new(NULL);
+  g_autoptr(GString) figures = g_string_new(nullptr);
   double megabytes = 0;
   for (size_t k = 0; k < G_N_ELEMENTS(commands); k++) {
     Outcome outcome = bench_best(workspace, 1, "mla %s >/dev/null", commands[k]);
@@ -20,7 +22,7 @@ static void time_commands(const Workspace *workspace, const char *what, const ch
 
 /* Functions that differ in their constants, and call one another as a binary tree. */
 static void write_c(const Workspace *workspace, int functions) {
-  g_autoptr(GString) text = g_string_new(NULL);
+  g_autoptr(GString) text = g_string_new(nullptr);
   for (int f = functions; f >= 1; f--) {
     g_string_append_printf(text,
                            "long f%d(int *a, int n) {\n"
@@ -82,7 +84,7 @@ static void time_mix(const Workspace *workspace, int lines) {
 static void write_grammar(const Workspace *workspace, int symbols) {
   static const int branches[RULES_A_SYMBOL] = {1, 2, 0, 2, 0};
   g_autoptr(GRand) random = g_rand_new_with_seed(1);
-  g_autoptr(GString) own = g_string_new("encoding long {\n"), bison = g_string_new(NULL);
+  g_autoptr(GString) own = g_string_new("encoding long {\n"), bison = g_string_new(nullptr);
   for (int s = 0; s < symbols; s++)
     for (int r = 0; r < RULES_A_SYMBOL; r++) {
       g_string_append_printf(own, "  S%d -> 1/%d: \"%c\"", s, RULES_A_SYMBOL, 'a' + r);

@@ -2,7 +2,8 @@
 #include "tests/bench/bench.h"
 
 /* Heapsort's index 2n must fit two bytes. Many keys, so that mixvm's start counts for little. */
-enum { MIXVM_KEYS = 2000, COMPARED_SIZE = 860 };
+constexpr int MIXVM_KEYS = 2000;
+constexpr int COMPARED_SIZE = 860;
 
 static const struct {
   const char *name;
@@ -28,8 +29,8 @@ static double mixvm_seconds(const Workspace *workspace, const char *name, int n,
                             double *instructions) {
   Arena *arena = workspace->arena;
   g_autoptr(GRand) random = g_rand_new_with_seed(1);
-  g_autoptr(GString) row = g_string_new(NULL);
-  g_autoptr(GString) source = g_string_new(NULL);
+  g_autoptr(GString) row = g_string_new(nullptr);
+  g_autoptr(GString) source = g_string_new(nullptr);
   g_string_printf(source, "N EQU %d\nINPUT EQU 0\n ORIG 1\n", n);
   for (int k = 0; k < n; k++) {
     int key = g_rand_int_range(random, 0, 1000000);

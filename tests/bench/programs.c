@@ -201,7 +201,7 @@ long queens(int *keys, int n) {
 
 /* Spells the keys as words, and looks each up among the few before it. */
 long word_count(int *keys, int n) {
-  char(*words)[16] = malloc((size_t)n * sizeof *words);
+  char (*words)[16] = malloc((size_t)n * sizeof *words);
   long letters = 0;
   for (int k = 0; k < n; k++) {
     char *end = words[k];

@@ -6,8 +6,8 @@
 
 static double word_seconds(const Workspace *workspace, const char *name, int size) {
   return bench_best(workspace, 3,
-                    "mla sample tests/sample/grammars.mla --subject %s --size %d >/dev/null", name,
-                    size + g_str_equal(name, "cherries")) /* whose sizes are odd */
+                    "mla sample tests/answer/sample/grammars.mla --subject %s --size %d >/dev/null",
+                    name, size + g_str_equal(name, "cherries")) /* whose sizes are odd */
       .seconds;
 }
 
@@ -18,7 +18,8 @@ static void bench_any_size(const Workspace *workspace) {
   const char *command = "mla sample tries.model --size any --count 12000";
   workspace_succeeds(workspace, "mla run spec.mla --save tries.model");
   workspace_succeeds(workspace, arena_format(workspace->arena, "%s >tries.txt", command));
-  double megabytes = 1e-6 * g_ascii_strtod(workspace_output(workspace, "wc -c <tries.txt"), NULL);
+  double megabytes =
+      1e-6 * g_ascii_strtod(workspace_output(workspace, "wc -c <tries.txt"), nullptr);
   double bison = number_at(bench_bison_tries(workspace), "0");
   double own = bench_best(workspace, 3, "%s >/dev/null", command).cpu_seconds;
   bench_print("trie words of any size", "%.1f MB/s; Bison reads %.1f MB/s: %.1f times as fast",

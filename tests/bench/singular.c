@@ -5,7 +5,8 @@ static Outcome time_grammar(const Workspace *workspace, const char *name, const 
   workspace_write(
       workspace, "spec.mla",
       arena_format(workspace->arena,
-                   "import \"tests/singular/grammars.mla\"\nanalyze %s { at = 10, 100 }", name));
+                   "import \"tests/answer/series/grammars.mla\"\nanalyze %s { at = 10, 100 }",
+                   name));
   return bench_best(workspace, 5, "mla run spec.mla %s", options);
 }
 

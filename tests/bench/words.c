@@ -1,12 +1,15 @@
 /* The three parsers against Bison, Marpa and plain counting. Each side times its parsing alone. */
 #include "tests/bench/bench.h"
-#include "tests/words/derived.h"
+#include "tests/front/words/derived.h"
 
 #include <math.h>
 #include <string.h>
 #include <time.h>
 
-enum { TRIE_KEYS = 1000, TRIE_BYTES = 50 * 1000 * 1000, HALF_PALINDROME = 5000, PALINDROMES = 100 };
+constexpr int TRIE_KEYS = 1000;
+constexpr int TRIE_BYTES = 50 * 1000 * 1000;
+constexpr int HALF_PALINDROME = 5000;
+constexpr int PALINDROMES = 100;
 
 /* The best of three passes over words that end with line feeds. Gives the first rule's uses. */
 static double counting_seconds(Arena *arena, const char *rules, ParserKind kind, GString *words,
@@ -22,7 +25,7 @@ static double counting_seconds(Arena *arena, const char *rules, ParserKind kind,
       uint64_t counts[16];
       length = strlen(words->str + at);
       g_assert_true(word_counter_count(counter, (const uint8_t *)words->str + at, length, counts,
-                                       &(size_t){0}, &(Fault){0}) == WORD_COUNTED);
+                                       &(size_t){}, &(Fault){}) == WORD_COUNTED);
       *first_uses += counts[0];
     }
     best = fmin(best, (double)(clock() - start) / CLOCKS_PER_SEC);
@@ -65,7 +68,7 @@ static void print_speeds(const char *what, const char *rival, size_t letters, do
 }
 
 static void bench_tries(const Workspace *workspace, GRand *random) {
-  g_autoptr(GString) words = g_string_new(NULL);
+  g_autoptr(GString) words = g_string_new(nullptr);
   for (; words->len < TRIE_BYTES; g_string_append_c(words, '\n'))
     append_trie(words, random, TRIE_KEYS);
   workspace_write(workspace, "tries.txt", words->str);
@@ -78,9 +81,9 @@ static void bench_tries(const Workspace *workspace, GRand *random) {
 }
 
 static void bench_palindromes(const Workspace *workspace, GRand *random) {
-  g_autoptr(GString) words = g_string_new(NULL);
+  g_autoptr(GString) words = g_string_new(nullptr);
   for (int k = 0; k < PALINDROMES; k++) {
-    char half[HALF_PALINDROME + 1] = {0};
+    char half[HALF_PALINDROME + 1] = {};
     for (size_t at = 0; at < HALF_PALINDROME; at++)
       half[at] = g_rand_boolean(random) ? 'a' : 'b';
     g_string_append(words, half);
@@ -89,7 +92,7 @@ static void bench_palindromes(const Workspace *workspace, GRand *random) {
   workspace_write(workspace, "palindromes.txt", words->str);
   json_t *marpa = fastest(workspace, "perl tests/bench/palindromes.pl <palindromes.txt");
   double seconds =
-      counting_seconds(workspace->arena, "S=aSa S=bSb S=", PARSER_GENERAL, words, &(uint64_t){0});
+      counting_seconds(workspace->arena, "S=aSa S=bSb S=", PARSER_GENERAL, words, &(uint64_t){});
   print_speeds("palindromes, general", "Marpa", words->len, seconds, number_at(marpa, "0"));
 }
 

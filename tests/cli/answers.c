@@ -27,7 +27,7 @@ static void test_all_permutations(void) {
   for (char **row = rows + 1; *row && **row; row++, checked++) {
     g_auto(GStrv) fields = g_strsplit(*row, "\t", -1);
     json_t *observed = value_at(find_result(results, fields[0], fields[1]), "observed");
-    json_t *size = json_array_get(observed, strtoul(fields[2], NULL, 10) - 2);
+    json_t *size = json_array_get(observed, strtoul(fields[2], nullptr, 10) - 2);
     g_assert_cmpstr(text_at(size, "exact_mean"), ==, fields[3]);
     g_assert_cmpstr(text_at(size, "exact_variance"), ==, fields[4]);
   }
@@ -178,7 +178,7 @@ static void test_tiny_sizes_show_no_growth(void) {
 }
 
 int main(int count, char **arguments) {
-  g_test_init(&count, &arguments, NULL);
+  g_test_init(&count, &arguments, nullptr);
   g_test_add_func("/answers/all-permutations", test_all_permutations);
   g_test_add_func("/answers/knuths-sixteen-keys", test_knuths_sixteen_keys);
   g_test_add_func("/answers/assumptions", test_assumptions);

@@ -59,10 +59,10 @@ static void run_block(const Page *page, const char *label, char *const *lines, s
 }
 
 static void test_page(gconstpointer path) {
-  g_autofree char *text = NULL;
-  g_assert_true(g_file_get_contents(path, &text, NULL, NULL));
+  g_autofree char *text = nullptr;
+  g_assert_true(g_file_get_contents(path, &text, nullptr, nullptr));
   g_autoptr(Workspace) workspace = workspace_new();
-  g_autoptr(GString) actual = g_string_new(NULL);
+  g_autoptr(GString) actual = g_string_new(nullptr);
   g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
   for (size_t at = 0; lines[at] && lines[at + 1]; at++) {
     g_string_append_printf(actual, "%s\n", lines[at]);
@@ -77,7 +77,7 @@ static void test_page(gconstpointer path) {
     at += count + 1;
   }
   if (g_getenv("MLA_REWRITE_DOCS")) {
-    g_assert_true(g_file_set_contents(path, actual->str, -1, NULL));
+    g_assert_true(g_file_set_contents(path, actual->str, -1, nullptr));
     return;
   }
   workspace_write(workspace, "written.md", text);
@@ -86,16 +86,16 @@ static void test_page(gconstpointer path) {
 }
 
 static void add_page(const char *folder, const char *name) {
-  g_autofree char *title = g_strconcat("/docs/", name, NULL);
-  g_test_add_data_func_full(title, g_test_build_filename(G_TEST_DIST, folder, name, NULL),
+  g_autofree char *title = g_strconcat("/docs/", name, nullptr);
+  g_test_add_data_func_full(title, g_test_build_filename(G_TEST_DIST, folder, name, nullptr),
                             test_page, g_free);
 }
 
 int main(int count, char **arguments) {
-  g_test_init(&count, &arguments, NULL);
+  g_test_init(&count, &arguments, nullptr);
   add_page(".", "README.md");
-  g_autofree char *folder = g_test_build_filename(G_TEST_DIST, "docs", NULL);
-  g_autoptr(GDir) pages = g_dir_open(folder, 0, NULL);
+  g_autofree char *folder = g_test_build_filename(G_TEST_DIST, "docs", nullptr);
+  g_autoptr(GDir) pages = g_dir_open(folder, 0, nullptr);
   g_assert_nonnull(pages);
   for (const char *name; (name = g_dir_read_name(pages));)
     if (g_str_has_suffix(name, ".md"))

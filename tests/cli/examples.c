@@ -24,12 +24,12 @@ static void test_example(gconstpointer name) {
 }
 
 int main(int count, char **arguments) {
-  g_test_init(&count, &arguments, NULL);
-  g_autofree char *folder = g_test_build_filename(G_TEST_DIST, "examples", NULL);
-  g_autoptr(GDir) files = g_dir_open(folder, 0, NULL);
+  g_test_init(&count, &arguments, nullptr);
+  g_autofree char *folder = g_test_build_filename(G_TEST_DIST, "examples", nullptr);
+  g_autoptr(GDir) files = g_dir_open(folder, 0, nullptr);
   g_assert_nonnull(files);
   for (const char *name; (name = g_dir_read_name(files));) {
-    g_autofree char *title = g_strconcat("/examples/", name, NULL);
+    g_autofree char *title = g_strconcat("/examples/", name, nullptr);
     if (g_str_has_suffix(name, ".mla"))
       g_test_add_data_func_full(title, g_strdup(name), test_example, g_free);
   }

@@ -209,7 +209,7 @@ static void test_leaving_memory(void) {
 }
 
 int main(int count, char **arguments) {
-  g_test_init(&count, &arguments, NULL);
+  g_test_init(&count, &arguments, nullptr);
   g_test_add_func("/mistakes/specs", test_specs);
   g_test_add_func("/mistakes/doubling-names", test_doubling_names);
   g_test_add_func("/mistakes/limits", test_limits);

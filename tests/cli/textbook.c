@@ -81,9 +81,9 @@ int main(int count, char **arguments) {
                                     {"sequential_search", {sequential_hit, sequential_miss}},
                                     {"binary_search", {binary_hits, binary_misses}},
                                     {"selection_sort", {selection_comparisons, selection_changes}}};
-  g_test_init(&count, &arguments, NULL);
+  g_test_init(&count, &arguments, nullptr);
   for (size_t k = 0; k < G_N_ELEMENTS(theories); k++) {
-    g_autofree char *title = g_strconcat("/textbook/", theories[k].name, NULL);
+    g_autofree char *title = g_strconcat("/textbook/", theories[k].name, nullptr);
     g_test_add_data_func(title, &theories[k], test_closed_form);
   }
   g_test_add_func("/textbook/shell_sort", test_shell_sort);

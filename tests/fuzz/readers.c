@@ -1,9 +1,9 @@
 /* A libFuzzer target for each kind of file that mla reads, chosen by MLA_FUZZ. It works in the
  * current folder, and does what `mla compile` or `mla query` would. */
-#include "analyze/analyze.h"
-#include "analyze/results.h"
+#include "answer/results.h"
 #include "model/json.h"
 #include "report/report.h"
+#include "train/analysis.h"
 
 #include <gsl/gsl_errno.h>
 #include <string.h>
@@ -39,7 +39,7 @@ static const struct {
 static bool is_reader(const char *name) { return g_strcmp0(g_getenv("MLA_FUZZ"), name) == 0; }
 
 static void compile(Arena *arena, const char *text, Diagnostics *diagnostics) {
-  PlanOptions options = {.module_folders = (const char *const[]){".", NULL}};
+  PlanOptions options = {.module_folders = (const char *const[]){".", nullptr}};
   Plan *plan = plan_build(arena, source_new(arena, "spec.mla", text), &options, diagnostics);
   analyze_check(plan, diagnostics);
   for (size_t k = 0; k < MIN(plan->entropy_count, 4); k++)
@@ -51,16 +51,16 @@ static bool stays_within_mla(const char *spec) {
   static GRegex *outside;
   if (!outside)
     outside = g_regex_new("\"[^\"\\n]*/|(c|cpp)\\s*\"\"\"|\\.(c|cc|cpp|cxx)\"",
-                          G_REGEX_RAW | G_REGEX_CASELESS, 0, NULL);
-  return !g_regex_match(outside, spec, 0, NULL);
+                          G_REGEX_RAW | G_REGEX_CASELESS, 0, nullptr);
+  return !g_regex_match(outside, spec, 0, nullptr);
 }
 
 /* Past the checksum, which would stop every change. */
 static void query(Arena *arena, const char *text, Diagnostics *diagnostics) {
-  json_auto_t *json = json_loads(text, 0, NULL);
-  const Model *model = json ? model_from_json(arena, json) : NULL;
+  json_auto_t *json = json_loads(text, 0, nullptr);
+  const Model *model = json ? model_from_json(arena, json) : nullptr;
   unsigned details = strlen(text) % 8 ? 0 : ~0U;
-  const Results *results = model ? results_compute(arena, model, details, diagnostics) : NULL;
+  const Results *results = model ? results_compute(arena, model, details, diagnostics) : nullptr;
   if (results)
     (strlen(text) % 3 ? report_text : report_json)(diagnostics->stream, results);
 }
@@ -158,11 +158,11 @@ static json_t *mutate(json_t *json, const char *key, GRand *random) {
 
 /* Nearly every change of a model's bytes would only break its JSON. */
 size_t LLVMFuzzerCustomMutator(uint8_t *bytes, size_t size, size_t room, unsigned seed) {
-  json_auto_t *json = is_reader("model") ? json_loadb((char *)bytes, size, 0, NULL) : NULL;
+  json_auto_t *json = is_reader("model") ? json_loadb((char *)bytes, size, 0, nullptr) : nullptr;
   if (!json)
     return LLVMFuzzerMutate(bytes, size, room);
   g_autoptr(GRand) random = g_rand_new_with_seed(seed);
-  g_autofree char *old = json_dumps(json, JSON_COMPACT), *text = NULL;
+  g_autofree char *old = json_dumps(json, JSON_COMPACT), *text = nullptr;
   /* Many paths end in an empty list. */
   for (int tries = 0; tries < 10 && (!text || g_str_equal(text, old)); tries++) {
     json_decref(mutate(json, "", random));

@@ -59,7 +59,7 @@ bool drawing_prepare(Drawing *drawing, int64_t n, uint64_t seed, const char *arg
   Arena *arena = drawing->arena;
   if (!drawing->input)
     g_error("%s", messages_text(arena, drawing->diagnostics));
-  Nodes nodes = {NULL, 0};
+  Nodes nodes = {nullptr, 0};
   if (arguments)
     nodes = syntax_parse_list(arena, source_new(arena, "call", arguments), drawing->diagnostics);
   const Expr **lowered = ARENA_ARRAY(arena, const Expr *, nodes.count);
@@ -72,12 +72,12 @@ bool drawing_prepare(Drawing *drawing, int64_t n, uint64_t seed, const char *arg
                        .n = n,
                        .group_count = 4};
   drawing->sampler = sampler_new(arena, &sampling, &drawing->fault);
-  return drawing->sampler != NULL;
+  return drawing->sampler != nullptr;
 }
 
 Drawing *drawing_start(Arena *arena, const char *text, int64_t n) {
   Drawing *drawing = drawing_open(arena, text);
-  if (!drawing_prepare(drawing, n, 1, NULL))
+  if (!drawing_prepare(drawing, n, 1, nullptr))
     g_error("%s: %s", text, drawing->fault.message);
   return drawing;
 }
@@ -100,7 +100,7 @@ const char *drawing_error(Drawing *drawing, int64_t n) {
     uint64_t runs = 0;
     Instance instance;
     bool sound = input_runs(drawing->input, n, &runs, &drawing->fault) &&
-                 drawing_prepare(drawing, n, 1, NULL);
+                 drawing_prepare(drawing, n, 1, nullptr);
     for (uint64_t run = 0; sound && run < MIN(runs, 100); run++)
       sound = sampler_draw(drawing->sampler, run, &instance, &drawing->fault);
     if (sound)
@@ -116,7 +116,7 @@ double keys_at(const Keys *keys, size_t k) {
 }
 
 const char *keys_text(Arena *arena, const Keys *keys) {
-  GString *out = g_string_new(NULL);
+  GString *out = g_string_new(nullptr);
   for (size_t k = 0; k < keys->length; k++) {
     g_string_append(out, k ? " " : "");
     if (keys->type == KEYS_INTEGER)

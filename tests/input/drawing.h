@@ -1,6 +1,6 @@
 /* Opens inputs from their text and draws from them, for the tests of this folder. */
-#ifndef MLA_TESTS_DRAWING_H
-#define MLA_TESTS_DRAWING_H
+#ifndef MLA_TESTS_INPUT_DRAWING_H
+#define MLA_TESTS_INPUT_DRAWING_H
 
 #include "input/input.h"
 #include "tests/support/messages.h"
@@ -10,7 +10,7 @@ typedef struct {
   Diagnostics *diagnostics;
   InputPart parts[8];
   size_t part_count;
-  const Input *input; /* NULL after an error */
+  const Input *input; /* null after an error */
   Sampler *sampler;
   Fault fault;
 } Drawing;
@@ -18,7 +18,7 @@ typedef struct {
 /* `text` is an expression or an `input` declaration, as if in a spec at `path`. */
 Drawing *drawing_open_at(Arena *arena, const char *path, const char *text);
 Drawing *drawing_open(Arena *arena, const char *text);
-/* Makes the sampler, with 4 groups. `arguments` is a list of expressions, or NULL. */
+/* Makes the sampler, with 4 groups. `arguments` is a list of expressions, or null. */
 bool drawing_prepare(Drawing *drawing, int64_t n, uint64_t seed, const char *arguments);
 /* Opens and prepares, which must succeed. */
 Drawing *drawing_start(Arena *arena, const char *text, int64_t n);

@@ -15,7 +15,7 @@ static const char *outcomes_of(Arena *arena, const char *text, int64_t n) {
   char **lines = ARENA_ARRAY(arena, char *, runs + 1);
   for (uint64_t run = 0; run < runs; run++) {
     Instance instance = drawing_draw(drawing, run);
-    GString *line = g_string_new(NULL);
+    GString *line = g_string_new(nullptr);
     for (size_t k = 0; k < drawing->part_count; k++)
       g_string_append_printf(line, "%s:", keys_text(arena, &instance.parts[k]));
     g_string_append_printf(line, "%" PRIu64, instance.weight);
@@ -45,7 +45,7 @@ static void test_outcomes_and_weights(void) {
 }
 
 static void test_runs_are_distinct_and_addressable(void) {
-  enum { RUNS = 5040 };
+  constexpr int RUNS = 5040;
   g_autoptr(Arena) arena = arena_new();
   g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
   Drawing *drawing = drawing_start(arena, "all(permutation)", 7);
@@ -84,7 +84,7 @@ static void test_refusals(void) {
 }
 
 int main(int argc, char **argv) {
-  g_test_init(&argc, &argv, NULL);
+  g_test_init(&argc, &argv, nullptr);
   g_test_add_func("/exhaustive/outcomes", test_outcomes_and_weights);
   g_test_add_func("/exhaustive/addressing", test_runs_are_distinct_and_addressable);
   g_test_add_func("/exhaustive/refusals", test_refusals);

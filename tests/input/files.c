@@ -5,9 +5,9 @@
 #include <string.h>
 
 static void remove_folder(void *folder) {
-  g_autoptr(GDir) entries = g_dir_open(folder, 0, NULL);
+  g_autoptr(GDir) entries = g_dir_open(folder, 0, nullptr);
   for (const char *name = g_dir_read_name(entries); name; name = g_dir_read_name(entries)) {
-    g_autofree char *path = g_build_filename(folder, name, NULL);
+    g_autofree char *path = g_build_filename(folder, name, nullptr);
     g_assert_cmpint(g_remove(path), ==, 0);
   }
   g_assert_cmpint(g_rmdir(folder), ==, 0);
@@ -16,12 +16,12 @@ static void remove_folder(void *folder) {
 
 /* Its name would be a pattern, if it were taken for one. */
 static const char *new_folder(Arena *arena) {
-  return arena_own(arena, g_dir_make_tmp("mla [1]-XXXXXX", NULL), remove_folder);
+  return arena_own(arena, g_dir_make_tmp("mla [1]-XXXXXX", nullptr), remove_folder);
 }
 
 static void write_bytes(const char *folder, const char *name, const char *bytes, gssize length) {
-  g_autofree char *path = g_build_filename(folder, name, NULL);
-  g_assert_true(g_file_set_contents(path, bytes, length, NULL));
+  g_autofree char *path = g_build_filename(folder, name, nullptr);
+  g_assert_true(g_file_set_contents(path, bytes, length, nullptr));
 }
 
 static Drawing *open_in(Arena *arena, const char *folder, const char *text) {
@@ -42,12 +42,12 @@ static const char *contents_of(Drawing *drawing) {
   size_t count = 0;
   const int64_t *sizes = input_sizes(drawing->input, &count);
   if (!sizes) {
-    g_assert_true(drawing_prepare(drawing, (int64_t)drawing_runs(drawing, 1), 1, NULL));
+    g_assert_true(drawing_prepare(drawing, (int64_t)drawing_runs(drawing, 1), 1, nullptr));
     return keys_text(arena, drawing_draw(drawing, 0).parts);
   }
-  GString *out = g_string_new(NULL);
+  GString *out = g_string_new(nullptr);
   for (size_t k = 0; k < count; k++) {
-    g_assert_true(drawing_prepare(drawing, sizes[k], 1, NULL));
+    g_assert_true(drawing_prepare(drawing, sizes[k], 1, nullptr));
     for (uint64_t run = 0; run < drawing_runs(drawing, sizes[k]); run++)
       g_string_append_printf(out, "%s|", keys_text(arena, drawing_draw(drawing, run).parts));
   }
@@ -127,7 +127,7 @@ static void test_places_after_uneven_rows(void) {
 
 static void test_specs_in_utf16(void) {
   g_autoptr(Arena) arena = arena_new();
-  const char *folder = new_folder(arena), *problem = NULL;
+  const char *folder = new_folder(arena), *problem = nullptr;
   write_bytes(folder, "s", "\xfe\xff\0x\0\r\0\n\0\xe9", 10);
   const Source *source = source_read(arena, arena_format(arena, "%s/s", folder), &problem);
   g_assert_cmpstr(source->text, ==, "x\né");
@@ -178,7 +178,7 @@ static int compare_texts(const void *a, const void *b) {
 }
 
 static void test_reals_dates_and_words_agree_with_libraries(void) {
-  enum { ROWS = 3000 };
+  constexpr int ROWS = 3000;
   static const char *const formats[] = {"%FT%T%:z", "%a, %d %b %Y %T %z",
                                         "%B %e, %Y %I:%M:%S %p%:z"};
   g_autoptr(Arena) arena = arena_new();
@@ -188,7 +188,7 @@ static void test_reals_dates_and_words_agree_with_libraries(void) {
   const char **words = ARENA_ARRAY(arena, const char *, ROWS);
   for (int k = 0; k < ROWS; k++) {
     const char *real = arena_format(arena, "%.*e", 4 + k % 16, g_rand_double_range(random, -9, 9));
-    reals[k] = g_ascii_strtod(real, NULL);
+    reals[k] = g_ascii_strtod(real, nullptr);
     gint64 seconds = (gint64)g_rand_int_range(random, -9999, 9999) * (k % 2 ? 1000 : 987654);
     g_autoptr(GTimeZone) zone = g_time_zone_new_offset(1800 * g_rand_int_range(random, -20, 20));
     g_autoptr(GDateTime) utc = g_date_time_new_from_unix_utc(seconds);
@@ -202,7 +202,7 @@ static void test_reals_dates_and_words_agree_with_libraries(void) {
   Drawing *drawing = open_with(arena, table->str,
                                "input x { a = column(\"t\", 1); b = ranks(column(\"t\", 2))\n"
                                "c = ranks(column(\"t\", 3)); d = sorted(column(\"t\", 4)) }");
-  g_assert_true(drawing_prepare(drawing, ROWS, 1, NULL));
+  g_assert_true(drawing_prepare(drawing, ROWS, 1, nullptr));
   const Keys *parts = drawing_draw(drawing, 0).parts;
   qsort(words, ROWS, sizeof *words, compare_texts);
   for (int k = 0; k < ROWS; k++) {
@@ -214,7 +214,7 @@ static void test_reals_dates_and_words_agree_with_libraries(void) {
 
 static void test_windows_are_disjoint_and_grouped_by_place(void) {
   g_autoptr(Arena) arena = arena_new();
-  g_autoptr(GString) table = g_string_new(NULL);
+  g_autoptr(GString) table = g_string_new(nullptr);
   for (int k = 0; k < 1200; k++)
     g_string_append_printf(table, "%d\n", k);
   Drawing *drawing = open_with(arena, table->str, "column(\"t\", 1)");
@@ -222,7 +222,7 @@ static void test_windows_are_disjoint_and_grouped_by_place(void) {
   for (int64_t n = 1; n < 400; n += 11) {
     bool seen[1200] = {false}, early_groups[4] = {false};
     g_assert_cmpuint(drawing_runs(drawing, n), ==, (uint64_t)(1200 / n));
-    g_assert_true(drawing_prepare(drawing, n, 1, NULL));
+    g_assert_true(drawing_prepare(drawing, n, 1, nullptr));
     for (int64_t run = 0; run < 1200 / n; run++) {
       Instance instance = drawing_draw(drawing, (uint64_t)run);
       int64_t first = instance.parts->integers[0];
@@ -356,7 +356,7 @@ static void test_saved_instances_read_back(void) {
   for (size_t c = 0; c < G_N_ELEMENTS(inputs); c++) {
     g_autoptr(Arena) arena = arena_new();
     Drawing *drawing = open_with(arena, table, inputs[c]);
-    g_assert_true(drawing_prepare(drawing, 3, 1, NULL));
+    g_assert_true(drawing_prepare(drawing, 3, 1, nullptr));
     Instance original = drawing_draw(drawing, 0);
     const char *declaration = instance_save(arena, drawing->input, &original);
     const char *start = strchr(declaration, '"') + 1;
@@ -386,14 +386,14 @@ static void test_preview(void) {
   write_bytes(folder, "b", "xyz", -1);
   write_bytes(folder, "c", "A", -1);
   drawing = open_in(arena, folder, "files(\"*\")");
-  g_assert_true(drawing_prepare(drawing, 1, 1, NULL));
+  g_assert_true(drawing_prepare(drawing, 1, 1, nullptr));
   instance = drawing_draw(drawing, 0);
   g_assert_cmpstr(instance_preview(arena, drawing->input, &instance), ==,
                   arena_format(arena, "keys = 65, from '%s/c'", folder));
 }
 
 int main(int argc, char **argv) {
-  g_test_init(&argc, &argv, NULL);
+  g_test_init(&argc, &argv, nullptr);
   g_test_add_func("/files/messy", test_messy_tables_read_as_clean_ones);
   g_test_add_func("/files/single-columns", test_single_columns);
   g_test_add_func("/files/unnamed-totals", test_unnamed_totals);

@@ -67,7 +67,7 @@ static void test_arithmetic_agrees_with_gmp(void) {
     const char *formula = random_formula(arena, random, 4);
     const Expr *reference = expr_parse(arena, with_variable(arena, formula, "n"));
     mpq_ptr values = arena_rationals(arena, 9);
-    bool defined = reference != NULL;
+    bool defined = reference != nullptr;
     for (int k = 0; defined && k < 9; k++)
       defined = expr_exact(values + k, reference, k + 1);
     if (!defined)
@@ -130,12 +130,12 @@ static void test_distributions_have_their_laws(void) {
                {"each(zipf(12, 0))", flat_zipf_cdf, KEYS_INTEGER, 1, 11},
                {"each(zipf(12, 1))", plain_zipf_cdf, KEYS_INTEGER, 1, 11},
                {"each(zipf(12, 2.5))", steep_zipf_cdf, KEYS_INTEGER, 1, 11}};
-  enum { KEYS = 200000 };
+  constexpr int KEYS = 200000;
   for (size_t c = 0; c < G_N_ELEMENTS(cases); c++) {
     g_autoptr(Arena) arena = arena_new();
     const Keys *keys = drawing_draw(drawing_start(arena, cases[c].text, KEYS), 0).parts;
     g_assert_cmpint(keys->type, ==, cases[c].type);
-    double seen[32] = {0}, chances[32], below = 0, first = cases[c].first_edge;
+    double seen[32] = {}, chances[32], below = 0, first = cases[c].first_edge;
     for (size_t k = 0; k < KEYS; k++)
       seen[(size_t)fmin(fmax(ceil(keys_at(keys, k) - first), 0), (double)cases[c].edges)]++;
     for (size_t k = 0; k <= cases[c].edges; k++) {
@@ -149,7 +149,7 @@ static void test_distributions_have_their_laws(void) {
 static void test_reals_do_not_tie(void) {
   static const char *const cases[] = {"uniform(0, 1)", "normal(0, 1)", "chisq(5)",
                                       "exponential(1)"};
-  enum { KEYS = 300000 };
+  constexpr int KEYS = 300000;
   for (size_t c = 0; c < G_N_ELEMENTS(cases); c++) {
     g_autoptr(Arena) arena = arena_new();
     const char *text = arena_format(arena, "sorted(ranks(each(%s)))", cases[c]);
@@ -161,11 +161,12 @@ static void test_reals_do_not_tie(void) {
 static void test_permutations_are_uniform(void) {
   static const char *const cases[] = {"permutation", "shuffled(each(i))",
                                       "ranks(each(normal(0, 1)))"};
-  enum { ORDERS = 120, RUNS = 60000 };
+  constexpr int ORDERS = 120;
+  constexpr int RUNS = 60000;
   g_autoptr(Arena) arena = arena_new();
   for (size_t c = 0; c < G_N_ELEMENTS(cases); c++) {
     Drawing *drawing = drawing_start(arena, cases[c], 5);
-    double seen[ORDERS] = {0}, chances[ORDERS];
+    double seen[ORDERS] = {}, chances[ORDERS];
     for (size_t k = 0; k < ORDERS; k++)
       chances[k] = 1 / (double)ORDERS;
     for (uint64_t run = 0; run < RUNS; run++) {
@@ -227,7 +228,7 @@ static void test_runs_depend_only_on_their_name(void) {
     g_assert_cmpstr(keys_text(arena, instance.parts), ==, first[k * 7 % 10]);
     g_assert_cmpuint(instance.group, ==, k * 7 % 10 % 4);
   }
-  g_assert_true(drawing_prepare(drawing, 7, 1 + (UINT64_C(1) << 32), NULL));
+  g_assert_true(drawing_prepare(drawing, 7, 1 + (UINT64_C(1) << 32), nullptr));
   g_assert_cmpstr(keys_text(arena, drawing_draw(drawing, 0).parts), !=, first[0]);
 }
 
@@ -286,7 +287,7 @@ static void test_faults_are_located(void) {
 }
 
 int main(int argc, char **argv) {
-  g_test_init(&argc, &argv, NULL);
+  g_test_init(&argc, &argv, nullptr);
   g_test_add_func("/generators/exact", test_values_are_exact);
   g_test_add_func("/generators/arithmetic", test_arithmetic_agrees_with_gmp);
   g_test_add_func("/generators/laws", test_distributions_have_their_laws);

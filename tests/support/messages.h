@@ -1,6 +1,6 @@
 /* Catches diagnostics, so that a test can look at them. */
-#ifndef MLA_TESTS_MESSAGES_H
-#define MLA_TESTS_MESSAGES_H
+#ifndef MLA_TESTS_SUPPORT_MESSAGES_H
+#define MLA_TESTS_SUPPORT_MESSAGES_H
 
 #include "base/diagnostics.h"
 

@@ -21,14 +21,14 @@ const Kirchhoff *sample_grammar(Arena *arena, const SampleLine *lines, size_t co
         (Mark){.selector = OP_INSTRUCTIONS, .terminal = letter, .line = line, .weight = 1});
     grammar_add_mark(grammar,
                      (Mark){.selector = OP_LINE, .terminal = letter, .line = line, .weight = 1});
-    const char *name = code.target ? arena_format(arena, "p%zu", line) : NULL;
+    const char *name = code.target ? arena_format(arena, "p%zu", line) : nullptr;
     if (!code.always)
       grammar_add_rule(grammar, (Rule){.left = line - 1,
                                        .right = (size_t[]){letter, line},
                                        .length = 2,
                                        .probability = name});
     if (code.target) {
-      size_t taken = grammar_add_symbol(grammar, NULL, true);
+      size_t taken = grammar_add_symbol(grammar, nullptr, true);
       grammar_add_mark(grammar,
                        (Mark){.selector = OP_TAKEN, .terminal = taken, .line = line, .weight = 1});
       grammar_add_rule(grammar, (Rule){.left = line - 1,

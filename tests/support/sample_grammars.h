@@ -1,6 +1,6 @@
 /* Grammars of small programs, for tests that need no front end. */
-#ifndef MLA_TESTS_SAMPLE_GRAMMARS_H
-#define MLA_TESTS_SAMPLE_GRAMMARS_H
+#ifndef MLA_TESTS_SUPPORT_SAMPLE_GRAMMARS_H
+#define MLA_TESTS_SUPPORT_SAMPLE_GRAMMARS_H
 
 #include "grammar/cost.h"
 

@@ -14,12 +14,12 @@ static const char *path_of(const Workspace *workspace, const char *name) {
 Workspace *workspace_new(void) {
   Arena *arena = arena_new();
   Workspace *workspace = ARENA_NEW(arena, Workspace);
-  *workspace = (Workspace){arena, arena_own(arena, g_dir_make_tmp("mla-XXXXXX", NULL), g_free)};
+  *workspace = (Workspace){arena, arena_own(arena, g_dir_make_tmp("mla-XXXXXX", nullptr), g_free)};
   g_assert_nonnull(workspace->folder);
   static const char *const links[] = {"examples", "stdlib", "tests"};
   for (size_t k = 0; k < G_N_ELEMENTS(links); k++) {
-    g_autofree char *source = g_test_build_filename(G_TEST_DIST, links[k], NULL);
-    g_autofree char *target = g_canonicalize_filename(source, NULL);
+    g_autofree char *source = g_test_build_filename(G_TEST_DIST, links[k], nullptr);
+    g_autofree char *target = g_canonicalize_filename(source, nullptr);
     g_assert_cmpint(symlink(target, path_of(workspace, links[k])), ==, 0);
   }
   return workspace;
@@ -34,17 +34,17 @@ void workspace_write(const Workspace *workspace, const char *name, const char *t
   g_autofree char *folder = g_path_get_dirname(path_of(workspace, name));
   g_mkdir_with_parents(folder, 0700);
   g_assert_true(g_file_set_contents_full(path_of(workspace, name), text, -1,
-                                         G_FILE_SET_CONTENTS_CONSISTENT, 0600, NULL));
+                                         G_FILE_SET_CONTENTS_CONSISTENT, 0600, nullptr));
 }
 
 const char *workspace_read(const Workspace *workspace, const char *name) {
-  char *text = NULL;
-  g_assert_true(g_file_get_contents(path_of(workspace, name), &text, NULL, NULL));
+  char *text = nullptr;
+  g_assert_true(g_file_get_contents(path_of(workspace, name), &text, nullptr, nullptr));
   return arena_own(workspace->arena, text, g_free);
 }
 
 static const char *take_text(Arena *arena, FILE *file) {
-  g_autoptr(GMappedFile) mapped = g_mapped_file_new_from_fd(fileno(file), FALSE, NULL);
+  g_autoptr(GMappedFile) mapped = g_mapped_file_new_from_fd(fileno(file), FALSE, nullptr);
   fclose(file);
   const char *bytes = g_mapped_file_get_contents(mapped);
   return arena_own(arena, g_strndup(bytes ? bytes : "", g_mapped_file_get_length(mapped)), g_free);
@@ -55,19 +55,19 @@ static double seconds_of(struct timeval time) {
 }
 
 Outcome workspace_shell(const Workspace *workspace, const char *command) {
-  g_autofree char *built = g_canonicalize_filename(g_test_get_dir(G_TEST_BUILT), NULL);
+  g_autofree char *built = g_canonicalize_filename(g_test_get_dir(G_TEST_BUILT), nullptr);
   const char *path = arena_format(workspace->arena, "%s:%s", built, g_getenv("PATH"));
   g_auto(GStrv) environment = g_environ_setenv(g_get_environ(), "PATH", path, TRUE);
   environment = g_environ_setenv(environment, "TMPDIR", workspace->folder, TRUE);
   environment = g_environ_unsetenv(environment, "MLA_PATH");
-  const char *arguments[] = {"/bin/sh", "-c", command, NULL};
+  const char *arguments[] = {"/bin/sh", "-c", command, nullptr};
   FILE *out = tmpfile(), *err = tmpfile();
   g_assert(out && err);
   int64_t start = g_get_monotonic_time();
   GPid process = 0;
   g_assert_true(g_spawn_async_with_fds(workspace->folder, (char **)arguments, environment,
-                                       G_SPAWN_DO_NOT_REAP_CHILD, NULL, NULL, &process, -1,
-                                       fileno(out), fileno(err), NULL));
+                                       G_SPAWN_DO_NOT_REAP_CHILD, nullptr, nullptr, &process, -1,
+                                       fileno(out), fileno(err), nullptr));
   int status = 0;
   struct rusage usage;
   g_assert_cmpint(wait4(process, &status, 0, &usage), ==, process);
@@ -94,7 +94,7 @@ const char *workspace_output(const Workspace *workspace, const char *command) {
 static void release_json(void *json) { json_decref(json); }
 
 json_t *workspace_json(const Workspace *workspace, const char *command) {
-  json_t *json = json_loads(workspace_output(workspace, command), 0, NULL);
+  json_t *json = json_loads(workspace_output(workspace, command), 0, nullptr);
   g_assert_nonnull(json);
   return arena_own(workspace->arena, json, release_json);
 }
@@ -119,7 +119,7 @@ void workspace_refuses(const Workspace *workspace, const char *spec, int status,
 json_t *value_at(json_t *json, const char *path) {
   g_auto(GStrv) steps = g_strsplit(path, "/", -1);
   for (char **step = steps; *step; step++)
-    json = json_is_array(json) ? json_array_get(json, strtoul(*step, NULL, 10))
+    json = json_is_array(json) ? json_array_get(json, strtoul(*step, nullptr, 10))
                                : json_object_get(json, *step);
   if (!json)
     g_error("there is no %s", path);

@@ -1,11 +1,10 @@
 /* A temporary folder in which a test writes files and calls the built mla, as a user would. */
-#ifndef MLA_TESTS_WORKSPACE_H
-#define MLA_TESTS_WORKSPACE_H
+#ifndef MLA_TESTS_SUPPORT_WORKSPACE_H
+#define MLA_TESTS_SUPPORT_WORKSPACE_H
 
 #include "base/arena.h"
 
 #include <jansson.h>
-#include <stdbool.h>
 
 typedef struct {
   Arena *arena;

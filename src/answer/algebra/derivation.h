@@ -1,0 +1,27 @@
+/* The paper's steps 2 to 4: from a grammar to equations, their generating function, and closed
+ * forms for the grammar's mean and variance, all in symbolic probabilities.
+ *
+ * This variance is the grammar's. For a program it is usually far from the program's own. */
+#ifndef MLA_ANSWER_ALGEBRA_DERIVATION_H
+#define MLA_ANSWER_ALGEBRA_DERIVATION_H
+
+#include "grammar/cost.h"
+
+/* Formulas are in the language's expression syntax, in n, y, z and the probabilities' names.
+ * Whatever could not be derived is null, and `reason` says why. */
+typedef struct {
+  const char *equations; /* one a line, of the grammar without chain rules */
+  const char *generating_function;
+  const char *mean, *variance;
+  const Expr *marker; /* what z marks, or null */
+  bool conditioned;   /* on the size being n; false without a marker */
+  const char *reason;
+} Derivation;
+
+/* `marker` may be null. Otherwise it is a fixed cost in whole numbers, none of its selectors'
+ * coefficients negative. The work is bounded: a grammar that is too large gets a reason. */
+Derivation derive(Arena *arena, const Cost *cost, const Cost *marker);
+/* Only the equations, which take no solving. */
+const char *derive_equations(Arena *arena, const Cost *cost, const Cost *marker);
+
+#endif

@@ -1,0 +1,136 @@
+#include "answer/algebra/system.h"
+
+#include "answer/algebra/compact.h"
+#include "grammar/reduce.h"
+
+typedef struct {
+  Arena *arena;
+  const Grammar *grammar;
+  const Cost *cost, *marker;
+  size_t *unknowns; /* by symbol */
+  System *system;
+} Builder;
+
+/* Numbers are summed apart from functions of n, so that they fold. */
+static const Expr *value_of(Arena *arena, const Cost *cost, const Rule *rule, bool starts) {
+  const Expr *sums[2] = {expr_integer(arena, 0), expr_integer(arena, 0)};
+  for (size_t k = 0; cost && k < cost->part_count + starts; k++) {
+    bool is_part = k < cost->part_count;
+    int64_t uses = is_part ? rule_weight(rule, cost->parts[k].symbol_weights) : 1;
+    if (uses == 0)
+      continue;
+    const Expr *term = compact_product(arena, expr_integer(arena, uses),
+                                       is_part ? cost->parts[k].coefficient : cost->constant);
+    const Expr **sum = &sums[term->op == OP_NUMBER];
+    *sum = compact_sum(arena, *sum, term);
+  }
+  return compact_sum(arena, sums[0], sums[1]);
+}
+
+static void add_production(const Builder *builder, size_t unknown, const Rule *rule) {
+  Arena *arena = builder->arena;
+  System *system = builder->system;
+  const Cost *cost = builder->cost;
+  Equation *equation = &system->equations[unknown];
+  Production *production = ARENA_PUSH(arena, equation->productions, equation->count);
+  *production = (Production){.probability = rule->probability,
+                             .uses = ARENA_ARRAY(arena, int64_t, system->coefficient_count),
+                             .cost = value_of(arena, cost, rule, unknown == 0),
+                             .size = value_of(arena, builder->marker, rule, unknown == 0)};
+  for (size_t k = 0; k < cost->part_count; k++)
+    production->uses[k] = rule_weight(rule, cost->parts[k].symbol_weights);
+  production->uses[cost->part_count] = unknown == 0;
+  for (size_t k = 0; k < rule->length; k++)
+    if (!builder->grammar->symbols[rule->right[k]].terminal)
+      *ARENA_PUSH(arena, production->unknowns, production->unknown_count) =
+          builder->unknowns[rule->right[k]];
+  system->probability_count += rule->probability != nullptr;
+  system->linear = system->linear && production->unknown_count <= 1;
+}
+
+static size_t add_equation(System *system, const char *name) {
+  system->equations[system->count].name = name;
+  return system->count++;
+}
+
+static const char *unused_name(Arena *arena, const Grammar *grammar) {
+  const char *name = "Start";
+  for (size_t s = 0; s < grammar->symbol_count;)
+    if (g_strcmp0(grammar->symbols[s++].name, name) == 0) {
+      name = arena_format(arena, "%s_", name);
+      s = 0;
+    }
+  return name;
+}
+
+const System *system_new(Arena *arena, const Cost *cost, const Cost *marker) {
+  const Grammar *grammar = grammar_reduce(arena, cost->kirchhoff);
+  System *system = ARENA_NEW(arena, System);
+  *system = (System){.equations = ARENA_ARRAY(arena, Equation, grammar->rule_count + 1),
+                     .coefficients = ARENA_ARRAY(arena, const Expr *, cost->part_count + 1),
+                     .coefficient_count = cost->part_count + 1,
+                     .linear = true};
+  for (size_t k = 0; k < cost->part_count; k++)
+    system->coefficients[k] = cost->parts[k].coefficient;
+  system->coefficients[cost->part_count] = cost->constant;
+  if (grammar->rule_count == 0)
+    return system;
+
+  Builder builder = {
+      arena, grammar, cost, marker, ARENA_ARRAY(arena, size_t, grammar->symbol_count), system};
+  RuleIndex rules = grammar_index_left(arena, grammar), uses = grammar_index_right(arena, grammar);
+  bool start_recurs = uses.first[1] > 0;
+  if (start_recurs)
+    add_equation(system, unused_name(arena, grammar));
+  for (size_t s = 0; s < grammar->symbol_count; s++)
+    if (rules.first[s] < rules.first[s + 1])
+      builder.unknowns[s] = add_equation(system, grammar->symbols[s].name);
+  if (start_recurs)
+    add_production(&builder, 0, &(Rule){.right = (size_t[]){0}, .length = 1});
+  for (size_t r = 0; r < grammar->rule_count; r++)
+    add_production(&builder, builder.unknowns[grammar->rules[r].left], &grammar->rules[r]);
+  return system;
+}
+
+/* A rule may have thousands of neighbours or nonterminals, so these lists are text, not trees. */
+static void append_factor(GString *out, size_t start, const char *factor) {
+  if (!g_str_equal(factor, "1"))
+    g_string_append_printf(out, "%s%s", out->len > start ? "*" : "", factor);
+}
+
+static void print_production(GString *out, const System *system, const Equation *equation,
+                             const Production *production) {
+  g_autoptr(Arena) arena = arena_new();
+  size_t start = out->len;
+  if (production->probability) {
+    g_string_append(out, production->probability);
+  } else if (equation->count > 1) {
+    g_string_append(out, "(1");
+    for (size_t k = 0; k < equation->count; k++)
+      if (equation->productions[k].probability)
+        g_string_append_printf(out, " - %s", equation->productions[k].probability);
+    g_string_append_c(out, ')');
+  }
+  const Expr *marks =
+      compact_product(arena, compact_power(arena, compact_name(arena, "y"), production->cost),
+                      compact_power(arena, compact_name(arena, "z"), production->size));
+  append_factor(out, start, expr_text(arena, marks));
+  for (size_t k = 0; k < production->unknown_count; k++)
+    append_factor(out, start, system->equations[production->unknowns[k]].name);
+  if (out->len == start)
+    g_string_append_c(out, '1');
+}
+
+char *system_text(Arena *arena, const System *system) {
+  GString *out = g_string_new(nullptr);
+  for (size_t e = 0; e < system->count; e++) {
+    const Equation *equation = &system->equations[e];
+    g_string_append(out, equation->name);
+    for (size_t k = 0; k < equation->count; k++) {
+      g_string_append(out, k ? " + " : " = ");
+      print_production(out, system, equation, &equation->productions[k]);
+    }
+    g_string_append_c(out, '\n');
+  }
+  return arena_take_string(arena, out);
+}

@@ -1,0 +1,39 @@
+/* A grammar without chain rules, under the cost and size homomorphisms: one equation for each
+ * nonterminal, in which a rule is its probability times y^cost z^size times its nonterminals. */
+#ifndef MLA_ANSWER_ALGEBRA_SYSTEM_H
+#define MLA_ANSWER_ALGEBRA_SYSTEM_H
+
+#include "grammar/cost.h"
+
+typedef struct {
+  const char *probability; /* null for one minus the others of its equation */
+  /* The rule costs the sum of uses[k] * coefficients[k], which is `cost`. */
+  int64_t *uses;
+  const Expr *cost, *size;
+  size_t *unknowns;
+  size_t unknown_count;
+} Production;
+
+typedef struct {
+  const char *name;
+  Production *productions;
+  size_t count;
+} Equation;
+
+/* Equation k defines unknown k. The first is that of a whole run, and stands on no right side; it
+ * carries the constants of the cost and the marker. There is none if no run can finish. */
+typedef struct {
+  Equation *equations;
+  size_t count;
+  const Expr **coefficients;
+  size_t coefficient_count;
+  size_t probability_count;
+  bool linear; /* no rule has several nonterminals */
+} System;
+
+/* Without a marker every size is 0. */
+const System *system_new(Arena *arena, const Cost *cost, const Cost *marker);
+/* One equation a line. */
+char *system_text(Arena *arena, const System *system);
+
+#endif

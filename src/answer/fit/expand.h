@@ -1,0 +1,17 @@
+/* Multiplies a function of n out into terms, so that like terms from several counts can merge. */
+#ifndef MLA_ANSWER_FIT_EXPAND_H
+#define MLA_ANSWER_FIT_EXPAND_H
+
+#include "expr/formula.h"
+
+typedef struct {
+  Term *terms; /* only `basis`, `coefficient` and `exact` are set; a basis may occur twice */
+  size_t count;
+} Expansion;
+
+/* Equal products get bases that are expr_equal: (2*n^2*lg(n))/n has the basis n*ln(n). */
+Expansion expand(Arena *arena, const Expr *function);
+/* A product as it stands in a formula: n^1*sqrt(n) is n^(3/2). */
+const char *function_text(Arena *arena, const Expr *product);
+
+#endif

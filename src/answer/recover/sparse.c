@@ -1,0 +1,85 @@
+#include "answer/recover/sparse.h"
+
+#include <flint/ulong_extras.h>
+#include <string.h>
+
+constexpr uint64_t PRIME = 2147483629;
+
+uint32_t residue_of(mpq_srcptr value) {
+  uint64_t denominator = mpz_fdiv_ui(mpq_denref(value), PRIME);
+  uint64_t inverse = denominator ? n_invmod(denominator, PRIME) : 0;
+  return (uint32_t)(mpz_fdiv_ui(mpq_numref(value), PRIME) * inverse % PRIME);
+}
+
+/* `rows` if there is none. */
+static size_t first_nonzero(const uint32_t *column, size_t rows) {
+  size_t row = 0;
+  while (row < rows && column[row] == 0)
+    row++;
+  return row;
+}
+
+/* Clears row `pivot` of the `count` columns that follow `column`, and writes them without it. */
+static void eliminate(uint32_t *out, const uint32_t *column, size_t count, size_t rows,
+                      size_t pivot) {
+  uint64_t scale = column[pivot];
+  for (const uint32_t *other = column + rows; count > 0; count--, other += rows) {
+    uint64_t factor = PRIME - other[pivot];
+    for (size_t row = 0; row < rows; row++)
+      if (row != pivot)
+        *out++ = (uint32_t)((other[row] * scale + column[row] * factor) % PRIME);
+  }
+}
+
+typedef struct {
+  size_t columns;
+  size_t limit; /* falls with each find */
+  bool greedy;  /* takes every independent column in turn, and never goes back */
+  bool found;
+  uint32_t chosen;
+} Hunt;
+
+/* `matrix` starts at column `next`, and has room behind it for the deeper steps. */
+static void descend(Hunt *hunt, uint32_t *matrix, size_t rows, size_t next, uint32_t chosen) {
+  size_t size = (size_t)__builtin_popcount(chosen);
+  uint32_t *target = matrix + (hunt->columns - next) * rows;
+  if (first_nonzero(target, rows) == rows) {
+    *hunt = (Hunt){hunt->columns, size ? size - 1 : 0, hunt->greedy, true, chosen};
+    return;
+  }
+  for (size_t j = next; j < hunt->columns && size < hunt->limit; j++, matrix += rows) {
+    size_t pivot = first_nonzero(matrix, rows);
+    /* The last column must be a multiple of the target, which two rows mostly disprove. */
+    if (pivot == rows ||
+        (size + 1 == hunt->limit && rows > 1 &&
+         (uint64_t)matrix[0] * target[1] % PRIME != (uint64_t)matrix[1] * target[0] % PRIME))
+      continue;
+    eliminate(target + rows, matrix, hunt->columns - j, rows, pivot);
+    descend(hunt, target + rows, rows - 1, j + 1, chosen | 1u << j);
+    if (hunt->greedy)
+      return;
+  }
+}
+
+bool sparse_span(uint32_t *chosen, const uint32_t *matrix, size_t rows, size_t columns,
+                 size_t limit, size_t subset_limit) {
+  size_t area = rows * (columns + 1);
+  g_autofree uint32_t *levels = g_new(uint32_t, area *(columns + 1));
+  memcpy(levels, matrix, area * sizeof *matrix);
+  Hunt hunt = {.columns = columns, .limit = columns, .greedy = true};
+  descend(&hunt, levels, rows, 0, 0);
+  if (hunt.found && (size_t)__builtin_popcount(hunt.chosen) > limit) {
+    hunt = (Hunt){.columns = columns, .limit = MIN(limit, subset_limit)};
+    descend(&hunt, levels, rows, 0, 0);
+  }
+  *chosen = hunt.chosen;
+  return hunt.found;
+}
+
+bool columns_are_independent(const uint32_t *matrix, size_t rows, size_t columns) {
+  uint32_t chosen = 0;
+  for (size_t j = 0; j < columns; j++)
+    if (sparse_span(&chosen, matrix, rows, j, j, 0))
+      return false;
+  return true;
+}

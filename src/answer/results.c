@@ -1,0 +1,402 @@
+#include "answer/results.h"
+
+#include "answer/question.h"
+#include "grammar/print.h"
+
+#include <math.h>
+#include <string.h>
+
+/* Answers for one subject on one input, from its counts or from the assumptions. */
+typedef struct {
+  Arena *arena;
+  const ModelSubject *subject;
+  const Question *question;
+  const Training *training;
+  Fitter *fitter; /* null under assumptions, and for given probabilities */
+  size_t terms;
+  const double *at;
+  size_t at_count, curve_count; /* the sizes of the curve follow those that were asked for */
+  const Cost *marker;           /* declared or found */
+  unsigned details;
+  GHashTable *derivations; /* by the texts of the cost and the marker, as inputs may share them */
+} Oracle;
+
+static Estimate assumed_estimate(const Oracle *oracle, const Cost *cost, size_t count) {
+  Estimate estimate = {
+      .mean = profile_mean(oracle->arena, oracle->question->profile, cost),
+      .variance = {.reason = "assumptions about mean counts say nothing of the true variance; "
+                             "train on an input to get it"},
+      .predicted = ARENA_ARRAY(oracle->arena, Prediction, count),
+      .predicted_count = count,
+  };
+  for (size_t k = 0; k < count; k++) {
+    double mean = formula_value(&estimate.mean, oracle->at[k]);
+    estimate.predicted[k] =
+        (Prediction){.n = oracle->at[k], .mean = mean, .low = mean, .high = mean, .variance = NAN};
+  }
+  return estimate;
+}
+
+/* Expected counts vary less than real ones, so their spread must not be shown. */
+static void withhold_variance(Estimate *estimate) {
+  estimate->variance =
+      (Formula){.reason = "the words are ambiguous, so a rule's count in one word is not known; "
+                          "count letters instead, or make the rules unambiguous"};
+  for (size_t k = 0; k < estimate->observed_count; k++) {
+    Observation *observed = &estimate->observed[k];
+    observed->variance = estimate->fitted[k].variance = NAN;
+    observed->exact_mean = observed->exact_variance = nullptr;
+  }
+  for (size_t k = 0; k < estimate->predicted_count; k++)
+    estimate->predicted[k].variance = NAN;
+}
+
+/* Predicts at the first `count` sizes. */
+static Estimate estimate_cost(const Oracle *oracle, const Cost *cost, size_t count) {
+  if (!oracle->fitter)
+    return assumed_estimate(oracle, cost, count);
+  Estimate estimate = fitter_estimate(oracle->fitter, cost, oracle->at, count);
+  const Training *training = oracle->training;
+  if (training->shape.unit && training->cell_count &&
+      !cell_cost_variance(arena_rationals(oracle->arena, 1), training->cells[0], &training->shape,
+                          cost))
+    withhold_variance(&estimate);
+  return estimate;
+}
+
+/* Sets the estimate at the first `count` sizes. Returns null unless the probabilities are given. */
+static Numeric *answer(const Oracle *oracle, const Cost *cost, size_t count, Estimate *estimate) {
+  if (!oracle->subject->untrained) {
+    *estimate = estimate_cost(oracle, cost, count);
+    return nullptr;
+  }
+  Numeric *numeric = numeric_given(oracle->arena, cost, oracle->marker, oracle->terms);
+  *estimate = numeric_estimate(oracle->arena, numeric, oracle->at, oracle->at_count, count);
+  return numeric;
+}
+
+static bool counts_instructions(const Cost *cost) {
+  for (size_t k = 0; k < cost->part_count; k++)
+    if (cost->parts[k].selector->op == OP_INSTRUCTIONS || cost->parts[k].selector->op == OP_OP)
+      return true;
+  return false;
+}
+
+/* Without a run, it is enough that one could reach it. */
+static bool was_reached(const Training *training, const Kirchhoff *kirchhoff, size_t terminal) {
+  g_autoptr(Arena) scratch = arena_new();
+  int64_t *weights = ARENA_ARRAY(scratch, int64_t, kirchhoff->grammar->symbol_count);
+  weights[terminal] = 1;
+  Form form = kirchhoff_terminals_form(scratch, kirchhoff, weights);
+  mpq_ptr mean = arena_rationals(scratch, 1);
+  for (size_t k = 0; k < training->cell_count && mpq_sgn(mean) == 0; k++)
+    cell_mean(mean, training->cells[k], &training->shape, form);
+  return training->cell_count ? mpq_sgn(mean)
+                              : !form_is_constant(form) || mpq_sgn(form_constant(form));
+}
+
+static const char *const *uncosted_calls(const Oracle *oracle, const Training *training,
+                                         const Cost *cost) {
+  const Grammar *grammar = cost->kirchhoff->grammar;
+  const char **names = nullptr;
+  size_t count = 0;
+  *ARENA_PUSH(oracle->arena, names, count) = nullptr;
+  for (size_t k = 0; counts_instructions(cost) && k < grammar->mark_count; k++) {
+    const Mark *mark = &grammar->marks[k];
+    if (mark->uncosted && !g_strv_contains(names, mark->text) &&
+        was_reached(training, cost->kirchhoff, mark->terminal)) {
+      names[count - 1] = mark->text;
+      *ARENA_PUSH(oracle->arena, names, count) = nullptr;
+    }
+  }
+  return names;
+}
+
+/* A marker that was only found is passed over if it would leave no closed form. */
+static const Derivation *derivation_of(const Oracle *oracle, const Cost *cost) {
+  Arena *arena = oracle->arena;
+  char *key = arena_format(arena, "%s;%s", expr_text(arena, cost->expr),
+                           oracle->marker ? expr_text(arena, oracle->marker->expr) : "");
+  Derivation *derivation = g_hash_table_lookup(oracle->derivations, key);
+  if (derivation)
+    return derivation;
+  derivation = ARENA_NEW(arena, Derivation);
+  *derivation = derive(arena, cost, oracle->marker);
+  if (!derivation->mean && oracle->marker != oracle->question->marker)
+    *derivation = derive(arena, cost, nullptr);
+  g_hash_table_insert(oracle->derivations, key, derivation);
+  return derivation;
+}
+
+static bool is_steady(const Training *training, const Estimate *estimate) {
+  bool steady = training->exhaustive, had_choice = false;
+  for (size_t k = 0; k < estimate->observed_count; k++) {
+    steady = steady && estimate->observed[k].variance == 0;
+    had_choice |= estimate->observed[k].runs > 1;
+  }
+  return steady && had_choice;
+}
+
+static CostResult cost_result(const Oracle *oracle, const Training *training, const Cost *cost) {
+  const Question *question = oracle->question;
+  CostResult result = {
+      .cost = cost,
+      .floor = floor_of_cost(oracle->arena, cost, oracle->marker),
+      .derivation = oracle->details & DETAIL_DERIVATION ? derivation_of(oracle, cost) : nullptr,
+      .uncosted = uncosted_calls(oracle, training, cost),
+      .compiler = counts_instructions(cost) ? cost->kirchhoff->grammar->compiler : nullptr};
+  Numeric *numeric = answer(oracle, cost, oracle->at_count + oracle->curve_count, &result.estimate);
+  if (numeric && result.derivation)
+    numeric->expansions = sized_expansions(numeric->sized);
+  if (numeric && oracle->details & DETAIL_SERIES)
+    numeric_add_series(oracle->arena, numeric, oracle->marker);
+  if (result.derivation && oracle->marker && training->cell_count)
+    numeric = numeric_trained(oracle->arena, training, cost, oracle->marker, oracle->terms);
+  result.numeric = numeric;
+  if (result.floor.is_all && result.estimate.variance.status != FORMULA_UNRESOLVED &&
+      !result.estimate.variance.term_count)
+    result.estimate.variance.reason = nullptr;
+  result.is_steady = is_steady(training, &result.estimate);
+  result.curve = oracle->curve_count ? result.estimate.predicted + oracle->at_count : nullptr;
+  result.estimate.predicted_count = oracle->at_count;
+  if (question->profile && question->marker)
+    result.quotient_note =
+        profile_check_quotient(oracle->arena, question->profile, cost, question->marker);
+  if (oracle->details & DETAIL_SENSITIVITY && training->cell_count) {
+    Sensitivities *sensitivities = ARENA_NEW(oracle->arena, Sensitivities);
+    *sensitivities = sensitivities_of(oracle->arena, training, cost, oracle->marker);
+    result.sensitivities = sensitivities;
+  }
+  return result;
+}
+
+static void add_costs(Study *study, const Oracle *oracle) {
+  study->cost_count = oracle->subject->costs.count;
+  study->costs = ARENA_ARRAY(oracle->arena, CostResult, study->cost_count);
+  for (size_t k = 0; k < study->cost_count; k++) {
+    study->costs[k] = cost_result(oracle, study->training, oracle->question->costs[k]);
+    study->costs[k].name = oracle->subject->costs.items[k].name;
+  }
+}
+
+static void add_judgements(Study *study, const Oracle *oracle) {
+  const Training *training = study->training;
+  Expectations expectations = oracle->subject->expectations;
+  for (size_t k = 0; k < expectations.count; k++) {
+    const Cost *cost = oracle->question->expected[k];
+    Estimate estimate;
+    const Numeric *numeric = answer(oracle, cost, oracle->at_count, &estimate);
+    size_t surveyed = 0;
+    const Prediction *survey =
+        numeric ? numeric_survey(oracle->arena, numeric, &surveyed) : nullptr;
+    double *extremes = ARENA_ARRAY(oracle->arena, double, training->cell_count);
+    for (size_t cell = 0; cell < training->cell_count; cell++)
+      extremes[cell] = training->extremes[cell][k];
+    *ARENA_PUSH(oracle->arena, study->judgements, study->judgement_count) =
+        judge_expectation(oracle->arena, &expectations.items[k],
+                          (Evidence){&estimate, training->exhaustive, extremes,
+                                     uncosted_calls(oracle, training, cost), survey, surveyed});
+  }
+}
+
+/* By terminal: the mark of its last piece of source, or null. */
+static const Mark **last_places(Arena *arena, const Grammar *grammar) {
+  const Mark **places = ARENA_ARRAY(arena, const Mark *, grammar->symbol_count);
+  for (const Mark *mark = grammar->marks; mark < grammar->marks + grammar->mark_count; mark++)
+    if (mark->line && mark->listing < grammar->listing_count &&
+        (mark->selector == OP_SOURCE || !places[mark->terminal]))
+      places[mark->terminal] = mark;
+  return places;
+}
+
+static const char *source_line(Arena *arena, const Grammar *grammar, const Mark *place) {
+  const char *text = grammar->listings[place->listing].text;
+  Source source = {.text = text, .length = strlen(text)};
+  return g_strstrip(span_text(arena, span_line(source_whole(&source), place->line)));
+}
+
+static void add_probabilities(Study *study, const Oracle *oracle) {
+  const Kirchhoff *kirchhoff = oracle->subject->kirchhoff;
+  const Grammar *grammar = kirchhoff->grammar;
+  size_t most = oracle->details & DETAIL_FIGURES ? FIGURES_PROBABILITY_LIMIT : SIZE_MAX;
+  const Mark **places = last_places(oracle->arena, grammar);
+  for (size_t r = 0; r < grammar->rule_count && study->probability_count < most; r++) {
+    const Rule *rule = &grammar->rules[r];
+    if (!rule->probability || !kirchhoff->useful[r])
+      continue;
+    const Mark *place = rule->length ? places[rule->right[0]] : nullptr;
+    ProbabilityResult result = {.name = rule->probability,
+                                .rule = grammar_rule_text(oracle->arena, grammar, rule),
+                                .source =
+                                    place ? source_line(oracle->arena, grammar, place) : nullptr};
+    if (study->given)
+      result.assumed = expr_text(oracle->arena, rule->given);
+    else if (study->assumed)
+      result.assumed = profile_probability(oracle->arena, oracle->question->profile, r);
+    else
+      result.trained = fit_probability(oracle->arena, study->training, r);
+    *ARENA_PUSH(oracle->arena, study->probabilities, study->probability_count) = result;
+  }
+}
+
+static const Formula *line_frequency(const Oracle *oracle, const Listing *listing, size_t line) {
+  Arena *arena = oracle->arena;
+  const Expr *place[] = {expr_leaf(arena, OP_TEXT, KIND_TEXT, NO_SPAN, listing->name),
+                         expr_integer(arena, (int64_t)line)};
+  const Cost *count =
+      cost_bind(arena, oracle->subject->kirchhoff, oracle->subject->name,
+                expr_apply(arena, OP_LINE, NO_SPAN, place, 2), diagnostics_new(arena, nullptr));
+  if (!count)
+    return nullptr;
+  Formula *frequency = ARENA_NEW(arena, Formula);
+  *frequency =
+      oracle->fitter ? fitter_mean(oracle->fitter, count) : estimate_cost(oracle, count, 0).mean;
+  return frequency;
+}
+
+static void add_lines(Study *study, const Oracle *oracle) {
+  const Grammar *grammar = oracle->subject->kirchhoff->grammar;
+  size_t room = oracle->details & DETAIL_FIGURES ? FIGURES_LINE_LIMIT : SIZE_MAX;
+  for (size_t k = 0; k < grammar->listing_count; k++) {
+    const Listing *listing = &grammar->listings[k];
+    g_auto(GStrv) lines = g_strsplit(listing->text, "\n", -1);
+    for (size_t at = 0; lines[at] && (*g_strchomp(lines[at]) || lines[at + 1]); at++) {
+      study->has_more_lines = room == 0;
+      if (study->has_more_lines)
+        return;
+      const Formula *frequency = line_frequency(oracle, listing, at + 1);
+      room -= frequency != nullptr;
+      *ARENA_PUSH(oracle->arena, study->lines, study->line_count) =
+          (LineResult){listing->name, at + 1, arena_text(oracle->arena, lines[at]), frequency};
+    }
+  }
+}
+
+static bool check_training(const Oracle *oracle, const Training *training,
+                           Diagnostics *diagnostics) {
+  int64_t *sizes = ARENA_ARRAY(oracle->arena, int64_t, training->cell_count);
+  for (size_t k = 0; k < training->cell_count; k++)
+    sizes[k] = training->cells[k]->n;
+  return question_check_sizes(oracle->question, oracle->subject, sizes, training->cell_count,
+                              diagnostics);
+}
+
+static bool add_subject(Results *results, Oracle oracle, const ModelAnalysis *analysis,
+                        Diagnostics *diagnostics) {
+  const ModelSubject *subject = oracle.subject;
+  oracle.question = question_bind(oracle.arena, analysis, subject, diagnostics);
+  if (!oracle.question)
+    return false;
+  g_autoptr(GHashTable) derivations = g_hash_table_new(g_str_hash, g_str_equal);
+  oracle.derivations = derivations;
+  /* These take one probability for each rule, where a scheme has one at each depth. */
+  if (subject->kirchhoff->grammar->scheme)
+    oracle.details &= ~(unsigned)(DETAIL_DERIVATION | DETAIL_PROBABILITIES | DETAIL_SENSITIVITY);
+  for (size_t k = 0; k < analysis->input_count; k++) {
+    const Training *training = &subject->trainings[k];
+    if (!check_training(&oracle, training, diagnostics))
+      return false;
+    Study *study = ARENA_PUSH(oracle.arena, results->studies, results->study_count);
+    *study = (Study){.subject = subject->name,
+                     .input = subject->untrained ? "given probabilities" : analysis->inputs[k],
+                     .kirchhoff = subject->kirchhoff,
+                     .training = training,
+                     .assumed = oracle.question->profile != nullptr,
+                     .given = subject->untrained};
+    if (!study->assumed && !study->given)
+      oracle.fitter = fitter_new(oracle.arena, training, &oracle.question->fit);
+    oracle.training = training;
+    oracle.marker = oracle.question->marker;
+    study->marker_status =
+        oracle.marker ? MARKER_DECLARED : marker_search(oracle.arena, training, &oracle.marker);
+    study->marker = oracle.marker ? oracle.marker->expr : nullptr;
+    add_costs(study, &oracle);
+    study->outlines = outlines_of(oracle.arena, &(OutlineRequest){subject, training, oracle.marker,
+                                                                  oracle.question->profiles,
+                                                                  oracle.at, oracle.at_count});
+    add_judgements(study, &oracle);
+    if (oracle.details & DETAIL_PROBABILITIES)
+      add_probabilities(study, &oracle);
+    if (results->details & DETAIL_LISTING && !study->given)
+      add_lines(study, &oracle);
+  }
+  return true;
+}
+
+static const CostResult *cost_named(const Study *study, const char *name) {
+  for (size_t k = 0; k < study->cost_count; k++)
+    if (g_str_equal(study->costs[k].name, name))
+      return &study->costs[k];
+  return nullptr;
+}
+
+/* Compares a cost of one study with the later ones on its input, unless an earlier one did so. */
+static void add_comparison(Results *results, Arena *arena, const ModelAnalysis *analysis,
+                           size_t index, const char *name) {
+  size_t total = analysis->subject_count * analysis->input_count, count = 0;
+  const Study *studies = results->studies + results->study_count - total;
+  Contender *contenders = nullptr;
+  Comparison comparison = {.input = studies[index].input, .cost = name};
+  for (size_t k = index % analysis->input_count; k < total; k += analysis->input_count) {
+    const CostResult *cost = cost_named(&studies[k], name);
+    if (cost && k < index)
+      return;
+    if (cost)
+      *ARENA_PUSH(arena, contenders, count) = (Contender){
+          studies[k].subject, &cost->estimate, cost->curve, studies[k].training->exhaustive};
+    if (cost && g_strcmp0(studies[k].subject, analysis->baseline) == 0)
+      comparison.baseline = analysis->baseline;
+  }
+  if (count < 2)
+    return;
+  compare(&comparison, arena, contenders, count);
+  comparison.contenders = contenders;
+  *ARENA_PUSH(arena, results->comparisons, results->comparison_count) = comparison;
+}
+
+static bool add_analysis(Results *results, Arena *arena, const ModelAnalysis *analysis,
+                         Diagnostics *diagnostics) {
+  double *at = ARENA_ARRAY(arena, double, analysis->at.count + COMPARE_SIZE_COUNT);
+  for (size_t k = 0; k < analysis->at.count; k++)
+    at[k] = expr_value(analysis->at.items[k], 0);
+  compare_sizes(at + analysis->at.count);
+  Oracle oracle = {.arena = arena,
+                   .at = at,
+                   .at_count = analysis->at.count,
+                   .curve_count = analysis->subject_count > 1 || results->details & DETAIL_FIGURES
+                                      ? COMPARE_SIZE_COUNT
+                                      : 0,
+                   .terms = analysis->terms,
+                   .details = results->details};
+  size_t first = results->study_count;
+  bool sound = true;
+  for (size_t s = 0; s < analysis->subject_count; s++) {
+    oracle.subject = &analysis->subjects[s];
+    sound &= add_subject(results, oracle, analysis, diagnostics);
+  }
+  for (size_t s = first; sound && s < results->study_count; s++)
+    for (size_t k = 0; k < results->studies[s].cost_count; k++)
+      add_comparison(results, arena, analysis, s - first, results->studies[s].costs[k].name);
+  return sound;
+}
+
+const Results *results_compute(Arena *arena, const Model *model, unsigned details,
+                               Diagnostics *diagnostics) {
+  Results *results = ARENA_NEW(arena, Results);
+  *results = (Results){.seed = model->seed,
+                       .details = details,
+                       .entropies = model->entropies,
+                       .entropy_count = model->entropy_count};
+  bool sound = true;
+  for (size_t a = 0; a < model->analysis_count; a++)
+    sound &= add_analysis(results, arena, &model->analyses[a], diagnostics);
+  return sound ? results : nullptr;
+}
+
+bool results_meet_expectations(const Results *results) {
+  for (size_t s = 0; s < results->study_count; s++)
+    for (size_t k = 0; k < results->studies[s].judgement_count; k++)
+      if (results->studies[s].judgements[k].verdict != VERDICT_PASS)
+        return false;
+  return true;
+}

@@ -1,0 +1,93 @@
+/* The answers that a model gives: plain data, from which every report is made. */
+#ifndef MLA_ANSWER_RESULTS_H
+#define MLA_ANSWER_RESULTS_H
+
+#include "answer/algebra/derivation.h"
+#include "answer/algebra/floor.h"
+#include "answer/compare.h"
+#include "answer/depth/outline.h"
+#include "answer/marker.h"
+#include "answer/numeric.h"
+#include "answer/sensitivity.h"
+#include "answer/verdict.h"
+#include "model/model.h"
+
+/* What is computed only on request. */
+typedef enum {
+  DETAIL_DERIVATION = 1 << 0,
+  DETAIL_PROBABILITIES = 1 << 1,
+  DETAIL_LISTING = 1 << 2,
+  DETAIL_OBSERVED = 1 << 3, /* costs nothing here; it has a report show every size */
+  DETAIL_SENSITIVITY = 1 << 4,
+  DETAIL_SERIES = 1 << 5,
+  DETAIL_FIGURES = 1 << 6, /* every cost gets a curve, and these limits hold for each study: */
+} Detail;
+
+constexpr int FIGURES_PROBABILITY_LIMIT = 100;
+constexpr int FIGURES_LINE_LIMIT = 300; /* of lines with code */
+
+typedef struct {
+  const char *name;
+  const Cost *cost;
+  Estimate estimate;
+  const Prediction *curve; /* at the sizes that compare_sizes gives, for rivals and figures */
+  Floor floor;
+  bool is_steady; /* of several inputs that are all there are, none differed from another */
+  const Sensitivities *sensitivities; /* on request */
+  const Derivation *derivation;       /* on request */
+  const Numeric *numeric;             /* if the study is given; on request, if it is trained */
+  const char *quotient_note;          /* where the paper's quotient is not the mean; else null */
+  /* The library functions that were called, but whose own work the cost leaves out. Ends with null.
+   */
+  const char *const *uncosted;
+  const char *compiler; /* if the cost depends on its version; else null */
+} CostResult;
+
+typedef struct {
+  const char *name;
+  const char *rule;
+  const Probability *trained; /* one for each cell */
+  const char *assumed;        /* a function of n; null if it is trained or never needed */
+  const char *source;         /* the line that makes the choice, or null */
+} ProbabilityResult;
+
+typedef struct {
+  const char *file;
+  size_t number;
+  const char *text;
+  const Formula *frequency; /* null if the line has no code */
+} LineResult;
+
+/* One subject on one input. */
+typedef struct {
+  const char *subject, *input;
+  const Expr *marker;
+  MarkerStatus marker_status;
+  const Kirchhoff *kirchhoff;
+  const Training *training;
+  bool assumed, given; /* if either, nothing was run */
+  CostResult *costs;
+  ProbabilityResult *probabilities;
+  LineResult *lines;
+  bool has_more_lines;
+  Judgement *judgements;
+  Outlines outlines;
+  size_t cost_count, probability_count, line_count, judgement_count;
+} Study;
+
+typedef struct {
+  uint64_t seed;
+  unsigned details;
+  Study *studies;
+  Comparison *comparisons;
+  const Entropy *entropies;
+  size_t study_count, comparison_count, entropy_count;
+} Results;
+
+/* `details` is a set of Detail. Returns null after reporting what the model cannot answer. */
+[[nodiscard]] const Results *results_compute(Arena *arena, const Model *model, unsigned details,
+                                             Diagnostics *diagnostics);
+
+bool results_meet_expectations(const Results *results);
+
+#endif

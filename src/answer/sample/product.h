@@ -1,0 +1,32 @@
+/* The product of two series without negative terms, found term by term while they still grow.
+ *
+ * A term is 0 exactly if the true one is, and is otherwise right to 8 digits at the least. */
+#ifndef MLA_ANSWER_SAMPLE_PRODUCT_H
+#define MLA_ANSWER_SAMPLE_PRODUCT_H
+
+#include "answer/sample/scaled.h"
+#include "base/arena.h"
+
+typedef struct {
+  Scaled *terms;
+  /* So far, all terms but first, first + stride, ... last are 0. Without any, `last` is -1. */
+  int64_t first, stride, last;
+} Terms;
+
+/* All 0, up to z^horizon. */
+Terms terms_new(Arena *arena, int64_t horizon);
+/* In ascending order of n. */
+void terms_set(Terms *terms, int64_t n, Scaled value);
+
+/* What all products up to one horizon share. */
+typedef struct Multiplier Multiplier;
+Multiplier *multiplier_new(Arena *arena, int64_t horizon);
+/* The multiplications spent on terms that transforms gave too roughly. */
+int64_t multiplier_slow_work(const Multiplier *multiplier);
+
+typedef struct Product Product;
+Product *product_new(Arena *arena, Multiplier *multiplier, const Terms *a, const Terms *b);
+/* For n = 1, 2, ... in turn, when the factors have their terms below n and none from there on. */
+Scaled product_term(Product *product, int64_t n);
+
+#endif

@@ -1,0 +1,30 @@
+/* The probability of every size up to a horizon, for each unknown of a system. Unlike the series of
+ * singular/coefficients.h these have no moments and few digits, and take time n log^2 n. */
+#ifndef MLA_ANSWER_SAMPLE_TABLES_H
+#define MLA_ANSWER_SAMPLE_TABLES_H
+
+#include "answer/sample/product.h"
+#include "answer/series/weighted.h"
+
+typedef struct {
+  Terms *unknowns;
+  Scaled *weights; /* by summand */
+} Tables;
+
+/* A summand with two factors must have the weight 1 and the size 0. Returns null with a fault past
+ * a limit. */
+[[nodiscard]] const Tables *tables_new(Arena *arena, const Weighted *system, int64_t horizon,
+                                       Fault *fault);
+
+/* What a summand with one factor at most adds to its unknown at size n. */
+static inline Scaled tables_share(const Tables *tables, const Weighted *system, size_t summand,
+                                  int64_t n) {
+  const Summand *s = &system->summands[summand];
+  if (s->degree ? n < s->size : n != s->size)
+    return SCALED_ZERO;
+  Scaled weight = tables->weights[summand];
+  return s->degree ? scaled_product(weight, tables->unknowns[s->factors[0]].terms[n - s->size])
+                   : weight;
+}
+
+#endif

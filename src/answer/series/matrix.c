@@ -1,0 +1,134 @@
+#include "answer/series/matrix.h"
+
+constexpr int CELL_WORK = 4;
+constexpr int UPDATE_WORK = 50;
+constexpr int PIVOT_WORK = 100;
+
+typedef struct {
+  Arena *scratch;
+  size_t count;
+  uint32_t *cells; /* by row and column: first whether there is an entry, and in the end which */
+  size_t *in_row, *in_column; /* the entries off the diagonal, among the unknowns that are left */
+  bool *is_gone;
+  Spot *below, *beside; /* by pivot; its diagonal comes first among those beside it */
+  size_t below_count, beside_count, update_count;
+} Planner;
+
+static uint32_t *cell_at(const Planner *planner, Spot spot) {
+  return &planner->cells[spot.row * planner->count + spot.column];
+}
+
+static void fill_in(const Planner *planner, Spot spot) {
+  if (spot.row == spot.column || *cell_at(planner, spot))
+    return;
+  *cell_at(planner, spot) = 1;
+  planner->in_row[spot.row]++;
+  planner->in_column[spot.column]++;
+}
+
+/* The unknown whose elimination takes the fewest products (Markowitz's rule). */
+static uint32_t choose_pivot(const Planner *planner) {
+  size_t best = 0, least = SIZE_MAX;
+  for (size_t k = planner->count; least && k-- > 0;)
+    if (!planner->is_gone[k] && planner->in_row[k] * planner->in_column[k] < least) {
+      least = planner->in_row[k] * planner->in_column[k];
+      best = k;
+    }
+  return (uint32_t)best;
+}
+
+/* Its `beside` and `diagonal` still count from the last entry backwards. */
+static Pivot plan_pivot(Planner *planner, Ring *ring) {
+  uint32_t unknown = choose_pivot(planner);
+  Pivot pivot = {.below = planner->below_count, .diagonal = planner->beside_count};
+  size_t updates = planner->in_row[unknown] * planner->in_column[unknown];
+  planner->is_gone[unknown] = true;
+  *ARENA_PUSH(planner->scratch, planner->beside, planner->beside_count) = (Spot){unknown, unknown};
+  for (uint32_t k = 0; k < planner->count; k++) {
+    Spot beside = {unknown, k}, below = {k, unknown};
+    if (planner->in_row[unknown] && !planner->is_gone[k] && *cell_at(planner, beside)) {
+      *ARENA_PUSH(planner->scratch, planner->beside, planner->beside_count) = beside;
+      planner->in_column[k]--;
+    }
+    if (planner->in_column[unknown] && !planner->is_gone[k] && *cell_at(planner, below)) {
+      *ARENA_PUSH(planner->scratch, planner->below, planner->below_count) = below;
+      planner->in_row[k]--;
+    }
+  }
+  pivot.below_end = planner->below_count;
+  pivot.beside = planner->beside_count - 1;
+  for (size_t i = pivot.below; i < pivot.below_end; i++)
+    for (size_t j = pivot.beside; j > pivot.diagonal; j--)
+      fill_in(planner, (Spot){planner->below[i].row, planner->beside[j].column});
+  planner->update_count += updates;
+  ring->work -= (int64_t)(planner->count * CELL_WORK + updates * UPDATE_WORK);
+  return pivot;
+}
+
+static void number_entries(const Planner *planner, Arena *arena, Pattern *pattern) {
+  pattern->entry_count = planner->below_count + planner->beside_count;
+  size_t last = pattern->entry_count - 1;
+  Spot *spots = pattern->spots = ARENA_ARRAY(arena, Spot, pattern->entry_count);
+  for (size_t k = 0; k < planner->below_count; k++)
+    spots[k] = planner->below[k];
+  for (size_t k = 0; k < planner->beside_count; k++)
+    spots[last - k] = planner->beside[k];
+  for (size_t k = 0; k < pattern->entry_count; k++)
+    *cell_at(planner, spots[k]) = (uint32_t)k;
+  uint32_t *update = pattern->updates = ARENA_ARRAY(arena, uint32_t, planner->update_count);
+  for (Pivot *pivot = pattern->pivots; pivot < pattern->pivots + pattern->pivot_count; pivot++) {
+    pivot->beside = last - pivot->beside;
+    pivot->diagonal = last - pivot->diagonal;
+    for (size_t i = pivot->below; i < pivot->below_end; i++)
+      for (size_t j = pivot->beside; j < pivot->diagonal; j++)
+        *update++ = *cell_at(planner, (Spot){spots[i].row, spots[j].column});
+  }
+}
+
+Pattern pattern_new(Ring *ring, size_t count, const Spot *spots, size_t spot_count) {
+  g_autoptr(Arena) scratch = arena_new();
+  Planner planner = {.scratch = scratch,
+                     .count = count,
+                     .cells = ARENA_ARRAY(scratch, uint32_t, count *count),
+                     .in_row = ARENA_ARRAY(scratch, size_t, count),
+                     .in_column = ARENA_ARRAY(scratch, size_t, count),
+                     .is_gone = ARENA_ARRAY(scratch, bool, count)};
+  Pattern pattern = {.pivots = ARENA_ARRAY(ring->arena, Pivot, count),
+                     .entries = ARENA_ARRAY(ring->arena, uint32_t, spot_count)};
+  for (size_t k = 0; k < spot_count; k++)
+    fill_in(&planner, spots[k]);
+  while (pattern.pivot_count < count && !ring_is_spent(ring))
+    pattern.pivots[pattern.pivot_count++] = plan_pivot(&planner, ring);
+  if (ring_is_spent(ring))
+    return (Pattern){};
+  number_entries(&planner, ring->arena, &pattern);
+  for (size_t k = 0; k < spot_count; k++)
+    pattern.entries[k] = *cell_at(&planner, spots[k]);
+  return pattern;
+}
+
+bool matrix_eliminate(Ring *ring, const Pattern *pattern, Number *matrix) {
+  const uint32_t *update = pattern->updates;
+  for (size_t k = 0; k < pattern->pivot_count && !ring_is_spent(ring); k++) {
+    Pivot pivot = pattern->pivots[k];
+    ring->work -= PIVOT_WORK;
+    if (!number_sum_powers(ring, &matrix[pivot.diagonal]))
+      return false;
+    for (size_t i = pivot.below; i < pivot.below_end; i++) {
+      number_multiply(ring, &matrix[i], &matrix[pivot.diagonal]);
+      for (size_t j = pivot.beside; j < pivot.diagonal; j++)
+        number_add_product(ring, &matrix[*update++], &matrix[i], &matrix[j]);
+    }
+  }
+  return !ring_is_spent(ring);
+}
+
+void matrix_substitute(Ring *ring, const Pattern *pattern, const Number *matrix, Number *b) {
+  for (size_t k = 0; k < pattern->entry_count; k++) {
+    Spot spot = pattern->spots[k];
+    if (spot.row == spot.column)
+      number_multiply(ring, &b[spot.row], &matrix[k]);
+    else
+      number_add_product(ring, &b[spot.row], &matrix[k], &b[spot.column]);
+  }
+}

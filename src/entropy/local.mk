@@ -1,1 +1,0 @@
-libmla_a_SOURCES += src/entropy/entropy.c src/entropy/entropy.h

@@ -1,0 +1,14 @@
+/* From a program's sources to one module of unoptimised IR with line information. */
+#ifndef MLA_FRONT_NATIVE_CLANG_H
+#define MLA_FRONT_NATIVE_CLANG_H
+
+#include "front/jit/jit.h"
+#include "front/native/flags.h"
+
+/* Clang leaves out static and inline functions that nothing calls, unless `keeps_unused`, which can
+ * be slow. Returns null after showing the compiler's messages. The caller owns the module. */
+[[nodiscard]] LLVMModuleRef clang_compile(Arena *arena, Jit *jit, const IrOptions *options,
+                                          const Flags *flags, bool keeps_unused,
+                                          Diagnostics *diagnostics);
+
+#endif

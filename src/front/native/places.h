@@ -1,0 +1,24 @@
+/* Where instructions stand in the user's own files, which become the grammar's listings. */
+#ifndef MLA_FRONT_NATIVE_PLACES_H
+#define MLA_FRONT_NATIVE_PLACES_H
+
+#include "front/native/ir.h"
+#include "grammar/grammar.h"
+
+#include <llvm-c/Core.h>
+
+typedef struct {
+  size_t listing;
+  size_t line, column; /* from 1, and in bytes; line 0 is nowhere */
+} Place;
+
+typedef struct Places Places;
+
+/* Lists the program's C and C++ sources, in their order. Other files follow as they are met. */
+Places *places_new(Arena *arena, Grammar *grammar, const IrOptions *options);
+
+/* Of a function or an instruction. Nowhere for one in a system header, or at a closing brace, where
+ * a compiler puts what belongs to no statement. */
+Place places_find(Places *places, LLVMValueRef value);
+
+#endif

@@ -1,1 +1,0 @@
-libmla_a_SOURCES += src/subject/keys.h src/subject/subject.h src/subject/word.h

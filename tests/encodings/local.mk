@@ -1,2 +1,0 @@
-check_PROGRAMS += tests/encodings/library tests/encodings/rules tests/encodings/sources
-check_PROGRAMS += tests/encodings/schemes

@@ -1,0 +1,2 @@
+check_PROGRAMS += tests/model/models
+EXTRA_DIST += tests/models

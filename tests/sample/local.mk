@@ -1,2 +1,0 @@
-check_PROGRAMS += tests/sample/command tests/sample/distribution
-EXTRA_DIST += tests/sample/grammars.mla

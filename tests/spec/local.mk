@@ -1,0 +1,1 @@
+check_PROGRAMS += tests/spec/new tests/spec/rules

@@ -1,0 +1,2 @@
+check_PROGRAMS += tests/stdlib/encodings tests/stdlib/selfsort tests/stdlib/wang
+tests_stdlib_selfsort_LDADD = libselfsort.a $(LDADD)
