@@ -23,3 +23,9 @@ const char *file_replace(const char *path, const char *bytes, size_t size) {
   const char *last = error ? g_strrstr(error->message, ": ") : nullptr;
   return error ? g_intern_string(last ? last + strlen(": ") : error->message) : nullptr;
 }
+
+void file_read_rest(GString *bytes, FILE *file, size_t limit) {
+  char block[BUFSIZ];
+  while (bytes->len <= limit && !feof(file) && !ferror(file))
+    g_string_append_len(bytes, block, (gssize)fread(block, 1, sizeof block, file));
+}

@@ -1,5 +1,7 @@
 #include "base/source.h"
 
+#include "base/file.h"
+
 #include <errno.h>
 #include <string.h>
 
@@ -35,9 +37,7 @@ const Source *source_read(Arena *arena, const char *path, const char **problem) 
     return nullptr;
   }
   GString *content = g_string_new(nullptr);
-  char block[BUFSIZ];
-  while (content->len <= SOURCE_SIZE_LIMIT && !feof(file) && !ferror(file))
-    g_string_append_len(content, block, (gssize)fread(block, 1, sizeof block, file));
+  file_read_rest(content, file, SOURCE_SIZE_LIMIT);
   size_t length = content->len;
   g_autofree char *bytes = g_string_free(content, FALSE);
   *problem = nullptr;

@@ -1,4 +1,5 @@
 /* `mla run` and `mla compile`. */
+#include "answer/schedule.h"
 #include "cli/command.h"
 #include "model/file.h"
 #include "report/report.h"
@@ -107,7 +108,8 @@ void command_run(Call *call) {
   Job *job = prepare_job(call, cluster, &output, &save);
   if ((cluster && !ranks_agree(call, cluster, job)) || !job)
     return;
-  bool trained = analyze_train(call->arena, job->plan, &job->train, call->diagnostics);
+  bool trained =
+      train_plan(call->arena, job->plan, &answer_scheduler, &job->train, call->diagnostics);
   /* If it cannot be saved, the results are still worth having. */
   if (save)
     checkpoint_close(job->train.checkpoint,

@@ -1,4 +1,5 @@
 /* From a path on the command line to a checked plan. */
+#include "answer/schedule.h"
 #include "cli/command.h"
 #include "model/file.h"
 #include "train/analysis.h"
@@ -46,6 +47,6 @@ Plan *spec_load(const Call *call, const SpecOptions *options, const char *path) 
   PlanOptions plan_options = {(const char *const *)folders,
                               (const char *const *)options->overrides};
   Plan *plan = plan_build(call->arena, spec, &plan_options, diagnostics);
-  analyze_check(plan, diagnostics);
+  train_check(plan, &answer_scheduler, diagnostics);
   return diagnostics->error_count ? nullptr : plan;
 }

@@ -77,8 +77,10 @@ bool cell_add_run(Cell *cell, const CellShape *shape, const CountedRun *run) {
 bool cell_merge(Cell *cell, const CellShape *shape, const Cell *other) {
   bool overflow = false;
   cell->runs += other->runs;
+  int64_t weight = 0; /* within 63 bits, so that a sum over all groups is within 127 */
   for (size_t group = 0; group < CELL_GROUPS; group++)
-    overflow |= ckd_add(&cell->weights[group], cell->weights[group], other->weights[group]);
+    overflow |= ckd_add(&cell->weights[group], cell->weights[group], other->weights[group]) ||
+                ckd_add(&weight, weight, cell->weights[group]);
   for (size_t k = 0; k < sum_count(shape); k++)
     overflow |= ckd_add(&cell->data[k], cell->data[k], other->data[k]);
   for (size_t k = 0; k < other->kept_count; k++)

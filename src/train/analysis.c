@@ -1,37 +1,29 @@
 #include "train/analysis.h"
 
-#include "answer/question.h"
-#include "train/schedule.h"
 #include "train/weighing.h"
 
 /* Each new rule means a new compile and a new start. */
 constexpr int WIDENING_LIMIT = 500;
-
-/* A run that passed its limit at a chosen size. The smaller sizes show whether it is a fault. */
-typedef struct {
-  Batch batch;
-  Failure failure;
-} Overrun;
 
 /* The training of one analysis. Pairs of a subject and an input are in the model's order. */
 typedef struct {
   Arena *arena;
   ModelAnalysis *model;
   const PlanAnalysis *plan;
+  const Scheduler *scheduler;
   const TrainOptions *options;
   Diagnostics *diagnostics;
   Trainee *trainees;
   Schedule **schedules;
-  Overrun *overruns;
   size_t count;
   size_t widenings;
   bool *is_weighed; /* by subject: it has met a word with several parses; or null */
-} Course;
+} Trainer;
 
 typedef enum { ROUND_DONE, ROUND_SHORTENED, ROUND_WIDENED, ROUND_FAILED } RoundOutcome;
 
 /* All parses of a word agree on its letters, and on its size. */
-static CellShape weighed_shape(Arena *arena, const Kirchhoff *kirchhoff, const Question *question) {
+static CellShape weighed_shape(Arena *arena, const Kirchhoff *kirchhoff, const NeededCosts *costs) {
   const Grammar *grammar = kirchhoff->grammar;
   int64_t *one = ARENA_ARRAY(arena, int64_t, grammar->symbol_count),
           *all = ARENA_ARRAY(arena, int64_t, grammar->symbol_count);
@@ -45,98 +37,97 @@ static CellShape weighed_shape(Arena *arena, const Kirchhoff *kirchhoff, const Q
     one[mark->terminal] = 0;
   }
   *ARENA_PUSH(arena, tracked, count) = kirchhoff_terminals_form(arena, kirchhoff, all);
-  if (question->marker && question->marker->part_count == 1)
-    *ARENA_PUSH(arena, tracked, count) = question->marker->parts->form;
+  if (costs->marker && costs->marker->part_count == 1)
+    *ARENA_PUSH(arena, tracked, count) = costs->marker->parts->form;
   return (CellShape){kirchhoff->free_count, count, tracked, WEIGHED_UNIT};
 }
 
-static CellShape choose_shape(Arena *arena, const ModelSubject *subject, const Question *question) {
+static CellShape choose_shape(Arena *arena, const ModelSubject *subject, const NeededCosts *costs) {
   size_t free_count = subject->kirchhoff->free_count, count = 0;
   if (free_count <= CELL_PRODUCTS_LIMIT || subject->kirchhoff->grammar->scheme)
     return (CellShape){free_count, free_count, nullptr, 0};
   Form *tracked = ARENA_NEW(arena, Form);
   size_t reported = subject->costs.count;
   for (size_t c = 0; c < reported + subject->expectations.count; c++) {
-    const Cost *cost = c < reported ? question->costs[c] : question->expected[c - reported];
+    const Cost *cost = c < reported ? costs->reported[c] : costs->expected[c - reported];
     for (size_t k = 0; k < cost->part_count; k++)
       *ARENA_PUSH(arena, tracked, count) = cost->parts[k].form;
   }
   return (CellShape){free_count, count, tracked, 0};
 }
 
-static bool enrol_subject(Course *course, size_t index) {
-  const ModelSubject *subject = &course->model->subjects[index];
-  const PlanSubject *planned = &course->plan->subjects[index];
-  const Question *question =
-      question_bind(course->arena, course->model, subject, course->diagnostics);
-  if (!question || !question_check_sizes(question, subject, course->plan->sizes,
-                                         course->plan->size_count, course->diagnostics))
+static bool enrol_subject(Trainer *trainer, size_t index) {
+  const ModelSubject *subject = &trainer->model->subjects[index];
+  const PlanSubject *planned = &trainer->plan->subjects[index];
+  NeededCosts costs;
+  if (!trainer->scheduler->bind(trainer->arena, trainer->model, trainer->plan, subject, &costs,
+                                trainer->diagnostics))
     return false;
-  CellShape shape = course->is_weighed && course->is_weighed[index]
-                        ? weighed_shape(course->arena, subject->kirchhoff, question)
-                        : choose_shape(course->arena, subject, question);
+  CellShape shape = trainer->is_weighed && trainer->is_weighed[index]
+                        ? weighed_shape(trainer->arena, subject->kirchhoff, &costs)
+                        : choose_shape(trainer->arena, subject, &costs);
   bool sound = true;
-  for (size_t k = 0; k < course->model->input_count; k++) {
+  for (size_t k = 0; k < trainer->model->input_count; k++) {
     PlanPair pair = planned->pairs[k];
     subject->trainings[k] = (Training){
         .kirchhoff = subject->kirchhoff, .shape = shape, .skips = subject->trainings[k].skips};
-    if (question->profile || subject->untrained)
+    if (subject->assumptions.count || subject->untrained)
       continue;
     InputOrigin origin = input_origin(pair.input);
     if (origin == ORIGIN_EXHAUSTIVE && planned->subject->has_chance)
       origin = ORIGIN_RANDOM;
     if (origin == ORIGIN_RANDOM && input_is_enumerated(pair.input)) {
-      diagnose_error(course->diagnostics, course->model->span,
+      diagnose_error(trainer->diagnostics, trainer->model->span,
                      "'%s' draws random numbers or reads the clock, so %s does not list every "
                      "outcome; leave out all(...)",
-                     subject->name, course->model->inputs[k]);
+                     subject->name, trainer->model->inputs[k]);
       return false;
     }
     subject->trainings[k].exhaustive = origin == ORIGIN_EXHAUSTIVE;
     subject->trainings[k].from_data = origin == ORIGIN_DATA;
-    Trainee *trainee = &course->trainees[course->count];
+    Trainee *trainee = &trainer->trainees[trainer->count];
     *trainee = (Trainee){
         .subject = planned->subject,
         .subject_name = subject->name,
-        .input_name = course->model->inputs[k],
-        .span = course->model->span,
+        .input_name = trainer->model->inputs[k],
+        .span = trainer->model->span,
         .input = pair.input,
         .part_count = pair.part_count,
         .arguments = pair.arguments,
-        .limit = course->plan->limit,
-        .marker = question->marker,
+        .limit = trainer->plan->limit,
+        .marker = costs.marker,
         .kirchhoff = subject->kirchhoff,
-        .watches = {subject->expectations.items, question->expected, subject->expectations.count},
+        .watches = {subject->expectations.items, costs.expected, subject->expectations.count},
         .shape = shape,
         .origin = origin};
-    course->schedules[course->count] =
-        schedule_new(course->arena, course->plan, trainee, question->costs, subject->costs.count,
-                     course->diagnostics);
-    sound &= course->schedules[course->count++] != nullptr;
+    trainer->schedules[trainer->count] =
+        trainer->scheduler->start(trainer->arena, trainer->plan, trainee, costs.reported,
+                                  subject->costs.count, trainer->diagnostics);
+    sound &= trainer->schedules[trainer->count++] != nullptr;
   }
   return sound;
 }
 
-static bool enrol(Course *course) {
-  size_t most = course->model->subject_count * course->model->input_count;
-  course->trainees = ARENA_ARRAY(course->arena, Trainee, most);
-  course->schedules = ARENA_ARRAY(course->arena, Schedule *, most);
-  course->overruns = ARENA_ARRAY(course->arena, Overrun, most);
-  course->count = 0;
+static bool enrol(Trainer *trainer) {
+  size_t most = trainer->model->subject_count * trainer->model->input_count;
+  trainer->trainees = ARENA_ARRAY(trainer->arena, Trainee, most);
+  trainer->schedules = ARENA_ARRAY(trainer->arena, Schedule *, most);
+  trainer->count = 0;
   bool sound = true;
-  for (size_t k = 0; k < course->model->subject_count; k++)
-    sound &= enrol_subject(course, k);
+  for (size_t k = 0; k < trainer->model->subject_count; k++)
+    sound &= enrol_subject(trainer, k);
   return sound;
 }
 
-void analyze_check(Plan *plan, Diagnostics *diagnostics) {
+void train_check(Plan *plan, const Scheduler *scheduler, Diagnostics *diagnostics) {
   for (size_t k = 0; k < plan->model.analysis_count; k++) {
     g_autoptr(Arena) scratch = arena_new();
-    Course course = {.arena = scratch,
-                     .model = &plan->model.analyses[k],
-                     .plan = &plan->analyses[k],
-                     .diagnostics = diagnostics};
-    enrol(&course);
+    Trainer trainer = {.arena = scratch,
+                       .model = &plan->model.analyses[k],
+                       .plan = &plan->analyses[k],
+                       .scheduler = scheduler,
+                       .diagnostics = diagnostics};
+    enrol(&trainer);
   }
 }
 
@@ -146,134 +137,102 @@ static gint compare_batches(gconstpointer left, gconstpointer right) {
   return (a->n > b->n) - (a->n < b->n);
 }
 
-static size_t index_of(const Course *course, const Batch *batch) {
-  return (size_t)(batch->trainee - course->trainees);
+static size_t index_of(const Trainer *trainer, const Batch *batch) {
+  return (size_t)(batch->trainee - trainer->trainees);
 }
 
-static bool widen(Course *course, const Batch *batch, Failure *failure) {
-  if (++course->widenings > WIDENING_LIMIT)
+static bool widen(Trainer *trainer, const Batch *batch, Failure *failure) {
+  if (++trainer->widenings > WIDENING_LIMIT)
     return fault_set(&failure->fault, STATUS_FAULT, NO_SPAN,
                      "the program has rewritten its flow of control in more than %d ways",
                      WIDENING_LIMIT);
-  if (!train_widen(batch, failure, course->options->seed))
+  if (!train_widen(batch, failure, trainer->options->seed))
     return false;
-  course->model->subjects[index_of(course, batch) / course->model->input_count].kirchhoff =
-      kirchhoff_new(course->arena, batch->trainee->subject->grammar);
+  trainer->model->subjects[index_of(trainer, batch) / trainer->model->input_count].kirchhoff =
+      kirchhoff_new(trainer->arena, batch->trainee->subject->grammar);
   return true;
 }
 
-static void start_weighing(Course *course, const Batch *batch) {
+static void start_weighing(Trainer *trainer, const Batch *batch) {
   size_t index = 0;
-  while (course->plan->subjects[index].subject != batch->trainee->subject)
+  while (trainer->plan->subjects[index].subject != batch->trainee->subject)
     index++;
-  if (!course->is_weighed)
-    course->is_weighed = ARENA_ARRAY(course->arena, bool, course->model->subject_count);
-  course->is_weighed[index] = true;
-  diagnose_warning(course->diagnostics, course->model->span,
+  if (!trainer->is_weighed)
+    trainer->is_weighed = ARENA_ARRAY(trainer->arena, bool, trainer->model->subject_count);
+  trainer->is_weighed[index] = true;
+  diagnose_warning(trainer->diagnostics, trainer->model->span,
                    "a word of size %" G_GINT64_FORMAT
                    " has more than one parse, so '%s' is trained "
                    "by inside-outside, and its rules' counts are expected ones",
                    batch->n, batch->trainee->subject_name);
 }
 
-static RoundOutcome run_round(Course *course, GArray *batches, bool is_pilot) {
+static RoundOutcome run_round(Trainer *trainer, GArray *batches, bool is_pilot) {
   g_array_sort(batches, compare_batches);
   Failure failure;
   Batch *all = (Batch *)batches->data;
-  if (weighing_start(course->arena, all, batches->len, course->options, &failure) &&
-      (is_pilot || weighing_settle(course->arena, all, batches->len, course->options, &failure,
-                                   course->diagnostics)))
+  if (weighing_start(trainer->arena, all, batches->len, trainer->options, &failure) &&
+      (is_pilot || weighing_settle(trainer->arena, all, batches->len, trainer->options, &failure,
+                                   trainer->diagnostics)))
     return ROUND_DONE;
   const Batch *batch = &g_array_index(batches, Batch, failure.batch);
   if (failure.is_ambiguous) {
-    start_weighing(course, batch);
+    start_weighing(trainer, batch);
     return ROUND_WIDENED;
   }
-  if (failure.outside_grammar && widen(course, batch, &failure))
+  if (failure.outside_grammar && widen(trainer, batch, &failure))
     return ROUND_WIDENED;
-  if (failure.fault.too_large &&
-      schedule_stop_before(course->schedules[index_of(course, batch)], batch->n))
+  if (trainer->scheduler->give_up(trainer->schedules[index_of(trainer, batch)], batch, &failure))
     return ROUND_SHORTENED;
-  if (failure.fault.overran &&
-      schedule_stop_at_overrun(course->schedules[index_of(course, batch)], batch->n)) {
-    course->overruns[index_of(course, batch)] = (Overrun){*batch, failure};
-    return ROUND_SHORTENED;
-  }
-  train_report_failure(batch, &failure, course->options->seed, course->diagnostics);
+  train_report_failure(batch, &failure, trainer->options->seed, trainer->diagnostics);
   return ROUND_FAILED;
 }
 
-static Training *training_at(const Course *course, size_t index) {
-  size_t inputs = course->model->input_count;
-  return &course->model->subjects[index / inputs].trainings[index % inputs];
+static Training *training_at(const Trainer *trainer, size_t index) {
+  size_t inputs = trainer->model->input_count;
+  return &trainer->model->subjects[index / inputs].trainings[index % inputs];
 }
 
-static void keep_cell(const Course *course, const Batch *batch) {
-  Training *training = training_at(course, index_of(course, batch));
-  training_add_cell(training, course->arena, batch->cell, batch->extremes);
+static void keep_cell(const Trainer *trainer, const Batch *batch) {
+  Training *training = training_at(trainer, index_of(trainer, batch));
+  training_add_cell(training, trainer->arena, batch->cell, batch->extremes);
   if (batch->levels.count)
-    training_add_levels(training, course->arena, batch->levels);
+    training_add_levels(training, trainer->arena, batch->levels);
 }
 
 /* At the largest size that is shown whole, or else at the smallest. */
-static void keep_specimens(const Course *course) {
-  for (size_t s = 0; s < course->model->subject_count; s++)
-    for (size_t k = 0; k < course->model->input_count; k++) {
-      Training *training = &course->model->subjects[s].trainings[k];
+static void keep_specimens(const Trainer *trainer) {
+  for (size_t s = 0; s < trainer->model->subject_count; s++)
+    for (size_t k = 0; k < trainer->model->input_count; k++) {
+      Training *training = &trainer->model->subjects[s].trainings[k];
       size_t cell = training->cell_count;
       while (cell > 1 && training->cells[cell - 1]->n > SPECIMEN_KEY_LIMIT)
         cell--;
       if (cell)
-        training->specimen = input_specimen(course->arena, course->plan->subjects[s].pairs[k].input,
-                                            training->cells[cell - 1]->n, course->options->seed);
+        training->specimen =
+            input_specimen(trainer->arena, trainer->plan->subjects[s].pairs[k].input,
+                           training->cells[cell - 1]->n, trainer->options->seed);
     }
 }
 
-/* Ends the chosen sizes where the runs say so. False after reporting a run that seems endless. */
-static bool settle_sizes(const Course *course, size_t index) {
-  const Schedule *schedule = course->schedules[index];
-  const Trainee *trainee = &course->trainees[index];
-  const Overrun *overrun = &course->overruns[index];
-  Training *training = training_at(course, index);
-  if (overrun->batch.trainee && !schedule_explains_overrun(schedule, training, overrun->batch.n)) {
-    train_report_failure(&overrun->batch, &overrun->failure, course->options->seed,
-                         course->diagnostics);
-    return false;
-  }
-  if (overrun->batch.trainee)
-    diagnose_warning(course->diagnostics, course->model->span,
-                     "a run of '%s' on %s passed the limit at n = %" G_GINT64_FORMAT
-                     "; rare runs of smaller sizes were long too, so that size is given up",
-                     trainee->subject_name, trainee->input_name, overrun->batch.n);
-  size_t sound = schedule_sound_sizes(schedule, training);
-  if (sound < training->cell_count)
-    diagnose_warning(course->diagnostics, course->model->span,
-                     "the sizes of '%s' on %s end at n = %" G_GINT64_FORMAT
-                     ", as beyond it too few runs meet a rare and costly case; more samples reach "
-                     "further",
-                     trainee->subject_name, trainee->input_name, training->cells[sound - 1]->n);
-  training->cell_count = sound;
-  return true;
-}
-
 /* Pilot rounds for as long as a schedule wants them, then those that make the model. */
-static RoundOutcome run_rounds(Course *course) {
+static RoundOutcome run_rounds(Trainer *trainer) {
   for (;;) {
     g_autoptr(GArray) batches = g_array_new(FALSE, FALSE, sizeof(Batch));
-    for (size_t k = 0; k < course->count; k++)
-      schedule_add_pilots(course->schedules[k], batches);
+    for (size_t k = 0; k < trainer->count; k++)
+      trainer->scheduler->add_pilots(trainer->schedules[k], batches);
     bool is_pilot = batches->len > 0;
-    for (size_t k = 0; !is_pilot && k < course->count; k++)
-      schedule_add_training(course->schedules[k], training_at(course, k), batches);
+    for (size_t k = 0; !is_pilot && k < trainer->count; k++)
+      trainer->scheduler->add_training(trainer->schedules[k], training_at(trainer, k), batches);
     if (batches->len == 0)
       return ROUND_DONE;
-    RoundOutcome outcome = run_round(course, batches, is_pilot);
+    RoundOutcome outcome = run_round(trainer, batches, is_pilot);
     for (size_t k = 0; outcome == ROUND_DONE && k < batches->len; k++) {
       const Batch *batch = &g_array_index(batches, Batch, k);
       if (!is_pilot)
-        keep_cell(course, batch);
-      else if (!schedule_observe(course->schedules[index_of(course, batch)], batch,
-                                 course->diagnostics))
+        keep_cell(trainer, batch);
+      else if (!trainer->scheduler->observe(trainer->schedules[index_of(trainer, batch)], batch,
+                                            trainer->diagnostics))
         return ROUND_FAILED;
     }
     if (outcome != ROUND_SHORTENED && outcome != ROUND_DONE)
@@ -281,35 +240,38 @@ static RoundOutcome run_rounds(Course *course) {
   }
 }
 
-static RoundOutcome run_course(Course *course) {
-  if (!enrol(course))
+static RoundOutcome run_analysis(Trainer *trainer) {
+  if (!enrol(trainer))
     return ROUND_FAILED;
-  for (size_t k = 0; k < course->count; k++) {
-    Subject *subject = course->trainees[k].subject;
-    if (!subject->methods->compile(subject, course->diagnostics))
+  for (size_t k = 0; k < trainer->count; k++) {
+    Subject *subject = trainer->trainees[k].subject;
+    if (!subject->methods->compile(subject, trainer->diagnostics))
       return ROUND_FAILED;
   }
-  RoundOutcome outcome = course->count ? run_rounds(course) : ROUND_DONE;
-  for (size_t k = 0; outcome == ROUND_DONE && k < course->count; k++)
-    outcome = settle_sizes(course, k) ? ROUND_DONE : ROUND_FAILED;
+  RoundOutcome outcome = trainer->count ? run_rounds(trainer) : ROUND_DONE;
+  for (size_t k = 0; outcome == ROUND_DONE && k < trainer->count; k++)
+    if (!trainer->scheduler->finish(trainer->schedules[k], training_at(trainer, k),
+                                    trainer->options->seed, trainer->diagnostics))
+      outcome = ROUND_FAILED;
   return outcome;
 }
 
-bool analyze_train(Arena *arena, Plan *plan, const TrainOptions *options,
-                   Diagnostics *diagnostics) {
+bool train_plan(Arena *arena, Plan *plan, const Scheduler *scheduler, const TrainOptions *options,
+                Diagnostics *diagnostics) {
   plan->model.seed = options->seed;
   RoundOutcome outcome = ROUND_DONE;
   for (size_t k = 0; outcome == ROUND_DONE && k < plan->model.analysis_count; k++) {
-    Course course = {.arena = arena,
-                     .model = &plan->model.analyses[k],
-                     .plan = &plan->analyses[k],
-                     .options = options,
-                     .diagnostics = diagnostics};
+    Trainer trainer = {.arena = arena,
+                       .model = &plan->model.analyses[k],
+                       .plan = &plan->analyses[k],
+                       .scheduler = scheduler,
+                       .options = options,
+                       .diagnostics = diagnostics};
     do
-      outcome = run_course(&course);
+      outcome = run_analysis(&trainer);
     while (outcome == ROUND_WIDENED);
     if (outcome == ROUND_DONE)
-      keep_specimens(&course);
+      keep_specimens(&trainer);
   }
   bool is_first_rank = !options->cluster || options->cluster->rank == 0;
   /* Last, as no worker may be forked once there have been threads. */

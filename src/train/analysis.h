@@ -2,14 +2,13 @@
 #ifndef MLA_TRAIN_ANALYSIS_H
 #define MLA_TRAIN_ANALYSIS_H
 
-#include "spec/plan.h"
-#include "train/train.h"
+#include "train/scheduler.h"
 
 /* Reports every mistake that can be found without a run. The plan may be one with mistakes. */
-void analyze_check(Plan *plan, Diagnostics *diagnostics);
+void train_check(Plan *plan, const Scheduler *scheduler, Diagnostics *diagnostics);
 
 /* Gives the model of a checked plan its counts. Returns false after reporting a failure. */
-[[nodiscard]] bool analyze_train(Arena *arena, Plan *plan, const TrainOptions *options,
-                                 Diagnostics *diagnostics);
+[[nodiscard]] bool train_plan(Arena *arena, Plan *plan, const Scheduler *scheduler,
+                              const TrainOptions *options, Diagnostics *diagnostics);
 
 #endif

@@ -21,8 +21,8 @@ typedef const char *Fingerprint(void *context);
 /* Moves on to the next round, and gives its records: those that were saved, until the caller
  * replaces them. */
 GByteArray *checkpoint_next_round(Checkpoint *checkpoint);
-/* Every few seconds, and so never for short work. */
 const char *checkpoint_path(const Checkpoint *checkpoint);
+/* Every few seconds, and so never for short work. */
 bool checkpoint_is_due(const Checkpoint *checkpoint);
 void checkpoint_write(Checkpoint *checkpoint);
 

@@ -194,12 +194,9 @@ bool chunk_count(Arena *arena, Batch *batch, Chunk *chunk, uint64_t seed,
     watcher_add_run(watcher, tally.free_counts, MAX(shape->unit, 1), batch->extremes);
     CountedRun counted = {number, instance.weight, instance.group, tally.free_counts,
                           tally.tracked_counts};
-    bool is_too_heavy = (double)instance.weight * (double)batch->runs * shape->unit > 0x1p62;
-    is_too_heavy |=
-        subject->levels && !levels_add(arena, &batch->levels, instance.weight, subject->levels);
-    if ((is_too_heavy || !cell_add_run(batch->cell, shape, &counted)) &&
-        !chunk_overflowed(batch, failure))
-      return false;
+    if (!cell_add_run(batch->cell, shape, &counted) ||
+        (subject->levels && !levels_add(arena, &batch->levels, instance.weight, subject->levels)))
+      return chunk_overflowed(batch, failure);
     /* Reading the clock costs as much as a short run. */
     uint64_t done = number + 1 - chunk->first_run;
     if (((done & (done - 1)) == 0 || done % RUNS_PER_READING == 0) &&

@@ -9,7 +9,7 @@ libmla_a_SOURCES += \
   src/train/message.h \
   src/train/progress.c src/train/progress.h \
   src/train/round.c \
-  src/train/schedule.c src/train/schedule.h \
+  src/train/scheduler.h \
   src/train/train.h \
   src/train/weighing.c src/train/weighing.h \
   src/train/workers.c src/train/workers.h

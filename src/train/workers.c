@@ -10,11 +10,9 @@
 #include <signal.h>
 #include <stdatomic.h>
 #include <sys/mman.h>
+#include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
-#ifdef __linux__
-#include <sys/prctl.h>
-#endif
 
 constexpr int POLL_MS = 100;
 
@@ -92,9 +90,7 @@ static void *work_on_chunks(void *data) {
 
 /* The work is on a thread only to get a stack of a known size. Signals are left to that thread. */
 [[noreturn]] static void work(const Workers *workers, Slot *slot, int descriptor, pid_t parent) {
-#ifdef __linux__
   prctl(PR_SET_PDEATHSIG, SIGKILL);
-#endif
   Shift shift = {workers, slot, getppid() == parent ? fdopen(descriptor, "wb") : nullptr};
   pthread_attr_t attributes;
   pthread_attr_init(&attributes);
@@ -153,7 +149,8 @@ static void end_all(void *object) {
   for (size_t k = 0; k < workers->count; k++)
     if (workers->items[k].process)
       end_worker(&workers->items[k]);
-  munmap(workers->shared, workers->shared_bytes);
+  if (workers->shared_bytes)
+    munmap(workers->shared, workers->shared_bytes);
 }
 
 Workers *workers_start(Arena *arena, const Batch *batches, const Chunk *chunks, size_t count,
@@ -168,8 +165,11 @@ Workers *workers_start(Arena *arena, const Batch *batches, const Chunk *chunks, 
                        .items = ARENA_ARRAY(arena, Worker, wanted)};
   workers->shared = mmap(nullptr, workers->shared_bytes, PROT_READ | PROT_WRITE,
                          MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-  if (workers->shared == MAP_FAILED)
-    g_error("out of memory");
+  if (workers->shared == MAP_FAILED) {
+    /* No worker can start then, which workers_collect reports. */
+    workers->shared = ARENA_NEW(arena, Shared);
+    workers->shared_bytes = wanted = 0;
+  }
   workers->shared->end_chunk = count;
   /* Else a worker would write out again what waits in a buffer. */
   fflush(nullptr);

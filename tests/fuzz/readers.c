@@ -1,6 +1,7 @@
 /* A libFuzzer target for each kind of file that mla reads, chosen by MLA_FUZZ. It works in the
  * current folder, and does what `mla compile` or `mla query` would. */
 #include "answer/results.h"
+#include "answer/schedule.h"
 #include "model/json.h"
 #include "report/report.h"
 #include "train/analysis.h"
@@ -41,7 +42,7 @@ static bool is_reader(const char *name) { return g_strcmp0(g_getenv("MLA_FUZZ"),
 static void compile(Arena *arena, const char *text, Diagnostics *diagnostics) {
   PlanOptions options = {.module_folders = (const char *const[]){".", nullptr}};
   Plan *plan = plan_build(arena, source_new(arena, "spec.mla", text), &options, diagnostics);
-  analyze_check(plan, diagnostics);
+  train_check(plan, &answer_scheduler, diagnostics);
   for (size_t k = 0; k < MIN(plan->entropy_count, 4); k++)
     input_specimen(arena, plan->entropies[k].input, MIN(plan->entropies[k].n, 6), 1);
 }

@@ -100,9 +100,7 @@ static bool read_blocks(Unit *unit, Fault *fault) {
     unit->file = fopen(unit->path, "rb");
   if (!unit->file)
     return errno == ENOENT || refuse_file(unit, fault);
-  char buffer[BUFSIZ];
-  while (!feof(unit->file) && !ferror(unit->file) && unit->given->len <= SIZE_LIMIT)
-    g_string_append_len(unit->given, buffer, (gssize)fread(buffer, 1, sizeof buffer, unit->file));
+  file_read_rest(unit->given, unit->file, SIZE_LIMIT);
   return ferror(unit->file) ? refuse_file(unit, fault)
                             : unit->given->len <= SIZE_LIMIT || refuse_size(unit, fault);
 }

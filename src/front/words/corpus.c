@@ -3,11 +3,11 @@
 #include "front/word.h"
 #include "front/words/alphabet.h"
 #include "grammar/depth.h"
+#include "model/model.h"
 
 #include <string.h>
 
 __extension__ typedef __int128 Sum;
-constexpr int64_t size_limit = INT64_C(1000000000000000);
 
 typedef struct {
   WordReader base;
@@ -75,7 +75,7 @@ static bool keep_word(Reader *reader, bool is_ambiguous, Fault *fault) {
   for (size_t r = 0; r < rule_count; r++)
     size += (Sum)reader->rule_sizes[r] * (int64_t)reader->counts[r];
   size = reader->constant_size + (is_ambiguous ? size / WEIGHED_UNIT : size);
-  if (size > size_limit)
+  if (size > SIZE_LARGEST)
     return fault_set(fault, STATUS_MISTAKE, NO_SPAN,
                      "the marker gives this word a size above 10^15");
   if (size < 1) {
@@ -114,7 +114,7 @@ static int64_t size_unparsed(const Reader *reader, size_t length) {
       count += part->symbol_weights[s] * tally[reader->encoding->letters[s]];
     size += (Sum)whole(part->coefficient) * count;
   }
-  return (int64_t)CLAMP(size, 0, size_limit);
+  return (int64_t)CLAMP(size, 0, SIZE_LARGEST);
 }
 
 static void report_invalid(const Reader *reader, const Sheet *sheet, size_t start, size_t end,

@@ -1,6 +1,7 @@
-#include "train/schedule.h"
+#include "answer/schedule.h"
 
 #include "answer/fit/rare.h"
+#include "answer/question.h"
 #include "expr/lower.h"
 
 #include <math.h>
@@ -68,6 +69,9 @@ struct Schedule {
   const Cost *instructions, *allocated; /* the second may be null */
   /* For a precision: the runs that were last tried at the largest size, and those that it takes. */
   uint64_t gauged_runs, precise_runs;
+  /* A run that passed its limit at a chosen size. The smaller sizes show whether it is a fault. */
+  Batch overrun;
+  Failure overrun_failure;
 };
 
 static void add_size(Schedule *schedule, int64_t n, uint64_t available) {
@@ -137,8 +141,9 @@ static const Cost *bind_selector(Arena *arena, const Trainee *trainee, Op select
                    expr_apply(arena, selector, NO_SPAN, nullptr, 0), diagnostics);
 }
 
-Schedule *schedule_new(Arena *arena, const PlanAnalysis *analysis, Trainee *trainee,
-                       const Cost *const *costs, size_t cost_count, Diagnostics *diagnostics) {
+static Schedule *schedule_new(Arena *arena, const PlanAnalysis *analysis, Trainee *trainee,
+                              const Cost *const *costs, size_t cost_count,
+                              Diagnostics *diagnostics) {
   Schedule *schedule = ARENA_NEW(arena, Schedule);
   size_t count = analysis->size_count;
   const int64_t *sizes = count ? analysis->sizes : input_sizes(trainee->input, &count);
@@ -197,7 +202,7 @@ static void add_work_pilots(Schedule *schedule, GArray *batches) {
   }
 }
 
-void schedule_add_pilots(Schedule *schedule, GArray *batches) {
+static void schedule_add_pilots(Schedule *schedule, GArray *batches) {
   if (!schedule->chooses_sizes && (schedule->analysis->samples || schedule->exhaustive))
     return;
   add_work_pilots(schedule, batches);
@@ -230,7 +235,7 @@ static bool gauge(Schedule *schedule, const Batch *pilot, double spread, Diagnos
   return true;
 }
 
-bool schedule_observe(Schedule *schedule, const Batch *pilot, Diagnostics *diagnostics) {
+static bool schedule_observe(Schedule *schedule, const Batch *pilot, Diagnostics *diagnostics) {
   g_autoptr(Arena) scratch = arena_new();
   double spread = 0, level = 0, runs = (double)pilot->runs;
   for (size_t k = 0; k < schedule->cost_count; k++) {
@@ -293,7 +298,10 @@ static uint64_t runs_at(const Schedule *schedule, Size size, double effort) {
   return MAX(MAX(runs, LEAST_SAMPLES), schedule->precise_runs);
 }
 
-void schedule_add_training(const Schedule *schedule, const Training *training, GArray *batches) {
+static size_t schedule_sound_sizes(const Schedule *schedule, const Training *training);
+
+static void schedule_add_training(const Schedule *schedule, const Training *training,
+                                  GArray *batches) {
   size_t count = training->cell_count;
   int64_t done = count ? training->cells[count - 1]->n : INT64_MIN;
   if (done >= schedule->sizes[schedule->count - 1].n ||
@@ -315,7 +323,7 @@ void schedule_add_training(const Schedule *schedule, const Training *training, G
   }
 }
 
-bool schedule_stop_before(Schedule *schedule, int64_t n) {
+static bool schedule_stop_before(Schedule *schedule, int64_t n) {
   if (!schedule->chooses_sizes || n <= schedule->sizes[0].n)
     return false;
   while (schedule->sizes[schedule->count - 1].n >= n)
@@ -325,9 +333,15 @@ bool schedule_stop_before(Schedule *schedule, int64_t n) {
   return true;
 }
 
-bool schedule_stop_at_overrun(Schedule *schedule, int64_t n) {
-  return schedule->count > LEAST_KEPT_SIZES && n >= schedule->sizes[LEAST_KEPT_SIZES].n &&
-         schedule_stop_before(schedule, n);
+static bool schedule_give_up(Schedule *schedule, const Batch *batch, const Failure *failure) {
+  if (failure->fault.too_large && schedule_stop_before(schedule, batch->n))
+    return true;
+  if (!failure->fault.overran || schedule->count <= LEAST_KEPT_SIZES ||
+      batch->n < schedule->sizes[LEAST_KEPT_SIZES].n || !schedule_stop_before(schedule, batch->n))
+    return false;
+  schedule->overrun = *batch;
+  schedule->overrun_failure = *failure;
+  return true;
 }
 
 static Horizon horizon_of(const Training *training, const Cost *cost) {
@@ -341,13 +355,14 @@ static Horizon horizon_of(const Training *training, const Cost *cost) {
   return rare_horizon(training, series_of_cost(scratch, training, cost, forms), forms);
 }
 
-bool schedule_explains_overrun(const Schedule *schedule, const Training *training, int64_t n) {
+static bool schedule_explains_overrun(const Schedule *schedule, const Training *training,
+                                      int64_t n) {
   Horizon work = horizon_of(training, schedule->instructions);
   return work.excess > 0 && work.excess * pow((double)n / work.n, work.power) >=
                                 near_limit * expr_value(schedule->trainee->limit, (double)n);
 }
 
-size_t schedule_sound_sizes(const Schedule *schedule, const Training *training) {
+static size_t schedule_sound_sizes(const Schedule *schedule, const Training *training) {
   size_t count = training->cell_count;
   for (size_t k = 0; schedule->chooses_sizes && k < schedule->cost_count; k++) {
     Horizon horizon = schedule->costs[k] ? horizon_of(training, schedule->costs[k]) : (Horizon){};
@@ -357,3 +372,40 @@ size_t schedule_sound_sizes(const Schedule *schedule, const Training *training) 
   }
   return count;
 }
+
+static bool schedule_finish(const Schedule *schedule, Training *training, uint64_t seed,
+                            Diagnostics *diagnostics) {
+  const Trainee *trainee = schedule->trainee;
+  const Batch *overrun = &schedule->overrun;
+  if (overrun->trainee && !schedule_explains_overrun(schedule, training, overrun->n)) {
+    train_report_failure(overrun, &schedule->overrun_failure, seed, diagnostics);
+    return false;
+  }
+  if (overrun->trainee)
+    diagnose_warning(diagnostics, trainee->span,
+                     "a run of '%s' on %s passed the limit at n = %" G_GINT64_FORMAT
+                     "; rare runs of smaller sizes were long too, so that size is given up",
+                     trainee->subject_name, trainee->input_name, overrun->n);
+  size_t sound = schedule_sound_sizes(schedule, training);
+  if (sound < training->cell_count)
+    diagnose_warning(diagnostics, trainee->span,
+                     "the sizes of '%s' on %s end at n = %" G_GINT64_FORMAT
+                     ", as beyond it too few runs meet a rare and costly case; more samples reach "
+                     "further",
+                     trainee->subject_name, trainee->input_name, training->cells[sound - 1]->n);
+  training->cell_count = sound;
+  return true;
+}
+
+static bool bind_costs(Arena *arena, const ModelAnalysis *analysis, const PlanAnalysis *plan,
+                       const ModelSubject *subject, NeededCosts *costs, Diagnostics *diagnostics) {
+  const Question *question = question_bind(arena, analysis, subject, diagnostics);
+  if (!question)
+    return false;
+  *costs = (NeededCosts){question->costs, question->expected, question->marker};
+  return question_check_sizes(question, subject, plan->sizes, plan->size_count, diagnostics);
+}
+
+const Scheduler answer_scheduler = {bind_costs,       schedule_new,          schedule_add_pilots,
+                                    schedule_observe, schedule_add_training, schedule_give_up,
+                                    schedule_finish};
