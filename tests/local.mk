@@ -10,6 +10,24 @@ tests_libsupport_a_SOURCES = tests/support/messages.c tests/support/messages.h \
   tests/support/sample_grammars.c tests/support/sample_grammars.h \
   tests/support/workspace.c tests/support/workspace.h
 
+# One runner for each stage, so that they can run side by side. Each finds its own cases.
+check_PROGRAMS += tests/expr/cases tests/grammar/cases tests/model/cases tests/input/cases \
+  tests/front/cases tests/spec/cases tests/train/cases tests/answer/cases tests/report/cases \
+  tests/cli/cases tests/stdlib/cases
+tests_expr_cases_SOURCES = tests/support/cases.c
+tests_grammar_cases_SOURCES = tests/support/cases.c
+tests_model_cases_SOURCES = tests/support/cases.c
+tests_input_cases_SOURCES = tests/support/cases.c
+tests_front_cases_SOURCES = tests/support/cases.c
+tests_spec_cases_SOURCES = tests/support/cases.c
+tests_train_cases_SOURCES = tests/support/cases.c
+tests_answer_cases_SOURCES = tests/support/cases.c
+tests_report_cases_SOURCES = tests/support/cases.c
+tests_cli_cases_SOURCES = tests/support/cases.c
+tests_stdlib_cases_SOURCES = tests/support/cases.c
+CASE_FOLDERS = $(sort $(shell cd $(srcdir) && find tests -name '*.expected' -printf '%h\n'))
+EXTRA_DIST += tests/README.md tests/support/claims.jq $(CASE_FOLDERS)
+
 include tests/expr/local.mk
 include tests/grammar/local.mk
 include tests/model/local.mk

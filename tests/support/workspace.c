@@ -33,8 +33,9 @@ void workspace_free(Workspace *workspace) {
 void workspace_write(const Workspace *workspace, const char *name, const char *text) {
   g_autofree char *folder = g_path_get_dirname(path_of(workspace, name));
   g_mkdir_with_parents(folder, 0700);
-  g_assert_true(g_file_set_contents_full(path_of(workspace, name), text, -1,
-                                         G_FILE_SET_CONTENTS_CONSISTENT, 0600, nullptr));
+  g_assert_true(g_file_set_contents_full(
+      path_of(workspace, name), text, -1,
+      G_FILE_SET_CONTENTS_CONSISTENT | G_FILE_SET_CONTENTS_ONLY_EXISTING, 0600, nullptr));
 }
 
 const char *workspace_read(const Workspace *workspace, const char *name) {
