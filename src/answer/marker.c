@@ -20,49 +20,49 @@ typedef struct {
   const uint64_t *counts; /* of a kept run; else */
   const Wide *sums;
   uint64_t weight, n;
-} Equation;
+} RunSums;
 
 typedef struct {
   const Mark *mark;
   uint64_t print;
-} Candidate;
+} LineCount;
 
 typedef struct {
   Arena *arena, *scratch;
   const Training *training;
-  Equation *equations;
-  Candidate *candidates;
+  RunSums *equations;
+  LineCount *candidates;
   size_t equation_count, candidate_count;
   GHashTable *by_print;
   uint64_t wanted;
-} Search;
+} MarkerSearch;
 
-static Wide count_in(Equation equation, size_t k) {
+static Wide count_in(RunSums equation, size_t k) {
   return equation.counts ? equation.counts[k] : equation.sums[k];
 }
 
-static void list_equations(Search *search) {
+static void list_equations(MarkerSearch *search) {
   const Training *training = search->training;
   for (size_t c = 0; c < training->cell_count; c++) {
     const Cell *cell = training->cells[c];
     for (size_t k = 0; k < cell->kept_count; k++)
       *ARENA_PUSH(search->scratch, search->equations, search->equation_count) =
-          (Equation){cell_kept(cell, &training->shape, k), nullptr, 1, (uint64_t)cell->n};
+          (RunSums){cell_kept(cell, &training->shape, k), nullptr, 1, (uint64_t)cell->n};
     for (size_t g = 0; cell->runs > cell->kept_count && g < CELL_GROUPS; g++)
-      *ARENA_PUSH(search->scratch, search->equations, search->equation_count) = (Equation){
+      *ARENA_PUSH(search->scratch, search->equations, search->equation_count) = (RunSums){
           nullptr, cell_sums(cell, &training->shape, g), cell->weights[g], (uint64_t)cell->n};
   }
 }
 
 /* By symbol. Each equation is taken less the first run, so that constants drop out. */
-static uint64_t *symbol_prints(Search *search) {
+static uint64_t *symbol_prints(MarkerSearch *search) {
   const Kirchhoff *kirchhoff = search->training->kirchhoff;
   const Grammar *grammar = kirchhoff->grammar;
   Arena *arena = search->scratch;
   uint64_t *free_prints = ARENA_ARRAY(arena, uint64_t, kirchhoff->free_count);
-  Equation first = search->equations[0];
+  RunSums first = search->equations[0];
   for (size_t e = 1; e < search->equation_count; e++) {
-    Equation equation = search->equations[e];
+    RunSums equation = search->equations[e];
     uint64_t factor = hash_mix(e);
     search->wanted += factor * equation.weight * (equation.n - first.n);
     for (size_t k = 0; k < kirchhoff->free_count; k++)
@@ -83,7 +83,7 @@ static uint64_t *symbol_prints(Search *search) {
 }
 
 /* Of counts that always agree, the first stands for all. */
-static void list_candidates(Search *search, const uint64_t *prints, Op selector) {
+static void list_candidates(MarkerSearch *search, const uint64_t *prints, Op selector) {
   const Grammar *grammar = search->training->kirchhoff->grammar;
   g_autoptr(GHashTable) by_line = g_hash_table_new(nullptr, nullptr);
   g_autoptr(GPtrArray) lines = g_ptr_array_new();
@@ -91,9 +91,9 @@ static void list_candidates(Search *search, const uint64_t *prints, Op selector)
     if (mark->selector != selector || !mark->line)
       continue;
     void *key = GSIZE_TO_POINTER(mark->line * grammar->listing_count + mark->listing);
-    Candidate *candidate = g_hash_table_lookup(by_line, key);
+    LineCount *candidate = g_hash_table_lookup(by_line, key);
     if (!candidate) {
-      candidate = ARENA_NEW(search->scratch, Candidate);
+      candidate = ARENA_NEW(search->scratch, LineCount);
       candidate->mark = mark;
       g_hash_table_insert(by_line, key, candidate);
       g_ptr_array_add(lines, candidate);
@@ -101,7 +101,7 @@ static void list_candidates(Search *search, const uint64_t *prints, Op selector)
     candidate->print += mark->weight * prints[mark->terminal];
   }
   for (guint k = 0; k < lines->len; k++) {
-    Candidate *candidate = lines->pdata[k];
+    LineCount *candidate = lines->pdata[k];
     if (candidate->print && !g_hash_table_contains(search->by_print, &candidate->print)) {
       g_hash_table_insert(search->by_print, &candidate->print, candidate);
       *ARENA_PUSH(search->scratch, search->candidates, search->candidate_count) = *candidate;
@@ -109,7 +109,7 @@ static void list_candidates(Search *search, const uint64_t *prints, Op selector)
   }
 }
 
-static const Expr *selector_of(const Search *search, const Mark *mark) {
+static const Expr *selector_of(const MarkerSearch *search, const Mark *mark) {
   const Grammar *grammar = search->training->kirchhoff->grammar;
   const Expr *line = expr_integer(search->arena, (int64_t)mark->line);
   const Expr *file =
@@ -118,13 +118,13 @@ static const Expr *selector_of(const Search *search, const Mark *mark) {
                       mark->listing ? line : nullptr);
 }
 
-static const Cost *bind(const Search *search, const Expr *expr) {
+static const Cost *bind(const MarkerSearch *search, const Expr *expr) {
   return cost_bind(search->arena, search->training->kirchhoff, "", expr,
                    diagnostics_new(search->scratch, nullptr));
 }
 
 /* Adds the constant that the first size calls for, and holds the sum against all that is known. */
-static const Cost *complete(const Search *search, const Expr *sum) {
+static const Cost *complete(const MarkerSearch *search, const Expr *sum) {
   const Training *training = search->training;
   mpq_ptr mean = arena_rationals(search->scratch, 2), variance = mean + 1;
   const Cost *cost = bind(search, sum);
@@ -146,9 +146,10 @@ static const Cost *complete(const Search *search, const Expr *sum) {
 }
 
 /* Finds `count` counts, from candidate `first` on, whose prints add up to `wanted`. */
-static const Expr *find_sum(const Search *search, uint64_t wanted, size_t count, size_t first) {
+static const Expr *find_sum(const MarkerSearch *search, uint64_t wanted, size_t count,
+                            size_t first) {
   if (count == 1) {
-    const Candidate *only = g_hash_table_lookup(search->by_print, &wanted);
+    const LineCount *only = g_hash_table_lookup(search->by_print, &wanted);
     return only ? selector_of(search, only->mark) : nullptr;
   }
   for (size_t k = first; k < search->candidate_count; k++) {
@@ -161,7 +162,7 @@ static const Expr *find_sum(const Search *search, uint64_t wanted, size_t count,
 }
 
 /* Whether n is beyond every combination of the counts, even with negative or fractional weights. */
-static bool is_impossible(const Search *search) {
+static bool is_impossible(const MarkerSearch *search) {
   size_t columns = search->training->kirchhoff->free_count + 2;
   size_t rows = MIN(search->equation_count, 2 * columns + SPARE_ROWS);
   if (columns > RANK_LIMIT)
@@ -169,7 +170,7 @@ static bool is_impossible(const Search *search) {
   nmod_mat_t matrix;
   nmod_mat_init(matrix, (slong)rows, (slong)columns, prime);
   for (size_t row = 0; row < rows; row++) {
-    Equation equation = search->equations[row * search->equation_count / rows];
+    RunSums equation = search->equations[row * search->equation_count / rows];
     for (size_t k = 0; k < columns; k++) {
       Wide value = k + 2 < columns ? count_in(equation, k)
                                    : (Wide)equation.weight * (k + 1 < columns ? 1 : equation.n);
@@ -188,7 +189,8 @@ MarkerStatus marker_search(Arena *arena, const Training *training, const Cost **
     return MARKER_UNSOUGHT;
   g_autoptr(Arena) scratch = arena_new();
   g_autoptr(GHashTable) by_print = g_hash_table_new(g_int64_hash, g_int64_equal);
-  Search search = {.arena = arena, .scratch = scratch, .training = training, .by_print = by_print};
+  MarkerSearch search = {
+      .arena = arena, .scratch = scratch, .training = training, .by_print = by_print};
   list_equations(&search);
   const uint64_t *prints = symbol_prints(&search);
   list_candidates(&search, prints, OP_LINE);

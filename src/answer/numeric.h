@@ -9,7 +9,7 @@ constexpr int NUMERIC_SMALL_SIZES = 8;
 constexpr int NUMERIC_TRAINED_RULE_LIMIT = 400;
 
 typedef struct {
-  Sized *sized;
+  SizedMoments *sized;
   bool is_trained; /* at the size of `values`, the largest that was run */
   Formula mean, variance;
   SizedValue *values; /* if given: one for each size asked for */

@@ -17,7 +17,7 @@ typedef struct {
   const ModelSubject *subject;
   const Training *training; /* null if they are given */
   const char *input;
-} Origin;
+} ProbabilitySource;
 
 static bool read_size(const Call *call, const char *text, int64_t *size) {
   const double limit = 1e12;
@@ -63,8 +63,8 @@ static const char *choose(const Call *call, const char *option, const char *want
   return nullptr;
 }
 
-static Origin *list_origins(Arena *arena, const Model *model, size_t *count) {
-  Origin *origins = nullptr;
+static ProbabilitySource *list_origins(Arena *arena, const Model *model, size_t *count) {
+  ProbabilitySource *origins = nullptr;
   for (size_t a = 0; a < model->analysis_count; a++) {
     const ModelAnalysis *analysis = &model->analyses[a];
     for (size_t s = 0; s < analysis->subject_count; s++) {
@@ -73,7 +73,8 @@ static Origin *list_origins(Arena *arena, const Model *model, size_t *count) {
         const Training *training =
             subject->trainings[k].cell_count ? &subject->trainings[k] : nullptr;
         if (grammar_is_encoding(subject->kirchhoff->grammar))
-          *ARENA_PUSH(arena, origins, *count) = (Origin){subject, training, analysis->inputs[k]};
+          *ARENA_PUSH(arena, origins, *count) =
+              (ProbabilitySource){subject, training, analysis->inputs[k]};
       }
     }
   }
@@ -91,10 +92,10 @@ static const Cell *nearest_cell(const Training *training, const SizeRange *sizes
 }
 
 /* Narrows the origins to the subjects with probabilities, then to one subject and input. */
-static const Origin *pick_origin(const Call *call, const SampleOptions *options,
-                                 const Model *model) {
+static const ProbabilitySource *pick_origin(const Call *call, const SampleOptions *options,
+                                            const Model *model) {
   size_t total = 0, count = 0;
-  Origin *origins = list_origins(call->arena, model, &total);
+  ProbabilitySource *origins = list_origins(call->arena, model, &total);
   const ModelSubject *lacking = nullptr;
   for (size_t k = 0; k < total; k++)
     if (origins[k].training || grammar_is_given(origins[k].subject->kirchhoff->grammar))
@@ -120,7 +121,7 @@ static const Origin *pick_origin(const Call *call, const SampleOptions *options,
   const char *subject = choose(call, "--subject", options->subject, names);
   if (!subject)
     return nullptr;
-  const Origin *given = nullptr;
+  const ProbabilitySource *given = nullptr;
   g_autoptr(GPtrArray) inputs = g_ptr_array_new();
   for (size_t k = 0; k < count; k++)
     if (g_str_equal(origins[k].subject->name, subject) && origins[k].training)
@@ -163,7 +164,7 @@ static const char *trained_sizes(Arena *arena, const Training *training, int64_t
 }
 
 /* The marker, bound to a trained scheme as it unrolls for these sizes. null after a message. */
-static const Cost *unroll(const Call *call, const Origin *origin, const Cost *marker,
+static const Cost *unroll(const Call *call, const ProbabilitySource *origin, const Cost *marker,
                           const SizeRange *sizes) {
   const Training *training = origin->training;
   const char *name = origin->subject->name, *reason = nullptr;
@@ -180,7 +181,8 @@ static const Cost *unroll(const Call *call, const Origin *origin, const Cost *ma
                    call->diagnostics);
 }
 
-static WordSampler *open_sampler(const Call *call, const Origin *origin, const SizeRange *sizes) {
+static WordSampler *open_sampler(const Call *call, const ProbabilitySource *origin,
+                                 const SizeRange *sizes) {
   Arena *arena = call->arena;
   const ModelSubject *subject = origin->subject;
   const Training *training = origin->training;
@@ -271,7 +273,7 @@ void command_sample(Call *call) {
   call_number(call, "--seed", options->seed, 0, INT64_MAX, &seed);
   const SizeRange *sizes = read_sizes(call, options->size);
   const Model *model = call->diagnostics->error_count ? nullptr : load(call, spec, path);
-  const Origin *origin = model ? pick_origin(call, options, model) : nullptr;
+  const ProbabilitySource *origin = model ? pick_origin(call, options, model) : nullptr;
   WordSampler *sampler = origin ? open_sampler(call, origin, sizes) : nullptr;
   if (sampler)
     print_words(call, sampler, count, seed);

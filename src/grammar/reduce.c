@@ -6,9 +6,9 @@ constexpr int CHAIN_LENGTH_LIMIT = 200;
 typedef struct {
   Arena *arena;
   Rule *chains; /* by symbol: what it is written out as, where `right` is set */
-} Reduction;
+} ChainRules;
 
-static Rule write_out(const Reduction *reduction, Rule rule) {
+static Rule write_out(const ChainRules *reduction, Rule rule) {
   Rule result = {.left = rule.left, .probability = rule.probability};
   size_t *right = ARENA_NEW(reduction->arena, size_t);
   for (size_t k = 0; k < rule.length; k++) {
@@ -39,7 +39,7 @@ const Grammar *grammar_reduce(Arena *arena, const Kirchhoff *kirchhoff) {
   if (grammar->scheme)
     return grammar->scheme;
   g_autoptr(Arena) scratch = arena_new();
-  Reduction reduction = {scratch, ARENA_ARRAY(scratch, Rule, grammar->symbol_count)};
+  ChainRules reduction = {scratch, ARENA_ARRAY(scratch, Rule, grammar->symbol_count)};
   bool *branches = ARENA_ARRAY(scratch, bool, grammar->symbol_count);
   for (size_t k = 0; k < kirchhoff->free_count; k++)
     branches[grammar->rules[kirchhoff->free_rules[k]].left] = true;

@@ -52,10 +52,10 @@ static void print_profile(const Page *page, const Study *study, const Outline *o
   const Extrapolation *source = &outline->source;
   print_title(page, arena_format(arena, "profile of %s", study->outlines.profiles.items[k].name),
               study, outline);
-  if (print_unresolved(page, sized->trust.reason))
+  if (print_unresolved(page, sized->error.reason))
     return;
   Cell *const *cells = study->training->cells;
-  double depth = sized->profile.mean_depth, margin = sized->trust.depth_margin;
+  double depth = sized->profile.mean_depth, margin = sized->error.depth_margin;
   fprintf(page->out, "  total       %s\n  mean depth  %s%s\n",
           figure(arena, sized->profile.total, MEAN_DIGITS), figure(arena, depth, MEAN_DIGITS),
           margin >= VISIBLE ? arena_format(arena, " +- %.2g", margin) : "");
@@ -72,7 +72,7 @@ static void print_profile(const Page *page, const Study *study, const Outline *o
                          " within %.2f%%.",
                          source->is_between ? "Interpolated below" : "Extrapolated from",
                          cells[source->cell]->n, source->form, cells[source->trial_cell]->n,
-                         100 * sized->trust.miss));
+                         100 * sized->error.miss));
   print_columns(page, (const char *[]){"depth", "mean"}, 1,
                 (const double *[]){sized->profile.means}, 1, sized->profile.count);
 }
@@ -147,9 +147,9 @@ static json_t *reals_json(const double *values, size_t count) {
 }
 
 static json_t *profile_json(const char *name, const Outline *outline, const SizedProfile *sized) {
-  if (sized->trust.reason)
+  if (sized->error.reason)
     return json_pack("{ss ss ss}", "cost", name, "status", "unresolved", "reason",
-                     sized->trust.reason);
+                     sized->error.reason);
   bool is_trained = outline->source.is_trained;
   DepthProfile profile = sized->profile;
   return json_pack("{ss ss sb so so so* so* so}", "cost", name, "status",
@@ -158,8 +158,8 @@ static json_t *profile_json(const char *name, const Outline *outline, const Size
                                                 : "extrapolated",
                    "conditioned", is_trained, "total", number(profile.total), "mean_depth",
                    number(profile.mean_depth), "depth_margin",
-                   is_trained ? nullptr : number(sized->trust.depth_margin), "miss",
-                   is_trained ? nullptr : number(sized->trust.miss), "means",
+                   is_trained ? nullptr : number(sized->error.depth_margin), "miss",
+                   is_trained ? nullptr : number(sized->error.miss), "means",
                    reals_json(profile.means, profile.count));
 }
 

@@ -12,28 +12,30 @@ constexpr int NOTE_LIMIT = 5;
 
 /* A row is a weight for each free rule, a constant, and how much of each assumption went into it.
  * The rows of the solver say that their sum is zero. */
-typedef const Fraction **Row;
+typedef const Fraction **AssumptionRow;
 
 typedef struct {
   Field *field;
   const Kirchhoff *kirchhoff;
   const Assumption *assumptions;
   size_t free_count, count;
-  Row *pivots; /* by free rule: the row that fixes it, with weight 1, or null */
+  AssumptionRow *pivots; /* by free rule: the row that fixes it, with weight 1, or null */
   Span analysis;
   Diagnostics *diagnostics;
-} Solver;
+} AssumptionSolver;
 
-static size_t row_length(const Solver *solver) { return solver->free_count + 1 + solver->count; }
+static size_t row_length(const AssumptionSolver *solver) {
+  return solver->free_count + 1 + solver->count;
+}
 
-static Row row_new(const Solver *solver, const Fraction **weights) {
-  Row row = ARENA_ARRAY(field_arena(solver->field), const Fraction *, row_length(solver));
+static AssumptionRow row_new(const AssumptionSolver *solver, const Fraction **weights) {
+  AssumptionRow row = ARENA_ARRAY(field_arena(solver->field), const Fraction *, row_length(solver));
   for (size_t k = 0; k < row_length(solver); k++)
     row[k] = k <= solver->free_count ? weights[k] : fraction_integer(solver->field, 0);
   return row;
 }
 
-static void clear_column(const Solver *solver, Row row, size_t column) {
+static void clear_column(const AssumptionSolver *solver, AssumptionRow row, size_t column) {
   const Fraction *factor = row[column];
   for (size_t k = 0; !fraction_is_zero(factor) && k < row_length(solver); k++)
     row[k] = fraction_subtract(solver->field, row[k],
@@ -41,14 +43,14 @@ static void clear_column(const Solver *solver, Row row, size_t column) {
 }
 
 /* Puts in what is known. Once every count is, the constant is the row's value. */
-static Row reduce(const Solver *solver, Row row) {
+static AssumptionRow reduce(const AssumptionSolver *solver, AssumptionRow row) {
   for (size_t k = 0; k < solver->free_count; k++)
     if (solver->pivots[k])
       clear_column(solver, row, k);
   return row;
 }
 
-static Signs signs_of(const Solver *solver, const Fraction *function) {
+static Signs signs_of(const AssumptionSolver *solver, const Fraction *function) {
   if (fraction_is_zero(function))
     return (Signs){.vanishes = true};
   mpq_srcptr number = fraction_as_number(solver->field, function);
@@ -58,34 +60,35 @@ static Signs signs_of(const Solver *solver, const Fraction *function) {
   return function_signs(&formula);
 }
 
-static const char *text_of(const Solver *solver, const Fraction *function) {
+static const char *text_of(const AssumptionSolver *solver, const Fraction *function) {
   Formula formula = function_formula(solver->field, function);
   return formula_text(field_arena(solver->field), &formula);
 }
 
-static const char *cost_text(const Solver *solver, const Cost *cost) {
+static const char *cost_text(const AssumptionSolver *solver, const Cost *cost) {
   return expr_text(field_arena(solver->field), cost->expr);
 }
 
 /* False after reporting that the field has failed, which makes any other finding void. */
-static bool check_field(const Solver *solver, Span span, const char *what) {
+static bool check_field(const AssumptionSolver *solver, Span span, const char *what) {
   const char *failure = field_failure(solver->field);
   if (failure)
     diagnose_error(solver->diagnostics, span, "%s %s", what, failure);
   return !failure;
 }
 
-static bool check_work(const Solver *solver) {
+static bool check_work(const AssumptionSolver *solver) {
   return check_field(solver, solver->analysis, "solving the assumptions");
 }
 
-static bool uses_assumption(const Solver *solver, Row row, size_t index) {
+static bool uses_assumption(const AssumptionSolver *solver, AssumptionRow row, size_t index) {
   return !fraction_is_zero(row[solver->free_count + 1 + index]);
 }
 
 /* Reports at the last assumption that went into the row, with notes at the others. Returns false.
  */
-static bool G_GNUC_PRINTF(3, 4) blame(const Solver *solver, Row row, const char *format, ...) {
+static bool G_GNUC_PRINTF(3, 4)
+    blame(const AssumptionSolver *solver, AssumptionRow row, const char *format, ...) {
   if (!check_work(solver))
     return false;
   size_t last = solver->count, notes = 0;
@@ -106,7 +109,7 @@ static bool G_GNUC_PRINTF(3, 4) blame(const Solver *solver, Row row, const char 
   return false;
 }
 
-static void add_pivot(Solver *solver, Row row, size_t column) {
+static void add_pivot(AssumptionSolver *solver, AssumptionRow row, size_t column) {
   const Fraction *weight = row[column];
   for (size_t k = 0; k < row_length(solver); k++)
     row[k] = fraction_divide(solver->field, row[k], weight);
@@ -117,7 +120,8 @@ static void add_pivot(Solver *solver, Row row, size_t column) {
 }
 
 /* The row of an assumption that the earlier ones already decide must come to nothing. */
-static bool check_agreement(const Solver *solver, size_t index, Row row, const Fraction *value) {
+static bool check_agreement(const AssumptionSolver *solver, size_t index, AssumptionRow row,
+                            const Fraction *value) {
   const Fraction *gap = row[solver->free_count];
   if (signs_of(solver, gap).vanishes)
     return true;
@@ -130,11 +134,11 @@ static bool check_agreement(const Solver *solver, size_t index, Row row, const F
                text_of(solver, fraction_add(solver->field, gap, value)), text_of(solver, value));
 }
 
-static bool add_assumption(Solver *solver, size_t index) {
+static bool add_assumption(AssumptionSolver *solver, size_t index) {
   Field *field = solver->field;
   const Assumption *assumption = &solver->assumptions[index];
   const Fraction *value = function_read(field, assumption->value);
-  Row row = row_new(solver, profile_cost_weights(field, assumption->count));
+  AssumptionRow row = row_new(solver, profile_cost_weights(field, assumption->count));
   bool undefined = signs_of(solver, value).undefined_when_large;
   for (size_t k = 0; k <= solver->free_count; k++)
     undefined = undefined || signs_of(solver, row[k]).undefined_when_large;
@@ -154,13 +158,13 @@ static bool add_assumption(Solver *solver, size_t index) {
 }
 
 typedef struct {
-  const Solver *solver;
+  const AssumptionSolver *solver;
   size_t column; /* a free rule without a pivot */
-} Gap;
+} OpenCount;
 
 /* True if the count changes with that of the open rule, when all assumptions are kept. */
 static bool depends_on_gap(Form count, const void *context) {
-  const Gap *gap = context;
+  const OpenCount *gap = context;
   Field *field = gap->solver->field;
   const Fraction *through_others = fraction_integer(field, 0);
   for (size_t k = 0; k < count.count; k++)
@@ -172,8 +176,8 @@ static bool depends_on_gap(Form count, const void *context) {
       field, fraction_number(field, count.weights + gap->column), through_others));
 }
 
-static bool check_complete(const Solver *solver) {
-  Gap gap = {solver, 0};
+static bool check_complete(const AssumptionSolver *solver) {
+  OpenCount gap = {solver, 0};
   size_t missing = 0;
   for (size_t k = solver->free_count; k-- > 0;)
     if (!solver->pivots[k]) {
@@ -190,21 +194,21 @@ static bool check_complete(const Solver *solver) {
   return false;
 }
 
-static Row rule_row(const Solver *solver, size_t rule) {
+static AssumptionRow rule_row(const AssumptionSolver *solver, size_t rule) {
   g_autoptr(Arena) scratch = arena_new();
   Form form = kirchhoff_rule_form(scratch, solver->kirchhoff, rule);
   return reduce(solver, row_new(solver, profile_form_weights(solver->field, form)));
 }
 
-static bool blame_rule(const Solver *solver, size_t rule, const char *problem) {
-  Row row = rule_row(solver, rule);
+static bool blame_rule(const AssumptionSolver *solver, size_t rule, const char *problem) {
+  AssumptionRow row = rule_row(solver, rule);
   return blame(solver, row, "the assumptions make %s come out as %s, %s",
                name_rule_count(field_arena(solver->field), solver->kirchhoff, rule),
                text_of(solver, row[solver->free_count]), problem);
 }
 
 /* Kirchhoff's law alone lets a loop turn although nothing enters it. */
-static bool check_reached(const Solver *solver, const bool *branches, const bool *used) {
+static bool check_reached(const AssumptionSolver *solver, const bool *branches, const bool *used) {
   const Grammar *grammar = solver->kirchhoff->grammar;
   const bool *reached = kirchhoff_among(field_arena(solver->field), grammar, used)->useful;
   for (size_t r = 0; r < grammar->rule_count; r++)
@@ -214,7 +218,7 @@ static bool check_reached(const Solver *solver, const bool *branches, const bool
 }
 
 /* Every other count is a sum of those of the rules at branches. */
-static bool check_counts(const Solver *solver) {
+static bool check_counts(const AssumptionSolver *solver) {
   const Kirchhoff *kirchhoff = solver->kirchhoff;
   const Grammar *grammar = kirchhoff->grammar;
   bool *branches = ARENA_ARRAY(field_arena(solver->field), bool, grammar->symbol_count);
@@ -235,16 +239,16 @@ static bool check_counts(const Solver *solver) {
   return check_work(solver) && check_reached(solver, branches, used);
 }
 
-static bool check_marker(const Solver *solver, const Cost *marker) {
+static bool check_marker(const AssumptionSolver *solver, const Cost *marker) {
   Field *field = solver->field;
-  Row row = reduce(solver, row_new(solver, profile_cost_weights(field, marker)));
+  AssumptionRow row = reduce(solver, row_new(solver, profile_cost_weights(field, marker)));
   const Fraction *size = row[solver->free_count], *n = fraction_variable(field, function_n(field));
   return signs_of(solver, fraction_subtract(field, size, n)).vanishes ||
          blame(solver, row, "the assumptions make the size marker %s come out as %s, not n",
                cost_text(solver, marker), text_of(solver, size));
 }
 
-static bool check_grammar(const Solver *solver) {
+static bool check_grammar(const AssumptionSolver *solver) {
   if (solver->kirchhoff->grammar->open)
     diagnose_error(solver->diagnostics, solver->analysis,
                    "assumptions cannot replace training here: the program may rewrite its code, so "
@@ -264,9 +268,9 @@ const Profile *profile_solve(Arena *arena, const Kirchhoff *kirchhoff,
                              Span analysis, Diagnostics *diagnostics) {
   Field *field = field_new(arena, FIELD_VARIABLE_LIMIT);
   size_t free_count = kirchhoff->free_count;
-  Solver solver = {field,      kirchhoff,  assumptions,
-                   free_count, count,      ARENA_ARRAY(arena, Row, free_count),
-                   analysis,   diagnostics};
+  AssumptionSolver solver = {field,      kirchhoff,  assumptions,
+                             free_count, count,      ARENA_ARRAY(arena, AssumptionRow, free_count),
+                             analysis,   diagnostics};
   bool sound = check_grammar(&solver);
   for (size_t k = 0; sound && k < count; k++)
     sound = add_assumption(&solver, k);

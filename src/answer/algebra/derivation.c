@@ -13,7 +13,7 @@ constexpr int FORMULA_LENGTH_LIMIT = 20000;
 
 typedef struct {
   Arena *arena; /* the caller's */
-  const System *system;
+  const EquationSystem *system;
   bool sized;
   GString *reason;
   const char *caveats[MOMENT_COUNT]; /* by the order of the moment */
@@ -43,7 +43,7 @@ static const char *write_out(Work *work, Field *field, const Expr *expr, const c
 }
 
 static const char *derive_generating_function(Work *work) {
-  const System *system = work->system;
+  const EquationSystem *system = work->system;
   if (!system->linear) {
     explain(work, "the generating function is left out, as a rule has several nonterminals");
     return nullptr;
@@ -56,7 +56,7 @@ static const char *derive_generating_function(Work *work) {
 
 /* The mean for order 1, and the variance for order 2. */
 static const char *derive_moment(Work *work, size_t order, const char *what) {
-  const System *system = work->system;
+  const EquationSystem *system = work->system;
   g_autoptr(Arena) scratch = arena_new();
   size_t capacity = system->probability_count + 2;
   for (size_t k = 0; k < system->coefficient_count; k++)
@@ -121,7 +121,7 @@ static bool is_marker(const Cost *marker) {
 
 /* False after explaining why nothing can be solved. */
 static bool check_system(Work *work, const Cost *marker) {
-  const System *system = work->system;
+  const EquationSystem *system = work->system;
   if (marker && !is_marker(marker))
     explain(work, "a size marker must have whole coefficients, none of them negative");
   else if (system->probability_count > PROBABILITY_LIMIT)

@@ -146,7 +146,7 @@ static const Cost *cost_at(Arena *arena, const Cost *cost, int64_t n) {
 static mpq_srcptr quotient_at(Point *point, const Cost *cost, const Cost *marker) {
   Field *field = point->field;
   Arena *arena = field_arena(field);
-  const System *system = system_new(arena, cost_at(arena, cost, point->n), marker);
+  const EquationSystem *system = system_new(arena, cost_at(arena, cost, point->n), marker);
   g_autoptr(GHashTable) probabilities = g_hash_table_new(g_str_hash, g_str_equal);
   if (!system->linear || system->count > SOLVE_EQUATION_LIMIT ||
       !find_probabilities(point, probabilities))

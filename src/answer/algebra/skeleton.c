@@ -21,7 +21,7 @@ static const Fraction *fraction_of(Field *field, const fmpq_t value) {
 /* The skeleton's count of a nonterminal, or its cost if `counted` is none, as a*n + b; else null.
  * It is so if each rule's share is a*size plus a difference of potentials, which telescopes. */
 static const Fraction *total_by_size(const Problem *problem, size_t counted) {
-  const System *system = problem->system;
+  const EquationSystem *system = problem->system;
   slong rows = 0, row = 0, slope = (slong)system->count;
   for (size_t e = 0; e < system->count; e++)
     rows += (slong)system->equations[e].count;
@@ -56,7 +56,7 @@ static const Fraction *total_by_size(const Problem *problem, size_t counted) {
   return total;
 }
 
-static bool suits(const System *system) {
+static bool suits(const EquationSystem *system) {
   for (size_t e = 0; e < system->count; e++)
     for (size_t k = 0; k < system->equations[e].count; k++)
       if (system->equations[e].productions[k].cost->op != OP_NUMBER)
@@ -65,7 +65,7 @@ static bool suits(const System *system) {
 }
 
 bool skeleton_moments(const Problem *problem, const Fraction *moments[MOMENT_COUNT]) {
-  const System *system = problem->system;
+  const EquationSystem *system = problem->system;
   Field *field = problem->field;
   const Fraction *zero = fraction_integer(field, 0), *variance = zero;
   const Fraction *mean = suits(system) ? total_by_size(problem, system->count) : nullptr;

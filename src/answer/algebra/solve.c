@@ -132,7 +132,7 @@ static const Fraction *times_cost(const Problem *problem, const Fraction *a,
 
 /* By equation and production: the probability, times z^size and y^cost if so asked. */
 static const Fraction ***weigh(const Problem *problem, bool sized, bool costed) {
-  const System *system = problem->system;
+  const EquationSystem *system = problem->system;
   const Fraction ***weights =
       ARENA_ARRAY(field_arena(problem->field), const Fraction **, system->count);
   for (size_t e = 0; e < system->count; e++) {
@@ -167,7 +167,7 @@ static Matrix eliminated_matrix(const Problem *problem, const Fraction ***weight
 }
 
 const Fraction *solve_generating_function(const Problem *problem) {
-  const System *system = problem->system;
+  const EquationSystem *system = problem->system;
   const Fraction ***weights = weigh(problem, true, true);
   const Fraction **ends = zeros(problem->field, system->count);
   for (size_t e = 0; e < system->count; e++)
@@ -208,7 +208,7 @@ void solve_moments(const Problem *problem, bool sized, size_t highest,
                    const Fraction *moments[MOMENT_COUNT]) {
   g_assert(highest < MOMENT_COUNT);
   Field *field = problem->field;
-  const System *system = problem->system;
+  const EquationSystem *system = problem->system;
   const Fraction ***weights = weigh(problem, sized, false), **known[MOMENT_COUNT];
   Matrix matrix = eliminated_matrix(problem, weights);
   for (size_t order = 0; order <= highest; order++) {

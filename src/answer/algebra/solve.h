@@ -11,7 +11,7 @@ constexpr int MOMENT_COUNT = 3;
 
 typedef struct {
   Field *field;
-  const System *system; /* has between 1 and SOLVE_EQUATION_LIMIT equations */
+  const EquationSystem *system; /* has between 1 and SOLVE_EQUATION_LIMIT equations */
   /* From the names of probabilities to their values, as fractions. null leaves them symbolic. */
   GHashTable *probabilities;
 } Problem;

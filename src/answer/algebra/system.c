@@ -8,8 +8,8 @@ typedef struct {
   const Grammar *grammar;
   const Cost *cost, *marker;
   size_t *unknowns; /* by symbol */
-  System *system;
-} Builder;
+  EquationSystem *system;
+} SystemBuilder;
 
 /* Numbers are summed apart from functions of n, so that they fold. */
 static const Expr *value_of(Arena *arena, const Cost *cost, const Rule *rule, bool starts) {
@@ -27,9 +27,9 @@ static const Expr *value_of(Arena *arena, const Cost *cost, const Rule *rule, bo
   return compact_sum(arena, sums[0], sums[1]);
 }
 
-static void add_production(const Builder *builder, size_t unknown, const Rule *rule) {
+static void add_production(const SystemBuilder *builder, size_t unknown, const Rule *rule) {
   Arena *arena = builder->arena;
-  System *system = builder->system;
+  EquationSystem *system = builder->system;
   const Cost *cost = builder->cost;
   Equation *equation = &system->equations[unknown];
   Production *production = ARENA_PUSH(arena, equation->productions, equation->count);
@@ -48,7 +48,7 @@ static void add_production(const Builder *builder, size_t unknown, const Rule *r
   system->linear = system->linear && production->unknown_count <= 1;
 }
 
-static size_t add_equation(System *system, const char *name) {
+static size_t add_equation(EquationSystem *system, const char *name) {
   system->equations[system->count].name = name;
   return system->count++;
 }
@@ -63,20 +63,20 @@ static const char *unused_name(Arena *arena, const Grammar *grammar) {
   return name;
 }
 
-const System *system_new(Arena *arena, const Cost *cost, const Cost *marker) {
+const EquationSystem *system_new(Arena *arena, const Cost *cost, const Cost *marker) {
   const Grammar *grammar = grammar_reduce(arena, cost->kirchhoff);
-  System *system = ARENA_NEW(arena, System);
-  *system = (System){.equations = ARENA_ARRAY(arena, Equation, grammar->rule_count + 1),
-                     .coefficients = ARENA_ARRAY(arena, const Expr *, cost->part_count + 1),
-                     .coefficient_count = cost->part_count + 1,
-                     .linear = true};
+  EquationSystem *system = ARENA_NEW(arena, EquationSystem);
+  *system = (EquationSystem){.equations = ARENA_ARRAY(arena, Equation, grammar->rule_count + 1),
+                             .coefficients = ARENA_ARRAY(arena, const Expr *, cost->part_count + 1),
+                             .coefficient_count = cost->part_count + 1,
+                             .linear = true};
   for (size_t k = 0; k < cost->part_count; k++)
     system->coefficients[k] = cost->parts[k].coefficient;
   system->coefficients[cost->part_count] = cost->constant;
   if (grammar->rule_count == 0)
     return system;
 
-  Builder builder = {
+  SystemBuilder builder = {
       arena, grammar, cost, marker, ARENA_ARRAY(arena, size_t, grammar->symbol_count), system};
   RuleIndex rules = grammar_index_left(arena, grammar), uses = grammar_index_right(arena, grammar);
   bool start_recurs = uses.first[1] > 0;
@@ -98,7 +98,7 @@ static void append_factor(GString *out, size_t start, const char *factor) {
     g_string_append_printf(out, "%s%s", out->len > start ? "*" : "", factor);
 }
 
-static void print_production(GString *out, const System *system, const Equation *equation,
+static void print_production(GString *out, const EquationSystem *system, const Equation *equation,
                              const Production *production) {
   g_autoptr(Arena) arena = arena_new();
   size_t start = out->len;
@@ -121,7 +121,7 @@ static void print_production(GString *out, const System *system, const Equation 
     g_string_append_c(out, '1');
 }
 
-char *system_text(Arena *arena, const System *system) {
+char *system_text(Arena *arena, const EquationSystem *system) {
   GString *out = g_string_new(nullptr);
   for (size_t e = 0; e < system->count; e++) {
     const Equation *equation = &system->equations[e];

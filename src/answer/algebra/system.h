@@ -29,11 +29,11 @@ typedef struct {
   size_t coefficient_count;
   size_t probability_count;
   bool linear; /* no rule has several nonterminals */
-} System;
+} EquationSystem;
 
 /* Without a marker every size is 0. */
-const System *system_new(Arena *arena, const Cost *cost, const Cost *marker);
+const EquationSystem *system_new(Arena *arena, const Cost *cost, const Cost *marker);
 /* One equation a line. */
-char *system_text(Arena *arena, const System *system);
+char *system_text(Arena *arena, const EquationSystem *system);
 
 #endif

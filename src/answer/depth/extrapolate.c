@@ -27,7 +27,7 @@ typedef struct {
   Arena *arena;
   const Training *training;
   const Cost *marker;
-} Past;
+} TrainedScheme;
 
 /* The counts of a size with a crown of `rise` levels above them. Each symbol's first level is
  * repeated upwards, shrinking as it grows downwards. */
@@ -97,39 +97,40 @@ static Layers lower(Arena *arena, Layers counts, double drop, double spread) {
   return layers_normalize(arena, sums);
 }
 
-static double size_of(const Past *past, Layers counts) {
+static double size_of(const TrainedScheme *trained, Layers counts) {
   g_autoptr(Arena) scratch = arena_new();
-  return counts.values ? layers_profile(scratch, counts, past->marker, 0).total +
-                             expr_value(past->marker->constant, 0)
+  return counts.values ? layers_profile(scratch, counts, trained->marker, 0).total +
+                             expr_value(trained->marker->constant, 0)
                        : NAN;
 }
 
-static double mean_size(const Past *past, Layers counts, double drop, double spread) {
+static double mean_size(const TrainedScheme *trained, Layers counts, double drop, double spread) {
   g_autoptr(Arena) scratch = arena_new();
-  return size_of(past, scheme_mean_counts(scratch, lower(scratch, counts, drop, spread)));
+  return size_of(trained, scheme_mean_counts(scratch, lower(scratch, counts, drop, spread)));
 }
 
 /* Sets the probabilities and counts at size n, grown from a cell; false if no depth gives it. */
-static bool grow(const Past *past, size_t cell, int64_t n, double spread, Extrapolation *out) {
-  Layers counts = layers_observed(past->arena, past->training, cell);
+static bool grow(const TrainedScheme *trained, size_t cell, int64_t n, double spread,
+                 Extrapolation *out) {
+  Layers counts = layers_observed(trained->arena, trained->training, cell);
   double low = 0, high = 1;
-  while (!(mean_size(past, counts, high, spread) >= (double)n)) {
+  while (!(mean_size(trained, counts, high, spread) >= (double)n)) {
     high *= 2;
     if (high > (double)DROP_LIMIT)
       return false;
   }
   for (int k = 0; k < BISECTIONS; k++) {
     double middle = (low + high) / 2;
-    *(mean_size(past, counts, middle, spread) >= (double)n ? &high : &low) = middle;
+    *(mean_size(trained, counts, middle, spread) >= (double)n ? &high : &low) = middle;
   }
-  out->probabilities = lower(past->arena, counts, high, spread);
-  out->counts = scheme_mean_counts(past->arena, out->probabilities);
+  out->probabilities = lower(trained->arena, counts, high, spread);
+  out->counts = scheme_mean_counts(trained->arena, out->probabilities);
   return out->counts.values != nullptr;
 }
 
-static DepthProfile observed_profile(const Past *past, size_t cell, const Cost *cost) {
-  return layers_profile(past->arena, layers_observed(past->arena, past->training, cell), cost,
-                        past->training->cells[cell]->n);
+static DepthProfile observed_profile(const TrainedScheme *trained, size_t cell, const Cost *cost) {
+  return layers_profile(trained->arena, layers_observed(trained->arena, trained->training, cell),
+                        cost, trained->training->cells[cell]->n);
 }
 
 static double miss_of(DepthProfile predicted, DepthProfile observed) {
@@ -146,24 +147,24 @@ static double miss_of(DepthProfile predicted, DepthProfile observed) {
 typedef struct {
   Layers counts;
   double miss, excess; /* the second is in the mean depth */
-} Trial;
+} FormTrial;
 
-static Trial try_form(const Past *past, size_t from, size_t to, double spread) {
+static FormTrial try_form(const TrainedScheme *trained, size_t from, size_t to, double spread) {
   Extrapolation grown;
-  if (!grow(past, from, past->training->cells[to]->n, spread, &grown))
-    return (Trial){.miss = INFINITY, .excess = INFINITY};
-  DepthProfile predicted = layers_profile(past->arena, grown.counts, past->marker, 0),
-               observed = observed_profile(past, to, past->marker);
-  return (Trial){grown.counts, miss_of(predicted, observed),
-                 predicted.mean_depth - observed.mean_depth};
+  if (!grow(trained, from, trained->training->cells[to]->n, spread, &grown))
+    return (FormTrial){.miss = INFINITY, .excess = INFINITY};
+  DepthProfile predicted = layers_profile(trained->arena, grown.counts, trained->marker, 0),
+               observed = observed_profile(trained, to, trained->marker);
+  return (FormTrial){grown.counts, miss_of(predicted, observed),
+                     predicted.mean_depth - observed.mean_depth};
 }
 
 /* The spread that gives the right mean depth, which rises with it. */
-static double fit_spread(const Past *past, size_t from, size_t to) {
+static double fit_spread(const TrainedScheme *trained, size_t from, size_t to) {
   double low = 0, high = 1;
   for (int k = 0; k < SPREAD_BISECTIONS; k++) {
     double middle = (low + high) / 2;
-    *(try_form(past, from, to, middle).excess > 0 ? &high : &low) = middle;
+    *(try_form(trained, from, to, middle).excess > 0 ? &high : &low) = middle;
   }
   return (low + high) / 2;
 }
@@ -192,31 +193,33 @@ static size_t cell_before(const Training *training, size_t cell) {
 }
 
 /* Returns the spread of the form that best predicts the base from sizes well below it. */
-static double choose_form(const Past *past, Extrapolation *result) {
-  size_t from = result->trial_cell, to = result->cell, before = cell_before(past->training, from);
-  Trial shifted = try_form(past, from, to, 0), scattered = try_form(past, from, to, 1);
+static double choose_form(const TrainedScheme *trained, Extrapolation *result) {
+  size_t from = result->trial_cell, to = result->cell,
+         before = cell_before(trained->training, from);
+  FormTrial shifted = try_form(trained, from, to, 0), scattered = try_form(trained, from, to, 1);
   bool is_shifted = shifted.miss <= scattered.miss;
-  Trial best = is_shifted ? shifted : scattered;
+  FormTrial best = is_shifted ? shifted : scattered;
   result->form = is_shifted ? "shift" : "scatter";
   result->trial = best.counts;
   if (!result->is_between && before != NO_CELL && best.counts.values) {
-    Trial mixed = try_form(past, from, to, fit_spread(past, before, from));
+    FormTrial mixed = try_form(trained, from, to, fit_spread(trained, before, from));
     /* It has a parameter more, so it must do clearly better. */
     if (mixed.miss < best.miss / 2) {
       result->form = "mixed";
       result->trial = mixed.counts;
-      return fit_spread(past, from, to);
+      return fit_spread(trained, from, to);
     }
   }
   return is_shifted ? 0 : 1;
 }
 
 /* Sets the form, its trial, and the counts at size n, grown from a cell. */
-static bool grow_by_best_form(const Past *past, size_t cell, int64_t n, Extrapolation *result) {
-  if (past->training->levels[cell].count > LEVEL_LIMIT)
+static bool grow_by_best_form(const TrainedScheme *trained, size_t cell, int64_t n,
+                              Extrapolation *result) {
+  if (trained->training->levels[cell].count > LEVEL_LIMIT)
     return false;
-  double spread = choose_form(past, result);
-  return result->trial.values && grow(past, cell, n, spread, result);
+  double spread = choose_form(trained, result);
+  return result->trial.values && grow(trained, cell, n, spread, result);
 }
 
 static void add_layers(Layers sum, Layers part, double weight) {
@@ -226,40 +229,41 @@ static void add_layers(Layers sum, Layers part, double weight) {
 
 /* Grows the trained size below n, and adds a share of what that misses at the one above. The miss
  * is a difference of counts of one size, so it changes the shape alone. */
-static bool interpolate(const Past *past, int64_t n, Extrapolation *result) {
-  const Training *training = past->training;
+static bool interpolate(const TrainedScheme *trained, int64_t n, Extrapolation *result) {
+  const Training *training = trained->training;
   *result = (Extrapolation){
       .is_between = true, .cell = cell_above(training, n), .trial_cell = cell_up_to(training, n)};
   if (result->cell == NO_CELL || result->trial_cell == NO_CELL ||
       training->cells[result->trial_cell]->n < 1 ||
-      !grow_by_best_form(past, result->trial_cell, n, result))
+      !grow_by_best_form(trained, result->trial_cell, n, result))
     return false;
   double low = (double)training->cells[result->trial_cell]->n,
          high = (double)training->cells[result->cell]->n;
   double way = log((double)n / low) / log(high / low), share = way * (double)n / high;
-  Layers above = layers_observed(past->arena, training, result->cell);
-  Layers sum = layers_new(past->arena, above.scheme,
+  Layers above = layers_observed(trained->arena, training, result->cell);
+  Layers sum = layers_new(trained->arena, above.scheme,
                           MAX(above.count, MAX(result->counts.count, result->trial.count)));
   add_layers(sum, result->counts, 1);
   add_layers(sum, above, share);
   add_layers(sum, result->trial, -share);
-  result->probabilities = layers_normalize(past->arena, sum);
-  result->counts = scheme_mean_counts(past->arena, result->probabilities);
+  result->probabilities = layers_normalize(trained->arena, sum);
+  result->counts = scheme_mean_counts(trained->arena, result->probabilities);
   /* The correction takes the error to grow evenly, so only its bend is left. */
   result->reach = BEND * way * (1 - way);
   if (!result->counts.values)
     return false;
   result->reason =
-      extrapolation_trust(past->arena, result, training, past->marker, past->marker).reason;
+      extrapolation_error(trained->arena, result, training, trained->marker, trained->marker)
+          .reason;
   /* Counts that fell below zero were cut off, which must not have moved the size much. */
-  return result->reason || fabs(size_of(past, result->counts) / (double)n - 1) <= SIZE_LEEWAY;
+  return result->reason || fabs(size_of(trained, result->counts) / (double)n - 1) <= SIZE_LEEWAY;
 }
 
 /* The size of the smallest word that the rules make. */
-static double least_size(const Past *past) {
-  const Grammar *scheme = past->training->kirchhoff->grammar->scheme;
-  const double *sizes = scheme_rule_sizes(past->arena, past->marker);
-  double *least = ARENA_ARRAY(past->arena, double, scheme->symbol_count);
+static double least_size(const TrainedScheme *trained) {
+  const Grammar *scheme = trained->training->kirchhoff->grammar->scheme;
+  const double *sizes = scheme_rule_sizes(trained->arena, trained->marker);
+  double *least = ARENA_ARRAY(trained->arena, double, scheme->symbol_count);
   for (size_t s = 0; s < scheme->symbol_count; s++)
     least[s] = scheme->symbols[s].terminal ? 0 : INFINITY;
   for (size_t round = 0; round < scheme->symbol_count; round++)
@@ -270,7 +274,7 @@ static double least_size(const Past *past) {
         size += least[rule->right[k]];
       least[rule->left] = fmin(least[rule->left], size);
     }
-  return least[0] + expr_value(past->marker->constant, 0);
+  return least[0] + expr_value(trained->marker->constant, 0);
 }
 
 Extrapolation scheme_at(Arena *arena, const Training *training, const Cost *marker, int64_t n) {
@@ -282,13 +286,13 @@ Extrapolation scheme_at(Arena *arena, const Training *training, const Cost *mark
                              .is_trained = true,
                              .cell = k};
     }
-  Past past = {arena, training, marker};
-  double least = least_size(&past);
+  TrainedScheme trained = {arena, training, marker};
+  double least = least_size(&trained);
   if ((double)n < least)
     return (Extrapolation){
         .reason = arena_format(arena, "the rules make no word of a size below %.0f", least)};
   Extrapolation result;
-  if (interpolate(&past, n, &result))
+  if (interpolate(&trained, n, &result))
     return result;
   result = (Extrapolation){.cell = cell_up_to(training, n)};
   if (result.cell == NO_CELL && n < training->cells[0]->n)
@@ -300,55 +304,56 @@ Extrapolation scheme_at(Arena *arena, const Training *training, const Cost *mark
                                "it takes two smaller sizes, one %d times the other or more, with "
                                "%d runs each; add such sizes, or this one, to `sizes`",
                                TRIAL_RATIO, LEAST_RUNS)};
-  if (!grow_by_best_form(&past, result.cell, n, &result))
+  if (!grow_by_best_form(&trained, result.cell, n, &result))
     return (Extrapolation){.reason =
                                "no form grows the trained words to this size; add it to `sizes`"};
   double base = (double)training->cells[result.cell]->n;
   result.reach = log((double)n / base) / log(base / (double)training->cells[result.trial_cell]->n);
-  result.reason = extrapolation_trust(arena, &result, training, marker, marker).reason;
+  result.reason = extrapolation_error(arena, &result, training, marker, marker).reason;
   return result;
 }
 
 /* The variance of a cell's mean depth of the marker. */
-static double depth_noise(const Past *past, size_t index) {
-  const Training *training = past->training;
+static double depth_noise(const TrainedScheme *trained, size_t index) {
+  const Training *training = trained->training;
   const Cell *cell = training->cells[index];
   const Grammar *grammar = training->kirchhoff->grammar;
-  const double *sizes = scheme_rule_sizes(past->arena, past->marker);
-  int64_t *weights = ARENA_ARRAY(past->arena, int64_t, grammar->rule_count);
+  const double *sizes = scheme_rule_sizes(trained->arena, trained->marker);
+  int64_t *weights = ARENA_ARRAY(trained->arena, int64_t, grammar->rule_count);
   for (size_t r = 0; r < grammar->scheme->rule_count; r++)
     weights[depth_tally(grammar->scheme, r, 1)] = (int64_t)sizes[r];
-  Form path = kirchhoff_rules_form(past->arena, training->kirchhoff, weights);
-  mpq_ptr variance = arena_rationals(past->arena, 1);
+  Form path = kirchhoff_rules_form(trained->arena, training->kirchhoff, weights);
+  mpq_ptr variance = arena_rationals(trained->arena, 1);
   cell_covariance(variance, cell, &training->shape, path, path);
   return training->exhaustive
              ? 0
              : rational_value(variance) / (double)cell->runs / pow((double)cell->n, 2);
 }
 
-Trust extrapolation_trust(Arena *arena, const Extrapolation *extrapolation,
-                          const Training *training, const Cost *marker, const Cost *cost) {
+ExtrapolationError extrapolation_error(Arena *arena, const Extrapolation *extrapolation,
+                                       const Training *training, const Cost *marker,
+                                       const Cost *cost) {
   if (extrapolation->is_trained || extrapolation->reason)
-    return (Trust){.reason = extrapolation->reason};
-  Past past = {arena, training, marker};
+    return (ExtrapolationError){.reason = extrapolation->reason};
+  TrainedScheme trained = {arena, training, marker};
   size_t cell = extrapolation->cell;
   int64_t base = training->cells[cell]->n;
   DepthProfile predicted = layers_profile(arena, extrapolation->trial, cost, base),
-               observed = observed_profile(&past, cell, cost);
-  double noise = depth_noise(&past, cell), reach = extrapolation->reach;
+               observed = observed_profile(&trained, cell, cost);
+  double noise = depth_noise(&trained, cell), reach = extrapolation->reach;
   double drift = fabs(predicted.mean_depth - observed.mean_depth) +
-                 2 * sqrt(noise + depth_noise(&past, extrapolation->trial_cell));
-  Trust trust = {.miss = miss_of(predicted, observed),
-                 .depth_margin = 2 * sqrt(noise) + reach * drift};
+                 2 * sqrt(noise + depth_noise(&trained, extrapolation->trial_cell));
+  ExtrapolationError error = {.miss = miss_of(predicted, observed),
+                              .depth_margin = 2 * sqrt(noise) + reach * drift};
   double depth = layers_profile(arena, extrapolation->counts, cost, base).mean_depth;
   /* Next to a trained size, its own noise is no more a reason to refuse than it is there. */
   double doubt = fmin(reach, 1) * 2 * sqrt(noise) + reach * drift;
-  if (trust.miss * reach > MISS_LIMIT || doubt > MARGIN_LIMIT * depth)
-    trust.reason = arena_format(
+  if (error.miss * reach > MISS_LIMIT || doubt > MARGIN_LIMIT * depth)
+    error.reason = arena_format(
         arena,
         "from n = %" G_GINT64_FORMAT ", the best form misses the profile at n = %" G_GINT64_FORMAT
         " by %.1f%% and its mean depth by up to %.2g, which is too much to go this far; add this "
         "size, or one near it, to `sizes`",
-        training->cells[extrapolation->trial_cell]->n, base, 100 * trust.miss, drift);
-  return trust;
+        training->cells[extrapolation->trial_cell]->n, base, 100 * error.miss, drift);
+  return error;
 }

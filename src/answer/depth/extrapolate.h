@@ -26,9 +26,10 @@ typedef struct {
   const char *reason;  /* why it does not; else null */
   double miss;         /* the trial's errors at all depths, as a share of the total */
   double depth_margin; /* of the extrapolated mean depth */
-} Trust;
+} ExtrapolationError;
 
-Trust extrapolation_trust(Arena *arena, const Extrapolation *extrapolation,
-                          const Training *training, const Cost *marker, const Cost *cost);
+ExtrapolationError extrapolation_error(Arena *arena, const Extrapolation *extrapolation,
+                                       const Training *training, const Cost *marker,
+                                       const Cost *cost);
 
 #endif

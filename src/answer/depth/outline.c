@@ -126,9 +126,9 @@ static void add_outline(Outlines *outlines, Arena *arena, const OutlineRequest *
                        .profiles = ARENA_ARRAY(arena, SizedProfile, outlines->profiles.count)};
   for (size_t k = 0; k < outlines->profiles.count; k++) {
     SizedProfile *sized = &outline->profiles[k];
-    sized->trust = extrapolation_trust(arena, &outline->source, request->training, request->marker,
+    sized->error = extrapolation_error(arena, &outline->source, request->training, request->marker,
                                        request->profiles[k]);
-    if (!sized->trust.reason)
+    if (!sized->error.reason)
       sized->profile = layers_profile(arena, outline->source.counts, request->profiles[k], n);
   }
   if (outlines->has_heights)

@@ -12,8 +12,8 @@ typedef struct {
 } Heights;
 
 typedef struct {
-  DepthProfile profile; /* unless its trust has a reason */
-  Trust trust;
+  DepthProfile profile; /* unless its error has a reason */
+  ExtrapolationError error;
 } SizedProfile;
 
 typedef struct {

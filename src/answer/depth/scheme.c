@@ -75,10 +75,10 @@ const double *scheme_rule_sizes(Arena *arena, const Cost *marker) {
   return sizes;
 }
 
-Sums sums_new(Arena *arena, Layers probabilities) {
+InsideOutside sums_new(Arena *arena, Layers probabilities) {
   const Grammar *scheme = probabilities.scheme;
-  Sums sums = {.probabilities = probabilities,
-               .factors = ARENA_ARRAY(arena, Complex, scheme->rule_count)};
+  InsideOutside sums = {.probabilities = probabilities,
+                        .factors = ARENA_ARRAY(arena, Complex, scheme->rule_count)};
   for (size_t s = 0; s < scheme->symbol_count; s++)
     sums.symbol_count = scheme->symbols[s].terminal ? sums.symbol_count : s + 1;
   for (size_t r = 0; r < scheme->rule_count; r++) {
@@ -95,7 +95,7 @@ Sums sums_new(Arena *arena, Layers probabilities) {
 }
 
 /* The same as sums_rule, but without the symbol at one place. */
-static Complex weigh_rule(const Sums *sums, size_t depth, size_t number, size_t left_out) {
+static Complex weigh_rule(const InsideOutside *sums, size_t depth, size_t number, size_t left_out) {
   const Grammar *scheme = sums->probabilities.scheme;
   const Rule *rule = &scheme->rules[number];
   Complex product = layer(sums->probabilities, depth)[number] * sums->factors[number];
@@ -105,12 +105,12 @@ static Complex weigh_rule(const Sums *sums, size_t depth, size_t number, size_t 
   return product;
 }
 
-Complex sums_rule(const Sums *sums, size_t depth, size_t rule) {
+Complex sums_rule(const InsideOutside *sums, size_t depth, size_t rule) {
   return weigh_rule(sums, depth, rule, SIZE_MAX);
 }
 
 /* Moves a sweep's values into their row and clears them. Returns whether the row is final. */
-static bool settle(Sums *sums, Complex *row, Complex *next) {
+static bool settle(InsideOutside *sums, Complex *row, Complex *next) {
   bool is_settled = true;
   sums->work += sums->probabilities.scheme->rule_count;
   for (size_t s = 0; s < sums->symbol_count; s++) {
@@ -121,7 +121,7 @@ static bool settle(Sums *sums, Complex *row, Complex *next) {
   return is_settled;
 }
 
-bool sums_inside(Sums *sums, size_t levels) {
+bool sums_inside(InsideOutside *sums, size_t levels) {
   const Grammar *scheme = sums->probabilities.scheme;
   size_t width = sums->symbol_count;
   Complex *next = sums->inside + (levels + 1) * width;
@@ -137,7 +137,7 @@ bool sums_inside(Sums *sums, size_t levels) {
 }
 
 /* Adds what the rules at a depth hand to their nonterminals that are `step` deeper. */
-static void hand_down(const Sums *sums, size_t depth, size_t step, Complex *to) {
+static void hand_down(const InsideOutside *sums, size_t depth, size_t step, Complex *to) {
   const Grammar *scheme = sums->probabilities.scheme;
   for (size_t r = 0; r < scheme->rule_count; r++) {
     const Rule *rule = &scheme->rules[r];
@@ -148,7 +148,7 @@ static void hand_down(const Sums *sums, size_t depth, size_t step, Complex *to) 
   }
 }
 
-bool sums_add_counts(Sums *sums, Complex scale, Layers counts) {
+bool sums_add_counts(InsideOutside *sums, Complex scale, Layers counts) {
   const Grammar *scheme = counts.scheme;
   size_t width = sums->symbol_count;
   Complex *next = sums->outside + (counts.count + 1) * width;
@@ -173,7 +173,7 @@ bool sums_add_counts(Sums *sums, Complex scale, Layers counts) {
 
 Layers scheme_mean_counts(Arena *arena, Layers probabilities) {
   g_autoptr(Arena) scratch = arena_new();
-  Sums sums = sums_new(scratch, probabilities);
+  InsideOutside sums = sums_new(scratch, probabilities);
   Layers counts = layers_new(arena, probabilities.scheme, probabilities.count);
   return sums_inside(&sums, counts.count) && creal(sums.inside[0]) > 0 &&
                  sums_add_counts(&sums, 1 / sums.inside[0], counts)
@@ -183,7 +183,7 @@ Layers scheme_mean_counts(Arena *arena, Layers probabilities) {
 
 const double *scheme_heights(Arena *arena, Layers probabilities) {
   g_autoptr(Arena) scratch = arena_new();
-  Sums sums = sums_new(scratch, probabilities);
+  InsideOutside sums = sums_new(scratch, probabilities);
   double *chances = ARENA_ARRAY(arena, double, probabilities.count), lower = 0, total = 0;
   for (size_t height = 0; height < probabilities.count; height++) {
     if (sums.work > HEIGHT_WORK_LIMIT || !sums_inside(&sums, height + 1))

@@ -43,17 +43,17 @@ typedef struct {
   size_t symbol_count;       /* of nonterminals */
   bool is_flat;              /* some rule has a nonterminal at its own depth */
   uint64_t work;             /* the rules visited so far */
-} Sums;
+} InsideOutside;
 
-Sums sums_new(Arena *arena, Layers probabilities);
+InsideOutside sums_new(Arena *arena, Layers probabilities);
 /* Over the words with at most that many levels; the total is `inside[0]`. Both return false if a
  * sum does not settle. */
-bool sums_inside(Sums *sums, size_t levels);
+bool sums_inside(InsideOutside *sums, size_t levels);
 /* Follows sums_inside over all levels. Adds to `counts` the real part of `scale` times the sum of
  * each rule's uses. */
-bool sums_add_counts(Sums *sums, Complex scale, Layers counts);
+bool sums_add_counts(InsideOutside *sums, Complex scale, Layers counts);
 /* The weight of the words that begin with a rule at a depth. */
-Complex sums_rule(const Sums *sums, size_t depth, size_t rule);
+Complex sums_rule(const InsideOutside *sums, size_t depth, size_t rule);
 
 /* The mean counts over words of all sizes; without `values` if they do not settle. */
 Layers scheme_mean_counts(Arena *arena, Layers probabilities);

@@ -20,7 +20,7 @@ constexpr double TUNED = 1e-4;
 constexpr double NEAR = 0.1; /* as a share of a trained size */
 
 /* A multiple of the mean counts at one size, by Cauchy's formula on a circle. */
-static bool add_sized_counts(Sums *sums, const double *sizes, double size, Layers counts) {
+static bool add_sized_counts(InsideOutside *sums, const double *sizes, double size, Layers counts) {
   size_t points = POINTS_PER_SIZE * (size_t)size + 1;
   for (size_t k = 0, faded = 0; 2 * k < points && faded < FADED_POINTS; k++) {
     Complex logarithm = -DAMPING / size + (Complex)I * (2 * G_PI * (double)k / (double)points);
@@ -41,7 +41,7 @@ static double tune(const Extrapolation *wanted, const Cost *marker, int64_t n, L
   const double *sizes = scheme_rule_sizes(scratch, marker), *target = wanted->probabilities.values;
   double size = (double)n - expr_value(marker->constant, 0), least = size < 1 ? 0 : INFINITY;
   size_t total = tuned.count * tuned.scheme->rule_count;
-  Sums sums = sums_new(scratch, wanted->probabilities);
+  InsideOutside sums = sums_new(scratch, wanted->probabilities);
   for (int round = 0; round < ROUND_LIMIT && least > TUNED; round++) {
     Layers counts = layers_new(scratch, tuned.scheme, tuned.count);
     if (!add_sized_counts(&sums, sizes, size, counts))
@@ -64,12 +64,12 @@ static double tune(const Extrapolation *wanted, const Cost *marker, int64_t n, L
 
 typedef struct {
   Grammar *grammar;
-  Sums sums;
+  InsideOutside sums;
   size_t *numbers; /* by depth and nonterminal, and after them by terminal */
 } Unrolling;
 
 static size_t *number_of(const Unrolling *unrolling, size_t symbol, size_t depth) {
-  const Sums *sums = &unrolling->sums;
+  const InsideOutside *sums = &unrolling->sums;
   bool is_terminal = sums->probabilities.scheme->symbols[symbol].terminal;
   return &unrolling
               ->numbers[(is_terminal ? sums->probabilities.count : depth) * sums->symbol_count +
@@ -77,7 +77,7 @@ static size_t *number_of(const Unrolling *unrolling, size_t symbol, size_t depth
 }
 
 static void add_symbols(const Unrolling *unrolling) {
-  const Sums *sums = &unrolling->sums;
+  const InsideOutside *sums = &unrolling->sums;
   const Grammar *scheme = sums->probabilities.scheme;
   Grammar *grammar = unrolling->grammar;
   for (size_t depth = 0; depth < sums->probabilities.count; depth++)

@@ -8,15 +8,15 @@
 #include "base/arena.h"
 
 typedef struct {
-  Scaled *terms;
+  ScaledDouble *terms;
   /* So far, all terms but first, first + stride, ... last are 0. Without any, `last` is -1. */
   int64_t first, stride, last;
-} Terms;
+} ScaledSeries;
 
 /* All 0, up to z^horizon. */
-Terms terms_new(Arena *arena, int64_t horizon);
+ScaledSeries terms_new(Arena *arena, int64_t horizon);
 /* In ascending order of n. */
-void terms_set(Terms *terms, int64_t n, Scaled value);
+void terms_set(ScaledSeries *terms, int64_t n, ScaledDouble value);
 
 /* What all products up to one horizon share. */
 typedef struct Multiplier Multiplier;
@@ -24,9 +24,10 @@ Multiplier *multiplier_new(Arena *arena, int64_t horizon);
 /* The multiplications spent on terms that transforms gave too roughly. */
 int64_t multiplier_slow_work(const Multiplier *multiplier);
 
-typedef struct Product Product;
-Product *product_new(Arena *arena, Multiplier *multiplier, const Terms *a, const Terms *b);
+typedef struct RelaxedProduct RelaxedProduct;
+RelaxedProduct *product_new(Arena *arena, Multiplier *multiplier, const ScaledSeries *a,
+                            const ScaledSeries *b);
 /* For n = 1, 2, ... in turn, when the factors have their terms below n and none from there on. */
-Scaled product_term(Product *product, int64_t n);
+ScaledDouble product_term(RelaxedProduct *product, int64_t n);
 
 #endif

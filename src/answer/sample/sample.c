@@ -2,7 +2,7 @@
  * size follow the recursive method (Flajolet, Zimmermann and Van Cutsem, 1994). */
 #include "answer/sample/sample.h"
 
-#include "answer/sample/recipe.h"
+#include "answer/sample/layout.h"
 #include "answer/sample/tables.h"
 #include "answer/series/point.h"
 
@@ -16,23 +16,23 @@ constexpr int TOTAL_WORK = 300000000;
 typedef struct {
   uint32_t piece;
   uint32_t size; /* of the rule's nonterminals from that piece on */
-} Task;
+} PendingPiece;
 
 struct WordSampler {
-  const Recipe *recipe;
-  const Tables *tables; /* null if any size will do */
-  SizeRange sizes;      /* without the marker's constant */
-  double *cumulative;   /* by size, from the lowest */
+  const WordLayout *layout;
+  const SizeTables *tables; /* null if any size will do */
+  SizeRange sizes;          /* without the marker's constant */
+  double *cumulative;       /* by size, from the lowest */
   char *text;
-  Task *stack;
+  PendingPiece *stack;
   size_t length, depth, text_room, stack_room;
 };
 
-static bool check_consistent(const Weighted *system, Fault *fault) {
+static bool check_consistent(const QuadraticSystem *system, Fault *fault) {
   g_autoptr(Arena) scratch = arena_new();
   Ring ring = {scratch, POINT_BITS, TOTAL_WORK};
   mpfr_srcptr found =
-      system->count <= WEIGHTED_UNKNOWN_LIMIT ? total_probability(&ring, system) : nullptr;
+      system->count <= QUADRATIC_UNKNOWN_LIMIT ? total_probability(&ring, system) : nullptr;
   double total = found ? mpfr_get_d(found, MPFR_RNDN) : 1;
   /* Rounding irrational probabilities can take 10^-8 from a critical grammar. */
   if (total > 1 - 1e-6 && !system->leaks)
@@ -44,12 +44,12 @@ static bool check_consistent(const Weighted *system, Fault *fault) {
 }
 
 /* The least size past `after` that has a word, or -1 if none is within reach. */
-static int64_t next_size(const Weighted *system, int64_t after) {
+static int64_t next_size(const QuadraticSystem *system, int64_t after) {
   if (after < system->least[0])
     return system->least[0];
   for (int64_t span = system->period + 16; after < system->greatest; span = 4 * span + after) {
     g_autoptr(Arena) scratch = arena_new();
-    const Tables *tables = tables_new(scratch, system, after + span, &(Fault){});
+    const SizeTables *tables = tables_new(scratch, system, after + span, &(Fault){});
     if (!tables)
       break;
     for (int64_t n = after + 1; n <= after + span; n++)
@@ -60,33 +60,33 @@ static int64_t next_size(const Weighted *system, int64_t after) {
 }
 
 /* `below` is the greatest size under the range that has a word, or -1. */
-static bool name_nearest(const Recipe *recipe, SizeRange asked, int64_t below, Fault *fault) {
-  int64_t above = next_size(&recipe->system, asked.high - recipe->offset);
+static bool name_nearest(const WordLayout *layout, SizeRange asked, int64_t below, Fault *fault) {
+  int64_t above = next_size(&layout->system, asked.high - layout->offset);
   g_autoptr(GString) text = g_string_new(nullptr);
   g_string_printf(text, "the grammar makes no word of size %" PRId64, asked.low);
   if (asked.high > asked.low)
     g_string_append_printf(text, " to %" PRId64, asked.high);
   bool has_both = below >= 0 && above >= 0;
   g_string_append_printf(text, "; the nearest %s %" PRId64, has_both ? "sizes are" : "size is",
-                         (below >= 0 ? below : above) + recipe->offset);
+                         (below >= 0 ? below : above) + layout->offset);
   if (has_both)
-    g_string_append_printf(text, " and %" PRId64, above + recipe->offset);
+    g_string_append_printf(text, " and %" PRId64, above + layout->offset);
   return fault_set(fault, STATUS_MISTAKE, NO_SPAN, "%s", text->str);
 }
 
 static bool condition(Arena *arena, WordSampler *sampler, SizeRange asked, Fault *fault) {
-  const Recipe *recipe = sampler->recipe;
-  const Weighted *system = &recipe->system;
-  int64_t low = MAX(asked.low - recipe->offset, system->least[0]);
-  int64_t high = MIN(asked.high - recipe->offset, system->greatest);
+  const WordLayout *layout = sampler->layout;
+  const QuadraticSystem *system = &layout->system;
+  int64_t low = MAX(asked.low - layout->offset, system->least[0]);
+  int64_t high = MIN(asked.high - layout->offset, system->greatest);
   if (low > high)
-    return name_nearest(recipe, asked, low > system->greatest ? system->greatest : -1, fault);
+    return name_nearest(layout, asked, low > system->greatest ? system->greatest : -1, fault);
   sampler->tables = tables_new(arena, system, high, fault);
   if (!sampler->tables)
     return false;
-  const Terms *words = sampler->tables->unknowns;
+  const ScaledSeries *words = sampler->tables->unknowns;
   if (words->last < low)
-    return name_nearest(recipe, asked, words->last, fault);
+    return name_nearest(layout, asked, words->last, fault);
   sampler->sizes = (SizeRange){low, words->last};
   sampler->cumulative = ARENA_ARRAY(arena, double, (size_t)(words->last - low + 1));
   int64_t unit = ZERO_EXPONENT;
@@ -106,9 +106,9 @@ static void free_buffers(void *sampler) {
 WordSampler *word_sampler_new(Arena *arena, mpq_srcptr probabilities, const Cost *marker,
                               const SizeRange *sizes, Fault *fault) {
   WordSampler *sampler = arena_own(arena, ARENA_NEW(arena, WordSampler), free_buffers);
-  sampler->recipe = recipe_new(arena, probabilities, marker, fault);
-  bool is_ready = sampler->recipe && (sizes ? condition(arena, sampler, *sizes, fault)
-                                            : check_consistent(&sampler->recipe->system, fault));
+  sampler->layout = word_layout_new(arena, probabilities, marker, fault);
+  bool is_ready = sampler->layout && (sizes ? condition(arena, sampler, *sizes, fault)
+                                            : check_consistent(&sampler->layout->system, fault));
   return is_ready ? sampler : nullptr;
 }
 
@@ -128,10 +128,11 @@ static uint32_t draw_size(const WordSampler *sampler, Random *random) {
 /* Here and in draw_rule, shares that fall short of their total by rounding lead to a new draw. So
  * only an option of positive probability is ever taken. Trying sizes from both ends in turn keeps
  * a word's work within n log n. */
-static uint32_t draw_split(const Tables *tables, const Piece *piece, uint32_t n, Random *random) {
-  const Scaled *own = tables->unknowns[piece->symbol].terms;
-  const Scaled *rest = tables->unknowns[piece->rest].terms;
-  Scaled total = tables->unknowns[piece->whole].terms[n];
+static uint32_t draw_split(const SizeTables *tables, const RulePiece *piece, uint32_t n,
+                           Random *random) {
+  const ScaledDouble *own = tables->unknowns[piece->symbol].terms;
+  const ScaledDouble *rest = tables->unknowns[piece->rest].terms;
+  ScaledDouble total = tables->unknowns[piece->whole].terms[n];
   for (;;) {
     double left = random_unit(random) * total.fraction;
     for (uint32_t k = 0; k <= n; k++) {
@@ -144,19 +145,19 @@ static uint32_t draw_split(const Tables *tables, const Piece *piece, uint32_t n,
 }
 
 static uint32_t draw_rule(const WordSampler *sampler, uint32_t symbol, uint32_t n, Random *random) {
-  const Recipe *recipe = sampler->recipe;
-  Scaled total = sampler->tables->unknowns[symbol].terms[n];
+  const WordLayout *layout = sampler->layout;
+  ScaledDouble total = sampler->tables->unknowns[symbol].terms[n];
   for (;;) {
     double left = random_unit(random) * total.fraction;
-    for (uint32_t k = recipe->first_choices[symbol]; k < recipe->first_choices[symbol + 1]; k++) {
-      left -= scaled_in(tables_share(sampler->tables, &recipe->system, k, n), total.exponent);
+    for (uint32_t k = layout->first_choices[symbol]; k < layout->first_choices[symbol + 1]; k++) {
+      left -= scaled_in(tables_share(sampler->tables, &layout->system, k, n), total.exponent);
       if (left < 0)
         return k;
     }
   }
 }
 
-static inline char *write_chunk(char *end, const Chunk *chunk) {
+static inline char *write_chunk(char *end, const TextChunk *chunk) {
   memcpy(end, chunk->bytes, CHUNK_BYTES);
   return end + chunk->length;
 }
@@ -164,30 +165,30 @@ static inline char *write_chunk(char *end, const Chunk *chunk) {
 /* Up to BATCH steps. It is inlined for each value of `is_sized`; without sizes, the only branch
  * that is hard to predict is the word's end. */
 G_ALWAYS_INLINE static inline void advance(WordSampler *sampler, Random *stream, bool is_sized) {
-  const Recipe recipe = *sampler->recipe;
+  const WordLayout layout = *sampler->layout;
   Random random = *stream;
   char *end = sampler->text + sampler->length;
-  Task *bottom = sampler->stack, *top = bottom + sampler->depth;
+  PendingPiece *bottom = sampler->stack, *top = bottom + sampler->depth;
   for (int step = 0; step < BATCH && top > bottom; step++) {
-    Task task = *--top;
-    const Piece *piece = &recipe.pieces[task.piece];
-    uint32_t own = 0, rule = recipe.first_choices[recipe.nothing];
+    PendingPiece task = *--top;
+    const RulePiece *piece = &layout.pieces[task.piece];
+    uint32_t own = 0, rule = layout.first_choices[layout.nothing];
     if (!is_sized) {
       uint64_t bits = random_bits(&random);
-      rule = recipe.guides[piece->symbol][bits >> (64 - GUIDE_BITS)];
-      while (G_UNLIKELY(bits > recipe.choices[rule].threshold))
+      rule = layout.guides[piece->symbol][bits >> (64 - GUIDE_BITS)];
+      while (G_UNLIKELY(bits > layout.choices[rule].threshold))
         rule++;
-    } else if (piece->symbol != recipe.nothing) {
-      own = piece->rest == recipe.nothing ? task.size
+    } else if (piece->symbol != layout.nothing) {
+      own = piece->rest == layout.nothing ? task.size
                                           : draw_split(sampler->tables, piece, task.size, &random);
       rule = draw_rule(sampler, piece->symbol, own, &random);
     }
-    const Choice *choice = &recipe.choices[rule];
+    const RuleChoice *choice = &layout.choices[rule];
     end = write_chunk(write_chunk(end, &piece->text), &choice->text);
-    *top = (Task){task.piece + 1, is_sized ? task.size - own : 0};
+    *top = (PendingPiece){task.piece + 1, is_sized ? task.size - own : 0};
     top += piece->continues;
-    *top = (Task){choice->first_piece,
-                  is_sized ? own - (uint32_t)recipe.system.summands[rule].size : 0};
+    *top = (PendingPiece){choice->first_piece,
+                          is_sized ? own - (uint32_t)layout.system.summands[rule].size : 0};
     top += choice->has_pieces;
   }
   sampler->length = (size_t)(end - sampler->text);
@@ -202,7 +203,7 @@ static void make_room(WordSampler *sampler) {
     sampler->text = g_realloc(sampler->text, sampler->text_room = text + text / 2);
   if (stack > sampler->stack_room) {
     sampler->stack_room = stack + stack / 2;
-    sampler->stack = g_renew(Task, sampler->stack, sampler->stack_room);
+    sampler->stack = g_renew(PendingPiece, sampler->stack, sampler->stack_room);
   }
 }
 
@@ -210,9 +211,10 @@ const char *word_sampler_draw(WordSampler *sampler, Random *random, size_t *leng
   sampler->length = 0;
   sampler->depth = 1;
   make_room(sampler);
-  sampler->stack[0] = (Task){0, sampler->tables ? draw_size(sampler, random) : 0};
+  sampler->stack[0] = (PendingPiece){0, sampler->tables ? draw_size(sampler, random) : 0};
   for (size_t steps = 0; sampler->depth; steps += BATCH) {
-    if (steps > STEP_LIMIT || sampler->length + sampler->depth * sizeof(Task) > WORD_BYTE_LIMIT) {
+    if (steps > STEP_LIMIT ||
+        sampler->length + sampler->depth * sizeof(PendingPiece) > WORD_BYTE_LIMIT) {
       fault_set(fault, STATUS_FAULT, NO_SPAN, "a word passed the limit of %s; %s",
                 steps > STEP_LIMIT ? "10^8 steps" : "250 MB",
                 sampler->tables
@@ -226,7 +228,7 @@ const char *word_sampler_draw(WordSampler *sampler, Random *random, size_t *leng
     else
       advance(sampler, random, false);
   }
-  *length = sampler->length - (sampler->recipe->has_blocks && sampler->length);
+  *length = sampler->length - (sampler->layout->has_blocks && sampler->length);
   sampler->text[*length] = 0;
   return sampler->text;
 }

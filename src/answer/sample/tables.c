@@ -13,32 +13,32 @@ constexpr int64_t step_limit = 2000000000;
 
 /* An entry of the eliminated matrix. */
 typedef struct {
-  Spot spot;
-  Scaled factor;
+  MatrixSpot spot;
+  ScaledDouble factor;
 } Substitution;
 
 typedef struct {
   Arena *scratch;
-  const Weighted *system;
-  Tables *tables;
+  const QuadraticSystem *system;
+  SizeTables *tables;
   Substitution *steps;
   size_t step_count;
-  Product **products; /* by summand */
-  Scaled *sides;
-} Filler;
+  RelaxedProduct **products; /* by summand */
+  ScaledDouble *sides;
+} TableFiller;
 
-static Scaled scaled_of(mpfr_srcptr real) {
+static ScaledDouble scaled_of(mpfr_srcptr real) {
   long exponent = 0;
   double fraction = mpfr_get_d_2exp(&exponent, real, MPFR_RNDN);
   return scaled_new(fraction, exponent);
 }
 
 /* Sets the weights and the terms of size 0, and lists the entries that change anything. */
-static bool start(Filler *filler) {
-  const Weighted *system = filler->system;
+static bool start(TableFiller *filler) {
+  const QuadraticSystem *system = filler->system;
   g_autoptr(Arena) arena = arena_new();
   Ring ring = {arena, COEFFICIENT_BITS, ORIGIN_WORK};
-  Point origin = point_at_origin(&ring, system);
+  SystemPoint origin = point_at_origin(&ring, system);
   mpfr_ptr weight = reals_new(&ring, 1);
   if (!point_solve(&origin))
     return false;
@@ -46,8 +46,8 @@ static bool start(Filler *filler) {
     mpfr_set_q(weight, system->summands[k].weight, MPFR_RNDN);
     filler->tables->weights[k] = scaled_of(weight);
   }
-  for (size_t k = 0; k < origin.pattern.entry_count; k++) {
-    Spot spot = origin.pattern.spots[k];
+  for (size_t k = 0; k < origin.plan.entry_count; k++) {
+    MatrixSpot spot = origin.plan.spots[k];
     if (mpfr_cmp_ui(origin.jacobian[k].real, spot.row == spot.column) != 0)
       *ARENA_PUSH(filler->scratch, filler->steps, filler->step_count) =
           (Substitution){spot, scaled_of(origin.jacobian[k].real)};
@@ -58,18 +58,18 @@ static bool start(Filler *filler) {
   return true;
 }
 
-static void fill_size(const Filler *filler, int64_t n) {
-  const Weighted *system = filler->system;
-  Scaled *sides = filler->sides;
+static void fill_size(const TableFiller *filler, int64_t n) {
+  const QuadraticSystem *system = filler->system;
+  ScaledDouble *sides = filler->sides;
   for (size_t k = 0; k < system->count; k++)
     sides[k] = SCALED_ZERO;
   for (size_t k = 0; k < system->summand_count; k++) {
-    Scaled *side = &sides[system->summands[k].unknown];
+    ScaledDouble *side = &sides[system->summands[k].unknown];
     *side = scaled_sum(*side, filler->products[k] ? product_term(filler->products[k], n)
                                                   : tables_share(filler->tables, system, k, n));
   }
   for (size_t k = 0; k < filler->step_count; k++) {
-    Spot spot = filler->steps[k].spot;
+    MatrixSpot spot = filler->steps[k].spot;
     sides[spot.row] = scaled_sum(spot.row == spot.column ? SCALED_ZERO : sides[spot.row],
                                  scaled_product(filler->steps[k].factor, sides[spot.column]));
   }
@@ -77,26 +77,26 @@ static void fill_size(const Filler *filler, int64_t n) {
     terms_set(&filler->tables->unknowns[k], n, sides[k]);
 }
 
-static bool fill(Arena *arena, Tables *tables, const Weighted *system, int64_t horizon,
+static bool fill(Arena *arena, SizeTables *tables, const QuadraticSystem *system, int64_t horizon,
                  Fault *fault) {
-  if (system->count > WEIGHTED_UNKNOWN_LIMIT)
+  if (system->count > QUADRATIC_UNKNOWN_LIMIT)
     return fault_set(fault, STATUS_MISTAKE, NO_SPAN,
                      "words of a given size take %d equations at most, and this grammar needs %zu",
-                     WEIGHTED_UNKNOWN_LIMIT, system->count);
+                     QUADRATIC_UNKNOWN_LIMIT, system->count);
   int64_t reach = CELL_LIMIT / (int64_t)(system->count + 2);
   if (horizon > reach)
     return fault_set(fault, STATUS_MISTAKE, NO_SPAN,
                      "this grammar's words can be drawn up to a size of about %" PRId64, reach);
   g_autoptr(Arena) scratch = arena_new();
-  *tables = (Tables){ARENA_ARRAY(arena, Terms, system->count),
-                     ARENA_ARRAY(arena, Scaled, system->summand_count)};
+  *tables = (SizeTables){ARENA_ARRAY(arena, ScaledSeries, system->count),
+                         ARENA_ARRAY(arena, ScaledDouble, system->summand_count)};
   for (size_t k = 0; k < system->count; k++)
     tables->unknowns[k] = terms_new(arena, horizon);
-  Filler filler = {.scratch = scratch,
-                   .system = system,
-                   .tables = tables,
-                   .products = ARENA_ARRAY(scratch, Product *, system->summand_count),
-                   .sides = ARENA_ARRAY(scratch, Scaled, system->count)};
+  TableFiller filler = {.scratch = scratch,
+                        .system = system,
+                        .tables = tables,
+                        .products = ARENA_ARRAY(scratch, RelaxedProduct *, system->summand_count),
+                        .sides = ARENA_ARRAY(scratch, ScaledDouble, system->count)};
   if (!start(&filler))
     return fault_set(fault, STATUS_MISTAKE, NO_SPAN,
                      "the probability of this grammar's parts of size 0 cannot be found");
@@ -117,7 +117,8 @@ static bool fill(Arena *arena, Tables *tables, const Weighted *system, int64_t h
                    "this grammar's words take too much work past a size of about %" PRId64, reach);
 }
 
-const Tables *tables_new(Arena *arena, const Weighted *system, int64_t horizon, Fault *fault) {
-  Tables *tables = ARENA_NEW(arena, Tables);
+const SizeTables *tables_new(Arena *arena, const QuadraticSystem *system, int64_t horizon,
+                             Fault *fault) {
+  SizeTables *tables = ARENA_NEW(arena, SizeTables);
   return fill(arena, tables, system, horizon, fault) ? tables : nullptr;
 }

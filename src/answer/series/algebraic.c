@@ -16,7 +16,7 @@ struct Algebraic {
   const fmpz_poly_struct *minimal;
   const fmpq_poly_struct *r, *one, *scale;
   long q;
-  Series series[SERIES_COUNT];
+  ExactLaurent series[SERIES_COUNT];
   bool has_series;
 };
 
@@ -59,33 +59,33 @@ static const fmpq_poly_struct *double_root(const Algebraic *all, Bivariate p) {
   return a.count == 2 ? element_product(field, a.by_f, inverse) : nullptr;
 }
 
-static Series place_z(const Algebraic *all, long q) {
+static ExactLaurent place_z(const Algebraic *all, long q) {
   const Extension *field = &all->field;
   return series_sum(field, series_monomial(field, all->r, 0), -1,
                     series_monomial(field, element_product(field, all->r, all->scale), q));
 }
 
 /* Sets the scale, and finds F by Newton's method. No terms if the branch point is not simple. */
-static Series branch(Algebraic *all, Bivariate p) {
+static ExactLaurent branch(Algebraic *all, Bivariate p) {
   const Extension *field = &all->field;
   const fmpq_poly_struct *root = double_root(all, p);
   if (!root)
-    return (Series){};
-  Series top = series_monomial(field, root, 0);
-  Series f = series_sum(field, top, 1, series_monomial(field, all->one, 1));
-  Series by_z = series_substitute(field, p, place_z(all, 1), top);
-  Series by_f = series_substitute(field, p, series_monomial(field, all->r, 0), f);
+    return (ExactLaurent){};
+  ExactLaurent top = series_monomial(field, root, 0);
+  ExactLaurent f = series_sum(field, top, 1, series_monomial(field, all->one, 1));
+  ExactLaurent by_z = series_substitute(field, p, place_z(all, 1), top);
+  ExactLaurent by_f = series_substitute(field, p, series_monomial(field, all->r, 0), f);
   if (by_z.order != 1 || by_f.order != 2 || ring_is_spent(&all->ring))
-    return (Series){};
+    return (ExactLaurent){};
   fmpq_poly_struct *scale =
       element_product(field, by_f.terms, element_power(field, by_z.terms, -1));
   fmpq_poly_neg(scale, scale);
   all->scale = scale;
-  Series z = place_z(all, 2);
+  ExactLaurent z = place_z(all, 2);
   Bivariate slope = derivative_in_f(all->ring.arena, p);
   while (!ring_is_spent(&all->ring)) {
-    Series step = series_quotient(field, series_substitute(field, p, z, f),
-                                  series_substitute(field, slope, z, f));
+    ExactLaurent step = series_quotient(field, series_substitute(field, p, z, f),
+                                        series_substitute(field, slope, z, f));
     if (step.count == 0)
       return series_sum(field, f, -1, step);
     for (long k = 0; k < step.count && step.order + k < f.order + f.count; k++) {
@@ -93,7 +93,7 @@ static Series branch(Algebraic *all, Bivariate p) {
       fmpq_poly_sub(term, term, step.terms + k);
     }
   }
-  return (Series){};
+  return (ExactLaurent){};
 }
 
 /* Gamma(1/q) / Gamma(a), where the two differ by a whole number. */
@@ -110,9 +110,9 @@ static void gamma_ratio(fmpq_t ratio, long numerator, long q) {
 }
 
 /* n * r^n * [z^n] as a series in n^(-1/q), but for a factor that all series share. */
-static Series transfer_exactly(const Algebraic *all, Series singular) {
+static ExactLaurent transfer_exactly(const Algebraic *all, ExactLaurent singular) {
   const Extension *field = &all->field;
-  Series result = series_zeros(field, singular.order, singular.count);
+  ExactLaurent result = series_zeros(field, singular.order, singular.count);
   fmpq_poly_struct *stirling = polynomials_new(all->ring.arena, 2), *part = stirling + 1;
   const fmpq_poly_struct *inverse = element_power(field, all->scale, -1);
   fmpq_t a;
@@ -137,12 +137,12 @@ static Series transfer_exactly(const Algebraic *all, Series singular) {
   return series_trim(result);
 }
 
-static bool find_series(Algebraic *all, const Equation *equation) {
+static bool find_series(Algebraic *all, const CurveEquation *equation) {
   const Extension *field = &all->field;
   Bivariate p = equation->minimal;
-  Series *series = all->series, z = place_z(all, 1), f;
+  ExactLaurent *series = all->series, z = place_z(all, 1), f;
   if (p.count == 2) {
-    Series bottom = series_substitute(field, (Bivariate){1, p.by_f + 1}, z, z);
+    ExactLaurent bottom = series_substitute(field, (Bivariate){1, p.by_f + 1}, z, z);
     f = series_quotient(field, series_substitute(field, (Bivariate){1, p.by_f}, z, z),
                         series_sum(field, bottom, -2, bottom));
   } else {
@@ -151,7 +151,7 @@ static bool find_series(Algebraic *all, const Equation *equation) {
   }
   if (f.count == 0)
     return false;
-  Series bottom = series_substitute(field, equation->bottom, z, f), statistics[ORDER_COUNT];
+  ExactLaurent bottom = series_substitute(field, equation->bottom, z, f), statistics[ORDER_COUNT];
   for (size_t k = 0; k < ORDER_COUNT; k++) {
     series[k] = series_substitute(field, equation->numerators[k], z, f);
     for (ulong power = 0; power < equation->powers[k]; power++)
@@ -159,14 +159,14 @@ static bool find_series(Algebraic *all, const Equation *equation) {
     series[k] = k == 2 ? series_sum(field, series[k], 1, series[k]) : series[k];
     statistics[k] = transfer_exactly(all, series[k]);
   }
-  Series mean = series[SERIES_MEAN] = series_quotient(field, statistics[1], statistics[0]);
+  ExactLaurent mean = series[SERIES_MEAN] = series_quotient(field, statistics[1], statistics[0]);
   series[SERIES_VARIANCE] = series_sum(field, series_quotient(field, statistics[2], statistics[0]),
                                        -1, series_product(field, mean, mean));
   series[2] = series_sum(field, series[2], -1, series[1]);
   return !ring_is_spent(&all->ring);
 }
 
-Algebraic *algebraic_new(Ring ring, const Weighted *system, arb_srcptr radius, long q,
+Algebraic *algebraic_new(Ring ring, const QuadraticSystem *system, arb_srcptr radius, long q,
                          size_t terms) {
   Algebraic *all = ARENA_NEW(ring.arena, Algebraic);
   *all = (Algebraic){.ring = ring, .radius = radius, .q = q};
@@ -183,7 +183,7 @@ Algebraic *algebraic_new(Ring ring, const Weighted *system, arb_srcptr radius, l
   all->field = (Extension){&all->ring, modulus, 2 * (long)terms + SPARE_TERMS};
   all->r = r;
   all->one = all->scale = one;
-  Equation equation = curve_equation(curve);
+  CurveEquation equation = curve_equation(curve);
   all->has_series = fmpq_poly_degree(modulus) <= EXTENSION_DEGREE_LIMIT &&
                     q == (equation.minimal.count == 2 ? 1 : 2) && find_series(all, &equation);
   return all;
@@ -200,7 +200,7 @@ const fmpz_poly_struct *algebraic_term(Algebraic *all, size_t series, long power
   if (!algebraic_has_series(all))
     return nullptr;
   const Extension *field = &all->field;
-  Series known = all->series[series];
+  ExactLaurent known = all->series[series];
   if (power < known.order || power >= known.order + known.count)
     return nullptr;
   /* Its square lies in the field, even where a power of v brings in the root of the scale. */
@@ -223,8 +223,8 @@ const fmpz_poly_struct *algebraic_term(Algebraic *all, size_t series, long power
   return ball_isolate(all->ring.arena, ball, eliminant);
 }
 
-const fmpz_poly_struct *algebraic_total(Ring *ring, const Weighted *system) {
-  Point point = point_new(ring, system);
+const fmpz_poly_struct *algebraic_total(Ring *ring, const QuadraticSystem *system) {
+  SystemPoint point = point_new(ring, system);
   mpfr_ptr one = reals_new(ring, 1);
   mpfr_set_ui(one, 1, MPFR_RNDN);
   point_place(&point, one);

@@ -13,7 +13,7 @@ typedef struct Algebraic Algebraic;
 
 /* null if elimination passes its limits. The ring has POINT_BITS. `terms` are wanted of each
  * series, and q is the ramification that was measured. */
-Algebraic *algebraic_new(Ring ring, const Weighted *system, arb_srcptr radius, long q,
+Algebraic *algebraic_new(Ring ring, const QuadraticSystem *system, arb_srcptr radius, long q,
                          size_t terms);
 /* Whether more than the singularity is known. This and the next two take null. */
 bool algebraic_has_series(const Algebraic *algebraic);
@@ -23,6 +23,6 @@ const fmpz_poly_struct *algebraic_radius(const Algebraic *algebraic);
 const fmpz_poly_struct *algebraic_term(Algebraic *all, size_t series, long power,
                                        mpfr_srcptr value);
 /* That of F(1), or null. */
-const fmpz_poly_struct *algebraic_total(Ring *ring, const Weighted *system);
+const fmpz_poly_struct *algebraic_total(Ring *ring, const QuadraticSystem *system);
 
 #endif

@@ -10,35 +10,35 @@ constexpr int STEP_LIMIT = 40;
 typedef struct {
   arb_ptr balls;
   slong count;
-} Owned;
+} BallVector;
 
 static void release_balls(gpointer data) {
-  const Owned *owned = data;
+  const BallVector *owned = data;
   _arb_vec_clear(owned->balls, owned->count);
 }
 
 arb_ptr balls_new(Arena *arena, size_t count) {
-  Owned *owned = ARENA_NEW(arena, Owned);
-  *owned = (Owned){_arb_vec_init((slong)count), (slong)count};
+  BallVector *owned = ARENA_NEW(arena, BallVector);
+  *owned = (BallVector){_arb_vec_init((slong)count), (slong)count};
   arena_own(arena, owned, release_balls);
   return owned->balls;
 }
 
 typedef struct {
-  const Weighted *system;
-  const Pattern *pattern;
+  const QuadraticSystem *system;
+  const EliminationPlan *plan;
   arb_ptr weights, matrix, excess, spare; /* the matrix is J, and the excess P(z, x) - x */
-} Balls;
+} BallSystem;
 
-static Balls balls_place(const Point *point, mpfr_srcptr z) {
-  const Weighted *system = point->system;
+static BallSystem balls_place(const SystemPoint *point, mpfr_srcptr z) {
+  const QuadraticSystem *system = point->system;
   Arena *arena = point->ring->arena;
-  Balls all = {system,
-               &point->pattern,
-               balls_new(arena, system->summand_count),
-               balls_new(arena, point->pattern.entry_count),
-               balls_new(arena, system->count),
-               balls_new(arena, 1)};
+  BallSystem all = {system,
+                    &point->plan,
+                    balls_new(arena, system->summand_count),
+                    balls_new(arena, point->plan.entry_count),
+                    balls_new(arena, system->count),
+                    balls_new(arena, 1)};
   fmpq_t weight;
   fmpq_init(weight);
   for (size_t k = 0; k < system->summand_count; k++) {
@@ -52,10 +52,10 @@ static Balls balls_place(const Point *point, mpfr_srcptr z) {
   return all;
 }
 
-static void balls_linearize(const Balls *all, arb_srcptr x) {
-  _arb_vec_zero(all->matrix, (slong)all->pattern->entry_count);
+static void balls_linearize(const BallSystem *all, arb_srcptr x) {
+  _arb_vec_zero(all->matrix, (slong)all->plan->entry_count);
   _arb_vec_neg(all->excess, x, (slong)all->system->count);
-  const uint32_t *entries = all->pattern->entries;
+  const uint32_t *entries = all->plan->entries;
   for (size_t k = 0; k < all->system->summand_count; k++) {
     const Summand *s = &all->system->summands[k];
     arb_set(all->spare, all->weights + k);
@@ -73,12 +73,12 @@ static void balls_linearize(const Balls *all, arb_srcptr x) {
 
 /* Turns the excess into Newton's step, as matrix.c would. All pivots of I - J are positive just if
  * J's spectral radius is below 1. Returns the first that is not surely so, or null. */
-static arb_srcptr balls_step(const Balls *all) {
-  const Pattern *pattern = all->pattern;
-  const uint32_t *update = pattern->updates;
+static arb_srcptr balls_step(const BallSystem *all) {
+  const EliminationPlan *plan = all->plan;
+  const uint32_t *update = plan->updates;
   arb_ptr matrix = all->matrix;
-  for (size_t k = 0; k < pattern->pivot_count; k++) {
-    Pivot pivot = pattern->pivots[k];
+  for (size_t k = 0; k < plan->pivot_count; k++) {
+    Pivot pivot = plan->pivots[k];
     arb_ptr diagonal = matrix + pivot.diagonal;
     arb_sub_ui(diagonal, diagonal, 1, POINT_BITS);
     arb_neg(diagonal, diagonal);
@@ -91,8 +91,8 @@ static arb_srcptr balls_step(const Balls *all) {
         arb_addmul(matrix + *update++, matrix + i, matrix + j, POINT_BITS);
     }
   }
-  for (size_t k = 0; k < pattern->entry_count; k++) {
-    Spot spot = pattern->spots[k];
+  for (size_t k = 0; k < plan->entry_count; k++) {
+    MatrixSpot spot = plan->spots[k];
     (spot.row == spot.column ? arb_mul : arb_addmul)(all->excess + spot.row, matrix + k,
                                                      all->excess + spot.column, POINT_BITS);
   }
@@ -101,13 +101,13 @@ static arb_srcptr balls_step(const Balls *all) {
 
 /* If P lowers `above`, the least solution lies under it. If P also contracts there, that solution
  * is the only one under it, and so lies over any `below` that P raises. */
-arb_srcptr ball_values(const Point *point, mpfr_srcptr z) {
+arb_srcptr ball_values(const SystemPoint *point, mpfr_srcptr z) {
   size_t count = point->system->count;
-  Balls all = balls_place(point, z);
+  BallSystem all = balls_place(point, z);
   Number *margins = numbers_new(point->ring, count);
   for (size_t k = 0; k < count; k++)
     mpfr_div_2ui(margins[k].real, point->values[k].real, MARGIN_BITS, MPFR_RNDN);
-  matrix_substitute(point->ring, &point->pattern, point->jacobian, margins);
+  matrix_substitute(point->ring, &point->plan, point->jacobian, margins);
   arb_ptr below = balls_new(point->ring->arena, 2 * count), above = below + count;
   MPFR_DECL_INIT(bound, POINT_BITS);
   bool proved = true;
@@ -128,9 +128,10 @@ arb_srcptr ball_values(const Point *point, mpfr_srcptr z) {
 
 /* Were `high` inside the radius, Newton's steps from below would stay below the solution, and
  * every pivot would be positive. */
-arb_srcptr ball_radius(const Point *point, arb_srcptr values, mpfr_srcptr low, mpfr_srcptr high) {
+arb_srcptr ball_radius(const SystemPoint *point, arb_srcptr values, mpfr_srcptr low,
+                       mpfr_srcptr high) {
   size_t count = point->system->count;
-  Balls all = balls_place(point, high);
+  BallSystem all = balls_place(point, high);
   arb_ptr x = balls_new(point->ring->arena, count + 1), radius = x + count;
   /* Unknown 0 stays out: it is in no product, and may fall with z if the marker subtracts. */
   for (size_t k = 1; k < count; k++)

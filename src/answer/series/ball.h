@@ -21,10 +21,11 @@ arb_ptr balls_new(Arena *arena, size_t count);
 
 /* The point has POINT_BITS and was solved at z > 0. Proves that all series converge there, and
  * returns balls around their sums, by unknown. null if the proof fails. */
-arb_srcptr ball_values(const Point *point, mpfr_srcptr z);
+arb_srcptr ball_values(const SystemPoint *point, mpfr_srcptr z);
 /* From those values at `low`, proves that the radius of convergence is at most `high`, and returns
  * the ball from one to the other. null if the proof fails. */
-arb_srcptr ball_radius(const Point *point, arb_srcptr values, mpfr_srcptr low, mpfr_srcptr high);
+arb_srcptr ball_radius(const SystemPoint *point, arb_srcptr values, mpfr_srcptr low,
+                       mpfr_srcptr high);
 
 /* Of a number that lies in the ball and is a root of the eliminant: its minimal polynomial, which
  * has no other root in the ball. null if the ball is too wide to tell. */

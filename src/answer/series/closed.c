@@ -16,7 +16,7 @@ typedef struct {
   size_t count;
 } Table;
 
-int64_t closed_last_size(const Weighted *system) {
+int64_t closed_last_size(const QuadraticSystem *system) {
   return system->least[0] + (SIZE_COUNT - 1) * system->period;
 }
 
@@ -96,7 +96,7 @@ static int64_t first_agreement(Arena *arena, const Formula *formula, const Table
 }
 
 /* False if one of the last sizes has no word. */
-static bool tabulate(Table *table, Arena *arena, const Weighted *system,
+static bool tabulate(Table *table, Arena *arena, const QuadraticSystem *system,
                      const Coefficients *exact) {
   *table = (Table){.values = arena_rationals(arena, 2 * (size_t)SIZE_COUNT)};
   for (int64_t k = 0; k < SIZE_COUNT; k++) {
@@ -113,7 +113,7 @@ static bool tabulate(Table *table, Arena *arena, const Weighted *system,
 }
 
 void closed_find(Formula formulas[2], int64_t from[2], Arena *arena, Ring *ring,
-                 const Weighted *system, const Coefficients *exact, bool is_linear) {
+                 const QuadraticSystem *system, const Coefficients *exact, bool is_linear) {
   Table table;
   if (!tabulate(&table, ring->arena, system, exact))
     return;

@@ -6,7 +6,7 @@
 #include "expr/formula.h"
 
 /* The exact coefficients must have reached this size. */
-int64_t closed_last_size(const Weighted *system);
+int64_t closed_last_size(const QuadraticSystem *system);
 /* The exact mean and variance from the coefficients of one size, whose weight is not 0. */
 void closed_values(mpq_ptr statistics, const Number *coefficients);
 
@@ -14,6 +14,6 @@ void closed_values(mpq_ptr statistics, const Number *coefficients);
  * formulas live in `arena`. The ring has POINT_BITS. If the cost `is_linear` in the size, a guess
  * needs no proof. */
 void closed_find(Formula formulas[2], int64_t from[2], Arena *arena, Ring *ring,
-                 const Weighted *system, const Coefficients *exact, bool is_linear);
+                 const QuadraticSystem *system, const Coefficients *exact, bool is_linear);
 
 #endif

@@ -8,9 +8,9 @@ constexpr int ORIGIN_WORK = 500000000;
 
 struct Coefficients {
   Ring *ring;
-  const Weighted *system;
+  const QuadraticSystem *system;
   int64_t deduction; /* by which unknown 0 is ahead in `system` and in the rows */
-  Point origin;
+  SystemPoint origin;
   Number **rows; /* by size, then by unknown and order */
   size_t count;
   /* By summand and order: the terms of weight*e^(cost t), and of its factors' product. */
@@ -22,13 +22,15 @@ const Number *coefficients_at(const Coefficients *coefficients, size_t unknown, 
   return coefficients->rows[unknown ? n : n + coefficients->deduction] + unknown * ORDER_COUNT;
 }
 
-const Point *coefficients_origin(const Coefficients *coefficients) { return &coefficients->origin; }
+const SystemPoint *coefficients_origin(const Coefficients *coefficients) {
+  return &coefficients->origin;
+}
 
-static bool find_origin(const Point *origin) {
-  const Weighted *system = origin->system;
+static bool find_origin(const SystemPoint *origin) {
+  const QuadraticSystem *system = origin->system;
   g_autoptr(Arena) scratch = arena_new();
   Ring fine = {scratch, POINT_BITS, ORIGIN_WORK};
-  Point point = point_at_origin(&fine, system);
+  SystemPoint point = point_at_origin(&fine, system);
   if (!point_solve(&point)) {
     origin->ring->work = ring_is_spent(&fine) ? -1 : origin->ring->work;
     return false;
@@ -40,15 +42,16 @@ static bool find_origin(const Point *origin) {
       return false;
   /* Newton's method also settles on a double root, where the words of size 0 are critical. */
   for (size_t k = 0; k < system->count; k++)
-    if (mpfr_cmp_ui_2exp(point.jacobian[point.pattern.pivots[k].diagonal].real, 1,
+    if (mpfr_cmp_ui_2exp(point.jacobian[point.plan.pivots[k].diagonal].real, 1,
                          COEFFICIENT_BITS / 2) > 0)
       return false;
   return point_verify(origin);
 }
 
 /* Only the least size of unknown 0 is left wrong, and no product holds that unknown. */
-static const Weighted *without_deduction(Arena *arena, const Weighted *given, int64_t deduction) {
-  Weighted *system = ARENA_NEW(arena, Weighted);
+static const QuadraticSystem *without_deduction(Arena *arena, const QuadraticSystem *given,
+                                                int64_t deduction) {
+  QuadraticSystem *system = ARENA_NEW(arena, QuadraticSystem);
   *system = *given;
   system->summands = ARENA_ARRAY(arena, Summand, given->summand_count);
   for (size_t k = 0; k < given->summand_count; k++) {
@@ -58,8 +61,8 @@ static const Weighted *without_deduction(Arena *arena, const Weighted *given, in
   return system;
 }
 
-Coefficients *coefficients_new(Ring *ring, const Weighted *system) {
-  int64_t deduction = weighted_deduction(system);
+Coefficients *coefficients_new(Ring *ring, const QuadraticSystem *system) {
+  int64_t deduction = quadratic_deduction(system);
   system = without_deduction(ring->arena, system, deduction);
   Coefficients *coefficients = ARENA_NEW(ring->arena, Coefficients);
   *coefficients = (Coefficients){.ring = ring,
@@ -84,7 +87,7 @@ Coefficients *coefficients_new(Ring *ring, const Weighted *system) {
 /* The coefficient of z^n t^order in the product of a summand's factors. */
 static void convolve(const Coefficients *all, Number *sum, const Summand *s, int64_t n,
                      size_t order) {
-  const Weighted *system = all->system;
+  const QuadraticSystem *system = all->system;
   number_set_integer(all->ring, sum, s->degree == 0 && n == 0 && order == 0);
   if (s->degree == 1 && n >= 0)
     number_set(all->ring, sum, coefficients_at(all, s->factors[0], n) + order);
@@ -116,7 +119,7 @@ static void complete_products(const Coefficients *all, int64_t n, size_t order) 
 }
 
 static void find_order(const Coefficients *all, int64_t n, size_t order) {
-  const Weighted *system = all->system;
+  const QuadraticSystem *system = all->system;
   Ring *ring = all->ring;
   for (size_t k = 0; k < system->count; k++)
     number_set_integer(ring, &all->sides[k], 0);
@@ -128,7 +131,7 @@ static void find_order(const Coefficients *all, int64_t n, size_t order) {
       number_add_product(ring, &all->sides[s->unknown], all->marks + k * ORDER_COUNT + j,
                          products + order - j);
   }
-  matrix_substitute(ring, &all->origin.pattern, all->origin.jacobian, all->sides);
+  matrix_substitute(ring, &all->origin.plan, all->origin.jacobian, all->sides);
   const Number *found = n == 0 && order == 0 ? all->origin.values : all->sides;
   for (size_t k = 0; k < system->count; k++)
     number_set(ring, &all->rows[n][k * ORDER_COUNT + order], &found[k]);

@@ -22,7 +22,7 @@ typedef fmpq_mpoly_struct *Poly;
 typedef struct {
   Poly numerator;
   ulong power;
-} Function;
+} CurveFunction;
 
 struct Curve {
   Ring *ring;
@@ -30,7 +30,7 @@ struct Curve {
   GPtrArray *polys;
   mpfr_ptr place; /* a point on the solution, by variable */
   Poly equation, minimal;
-  Function terms[ORDER_COUNT];
+  CurveFunction terms[ORDER_COUNT];
 };
 
 static void curve_free(gpointer data) {
@@ -178,8 +178,8 @@ static Poly mark(Curve *curve, const Summand *summand) {
 }
 
 /* Moves to the solution at an unremarkable z. */
-static bool settle(Curve *curve, const Weighted *system, double t) {
-  Point point = point_new(curve->ring, system);
+static bool settle(Curve *curve, const QuadraticSystem *system, double t) {
+  SystemPoint point = point_new(curve->ring, system);
   mpfr_ptr step = reals_new(curve->ring, 2), growth = step + 1;
   mpfr_set_d(curve->place + Z, 0.371943, MPFR_RNDN);
   mpfr_set_d(curve->place + T, t, MPFR_RNDN);
@@ -205,17 +205,17 @@ static Poly along(Curve *curve, Poly a, slong variable) {
               times(curve, partial(curve, a, F), partial(curve, p, variable)));
 }
 
-static Function differentiate(Curve *curve, Function f, slong variable) {
+static CurveFunction differentiate(Curve *curve, CurveFunction f, slong variable) {
   Poly bottom = partial(curve, curve->equation, F), top = along(curve, f.numerator, variable);
   if (f.power == 0)
-    return (Function){top, 1};
-  return (Function){plus(curve, times(curve, top, bottom), -(slong)f.power,
-                         times(curve, f.numerator, along(curve, bottom, variable))),
-                    f.power + 2};
+    return (CurveFunction){top, 1};
+  return (CurveFunction){plus(curve, times(curve, top, bottom), -(slong)f.power,
+                              times(curve, f.numerator, along(curve, bottom, variable))),
+                         f.power + 2};
 }
 
 /* a + factor*b */
-static Function combine(Curve *curve, Function a, const fmpz_t factor, Function b) {
+static CurveFunction combine(Curve *curve, CurveFunction a, const fmpz_t factor, CurveFunction b) {
   Poly bottom = partial(curve, curve->equation, F), scaled = constant(curve, 0);
   if (!factor || fmpz_is_zero(factor))
     return a;
@@ -225,10 +225,10 @@ static Function combine(Curve *curve, Function a, const fmpz_t factor, Function 
     a.numerator = times(curve, a.numerator, bottom);
   for (; b.power < a.power; b.power++)
     scaled = times(curve, scaled, bottom);
-  return (Function){plus(curve, a.numerator, 1, scaled), a.power};
+  return (CurveFunction){plus(curve, a.numerator, 1, scaled), a.power};
 }
 
-Curve *curve_new(Ring *ring, const Weighted *system) {
+Curve *curve_new(Ring *ring, const QuadraticSystem *system) {
   if (system->count > UNKNOWN_LIMIT)
     return nullptr;
   Curve *curve = ARENA_NEW(ring->arena, Curve);
@@ -241,7 +241,7 @@ Curve *curve_new(Ring *ring, const Weighted *system) {
   for (size_t k = 0; k < system->count; k++)
     equations[k] = monomial(curve, nullptr, F + k, 1);
   equations[0] =
-      times(curve, equations[0], monomial(curve, nullptr, Z, weighted_deduction(system)));
+      times(curve, equations[0], monomial(curve, nullptr, Z, quadratic_deduction(system)));
   for (const Summand *s = system->summands; s < system->summands + system->summand_count; s++) {
     if (labs(s->size) > SIZE_LIMIT)
       return nullptr;
@@ -254,10 +254,10 @@ Curve *curve_new(Ring *ring, const Weighted *system) {
       settle(curve, system, 1.2347e-7) ? eliminate(curve, equations, system->count) : nullptr;
   if (!curve->equation || !settle(curve, system, 0))
     return nullptr;
-  Function term = {monomial(curve, nullptr, F, 1), 0};
+  CurveFunction term = {monomial(curve, nullptr, F, 1), 0};
   for (size_t order = 0; order < ORDER_COUNT; order++) {
     term = order ? differentiate(curve, term, T) : term;
-    curve->terms[order] = (Function){without_t(curve, term.numerator), term.power};
+    curve->terms[order] = (CurveFunction){without_t(curve, term.numerator), term.power};
   }
   fmpq_mpoly_scalar_div_si(curve->terms[2].numerator, curve->terms[2].numerator, 2, curve->context);
   curve->equation = without_t(curve, curve->equation);
@@ -280,9 +280,9 @@ static Bivariate bivariate_of(const Curve *curve, Poly a) {
   return result;
 }
 
-Equation curve_equation(Curve *curve) {
-  Equation equation = {.minimal = bivariate_of(curve, curve->minimal),
-                       .bottom = bivariate_of(curve, partial(curve, curve->equation, F))};
+CurveEquation curve_equation(Curve *curve) {
+  CurveEquation equation = {.minimal = bivariate_of(curve, curve->minimal),
+                            .bottom = bivariate_of(curve, partial(curve, curve->equation, F))};
   for (size_t k = 0; k < ORDER_COUNT; k++) {
     equation.numerators[k] = bivariate_of(curve, curve->terms[k].numerator);
     equation.powers[k] = curve->terms[k].power;
@@ -324,7 +324,7 @@ static Poly exceptions(Curve *curve, const Coefficients *exact, int64_t last, si
 
 bool curve_proves(Curve *curve, const Coefficients *exact, int64_t last, size_t order,
                   const fmpz_poly_q_t ratio) {
-  Function sum = {constant(curve, 0), 0}, total = curve->terms[0];
+  CurveFunction sum = {constant(curve, 0), 0}, total = curve->terms[0];
   total.numerator = plus(curve, sum.numerator, -1, total.numerator);
   for (slong k = MAX(ratio->num->length, ratio->den->length); k-- > 0;) {
     sum = differentiate(curve, sum, Z);
@@ -333,7 +333,7 @@ bool curve_proves(Curve *curve, const Coefficients *exact, int64_t last, size_t 
     sum = combine(curve, sum, fmpz_poly_get_coeff_ptr(ratio->num, k), total);
   }
   sum = combine(curve, sum, (fmpz_t){-1},
-                (Function){exceptions(curve, exact, last, order, ratio), 0});
+                (CurveFunction){exceptions(curve, exact, last, order, ratio), 0});
   return !ring_is_spent(curve->ring) &&
          fmpq_mpoly_divides(constant(curve, 0), sum.numerator, curve->minimal, curve->context);
 }

@@ -9,15 +9,15 @@
 typedef struct Curve Curve;
 
 /* null if the elimination would pass its limits. The ring has POINT_BITS. */
-Curve *curve_new(Ring *ring, const Weighted *system);
+Curve *curve_new(Ring *ring, const QuadraticSystem *system);
 
 /* At y = e^t = 1: the polynomial of F, and the term in t^k as numerators[k] / bottom^powers[k]. */
 typedef struct {
   Bivariate minimal, bottom, numerators[ORDER_COUNT];
   ulong powers[ORDER_COUNT];
-} Equation;
+} CurveEquation;
 
-Equation curve_equation(Curve *curve);
+CurveEquation curve_equation(Curve *curve);
 /* A polynomial in z that has every singularity of F as a root. null past the limits. */
 const fmpq_poly_struct *curve_critical(Curve *curve);
 

@@ -18,25 +18,25 @@ constexpr int NOISE_BITS = 100;
 
 typedef struct {
   Ring *ring;
-  Expansion *expansion;
-  Point point;
+  SingularExpansion *expansion;
+  SystemPoint point;
   mpfr_ptr spare;
-} Work;
+} Expander;
 
 /* Values at a distance from the singularity, which is less than at the last call on this point. */
-static bool solve_at(const Work *work, mpfr_srcptr distance) {
-  mpfr_ui_sub(work->spare, 1, distance, MPFR_RNDN);
-  mpfr_mul(work->spare, work->spare, work->expansion->radius, MPFR_RNDN);
-  point_place(&work->point, work->spare);
-  return point_solve(&work->point);
+static bool solve_at(const Expander *expander, mpfr_srcptr distance) {
+  mpfr_ui_sub(expander->spare, 1, distance, MPFR_RNDN);
+  mpfr_mul(expander->spare, expander->spare, expander->expansion->radius, MPFR_RNDN);
+  point_place(&expander->point, expander->spare);
+  return point_solve(&expander->point);
 }
 
 /* The sums of weight*cost^k. */
-static void read_moments(const Work *work, mpfr_ptr moments, long stride) {
-  const Number *slopes = point_slopes(&work->point, false);
-  mpfr_set(moments, work->point.values->real, MPFR_RNDN);
+static void read_moments(const Expander *expander, mpfr_ptr moments, long stride) {
+  const Number *slopes = point_slopes(&expander->point, false);
+  mpfr_set(moments, expander->point.values->real, MPFR_RNDN);
   mpfr_set(moments + stride, slopes->real, MPFR_RNDN);
-  mpfr_mul_2ui(moments + 2 * stride, slopes[work->point.system->count].real, 1, MPFR_RNDN);
+  mpfr_mul_2ui(moments + 2 * stride, slopes[expander->point.system->count].real, 1, MPFR_RNDN);
 }
 
 static double binary_logarithm(mpfr_srcptr value) {
@@ -46,28 +46,28 @@ static double binary_logarithm(mpfr_srcptr value) {
 }
 
 /* The point was just solved at that distance below the radius. */
-static void certify(const Work *work, mpfr_srcptr distance) {
-  mpfr_srcptr radius = work->expansion->radius;
+static void certify(const Expander *expander, mpfr_srcptr distance) {
+  mpfr_srcptr radius = expander->expansion->radius;
   MPFR_DECL_INIT(high, POINT_BITS);
   mpfr_fma(high, radius, distance, radius, MPFR_RNDN);
-  arb_srcptr values = ball_values(&work->point, work->spare);
-  work->expansion->certified =
-      values ? ball_radius(&work->point, values, work->spare, high) : nullptr;
+  arb_srcptr values = ball_values(&expander->point, expander->spare);
+  expander->expansion->certified =
+      values ? ball_radius(&expander->point, values, expander->spare, high) : nullptr;
 }
 
 /* The derivatives of the unknowns show the ramification, and the moments their own poles. */
-static bool find_exponents(Work *work) {
-  size_t count = work->point.system->count, total = count + ORDER_COUNT;
-  double *exponents = ARENA_ARRAY(work->ring->arena, double, total);
-  mpfr_ptr distance = reals_new(work->ring, 1 + ORDER_COUNT), moments = distance + 1;
+static bool find_exponents(Expander *expander) {
+  size_t count = expander->point.system->count, total = count + ORDER_COUNT;
+  double *exponents = ARENA_ARRAY(expander->ring->arena, double, total);
+  mpfr_ptr distance = reals_new(expander->ring, 1 + ORDER_COUNT), moments = distance + 1;
   for (long probe = 1; probe <= 2; probe++) {
     mpfr_set_ui_2exp(distance, 1, -probe * PROBE_BITS, MPFR_RNDN);
-    if (!solve_at(work, distance))
+    if (!solve_at(expander, distance))
       return false;
-    if (probe == 1 && !work->expansion->is_rounded)
-      certify(work, distance);
-    read_moments(work, moments, 1);
-    const Number *slopes = point_slopes(&work->point, true);
+    if (probe == 1 && !expander->expansion->is_rounded)
+      certify(expander, distance);
+    read_moments(expander, moments, 1);
+    const Number *slopes = point_slopes(&expander->point, true);
     for (size_t k = 0; k < total; k++) {
       mpfr_srcptr value = k < count ? slopes[k].real : moments + (k - count);
       exponents[k] = binary_logarithm(value) / (double)PROBE_BITS - exponents[k];
@@ -77,24 +77,24 @@ static bool find_exponents(Work *work) {
   for (size_t k = 0; k < count; k++)
     while (q <= RAMIFICATION_LIMIT && fabs(remainder(exponents[k] * (double)q, 1)) > 1e-4)
       q *= 2;
-  work->expansion->ramification = q;
+  expander->expansion->ramification = q;
   for (size_t k = 0; k < ORDER_COUNT; k++)
-    work->expansion->singular[k].order = -MAX(lround(exponents[count + k] * (double)q), 0);
+    expander->expansion->singular[k].order = -MAX(lround(exponents[count + k] * (double)q), 0);
   return q <= RAMIFICATION_LIMIT;
 }
 
 /* Turns values into the coefficients of the polynomial through them, by divided differences. */
-static void interpolate(const Work *work, mpfr_ptr values, mpfr_srcptr nodes, long count) {
+static void interpolate(const Expander *expander, mpfr_ptr values, mpfr_srcptr nodes, long count) {
   for (long level = 1; level < count; level++)
     for (long k = count - 1; k >= level; k--) {
-      mpfr_sub(work->spare, nodes + k, nodes + k - level, MPFR_RNDN);
+      mpfr_sub(expander->spare, nodes + k, nodes + k - level, MPFR_RNDN);
       mpfr_sub(values + k, values + k, values + k - 1, MPFR_RNDN);
-      mpfr_div(values + k, values + k, work->spare, MPFR_RNDN);
+      mpfr_div(values + k, values + k, expander->spare, MPFR_RNDN);
     }
   for (long level = count - 2; level >= 0; level--)
     for (long k = level; k + 1 < count; k++) {
-      mpfr_mul(work->spare, nodes + level, values + k + 1, MPFR_RNDN);
-      mpfr_sub(values + k, values + k, work->spare, MPFR_RNDN);
+      mpfr_mul(expander->spare, nodes + level, values + k + 1, MPFR_RNDN);
+      mpfr_sub(values + k, values + k, expander->spare, MPFR_RNDN);
     }
 }
 
@@ -110,20 +110,20 @@ static void drop_noise(Laurent *series, mpfr_srcptr scale) {
     series->order++;
 }
 
-static bool find_singular_terms(Work *work) {
-  Laurent *singular = work->expansion->singular;
-  long q = work->expansion->ramification, count = SAMPLED_DEPTH * q;
-  mpfr_ptr nodes = reals_new(work->ring, (size_t)((ORDER_COUNT + 1) * count + 1));
+static bool find_singular_terms(Expander *expander) {
+  Laurent *singular = expander->expansion->singular;
+  long q = expander->expansion->ramification, count = SAMPLED_DEPTH * q;
+  mpfr_ptr nodes = reals_new(expander->ring, (size_t)((ORDER_COUNT + 1) * count + 1));
   mpfr_ptr values = nodes + count, power = values + ORDER_COUNT * count;
-  work->point = point_new(work->ring, work->point.system);
+  expander->point = point_new(expander->ring, expander->point.system);
   for (long k = 0; k < count; k++) {
     mpfr_set_d(nodes + k,
                exp2(-(double)SAMPLE_BITS / (double)q) * (double)(count - k) / (double)count,
                MPFR_RNDN);
     mpfr_pow_si(power, nodes + k, q, MPFR_RNDN);
-    if (!solve_at(work, power))
+    if (!solve_at(expander, power))
       return false;
-    read_moments(work, values + k, count);
+    read_moments(expander, values + k, count);
     for (long order = 0; order < ORDER_COUNT; order++) {
       mpfr_pow_si(power, nodes + k, -singular[order].order, MPFR_RNDN);
       mpfr_mul(values + order * count + k, values + order * count + k, power, MPFR_RNDN);
@@ -132,23 +132,23 @@ static bool find_singular_terms(Work *work) {
   for (long order = 0; order < ORDER_COUNT; order++) {
     mpfr_ptr terms = values + order * count;
     mpfr_set(power, terms, MPFR_RNDN);
-    interpolate(work, terms, nodes, count);
+    interpolate(expander, terms, nodes, count);
     singular[order] = (Laurent){singular[order].order, KEPT_DEPTH * q, terms};
     drop_noise(&singular[order], power);
   }
   return true;
 }
 
-static Laurent laurent_new(const Work *work, long order, long count) {
-  return (Laurent){order, count, reals_new(work->ring, (size_t)count)};
+static Laurent laurent_new(const Expander *expander, long order, long count) {
+  return (Laurent){order, count, reals_new(expander->ring, (size_t)count)};
 }
 
 /* n * radius^n * [z^n], as a series in n^(-1/q). */
-static Laurent transfer(const Work *work, Laurent singular) {
-  long q = work->expansion->ramification;
-  Laurent result = laurent_new(work, singular.order, singular.count);
-  mpfr_ptr scale = reals_new(work->ring, 1);
-  mpq_ptr factor = arena_rationals(work->ring->arena, 1);
+static Laurent transfer(const Expander *expander, Laurent singular) {
+  long q = expander->expansion->ramification;
+  Laurent result = laurent_new(expander, singular.order, singular.count);
+  mpfr_ptr scale = reals_new(expander->ring, 1);
+  mpq_ptr factor = arena_rationals(expander->ring->arena, 1);
   fmpq_poly_t series;
   fmpq_t a;
   fmpq_poly_init(series);
@@ -164,8 +164,8 @@ static Laurent transfer(const Work *work, Laurent singular) {
     for (long j = 0; k + j * q < result.count; j++) {
       fmpq_poly_get_coeff_fmpq(a, series, j);
       fmpq_get_mpq(factor, a);
-      mpfr_mul_q(work->spare, scale, factor, MPFR_RNDN);
-      mpfr_add(result.terms + k + j * q, result.terms + k + j * q, work->spare, MPFR_RNDN);
+      mpfr_mul_q(expander->spare, scale, factor, MPFR_RNDN);
+      mpfr_add(result.terms + k + j * q, result.terms + k + j * q, expander->spare, MPFR_RNDN);
     }
   }
   fmpq_clear(a);
@@ -174,8 +174,8 @@ static Laurent transfer(const Work *work, Laurent singular) {
   return result;
 }
 
-static Laurent divide(const Work *work, Laurent a, Laurent b) {
-  Laurent result = laurent_new(work, a.order - b.order, MIN(a.count, b.count));
+static Laurent divide(const Expander *expander, Laurent a, Laurent b) {
+  Laurent result = laurent_new(expander, a.order - b.order, MIN(a.count, b.count));
   for (long k = 0; k < result.count; k++) {
     mpfr_ptr term = result.terms + k;
     for (long j = 0; j < k; j++)
@@ -187,9 +187,9 @@ static Laurent divide(const Work *work, Laurent a, Laurent b) {
   return result;
 }
 
-static Laurent subtract_square(const Work *work, Laurent a, Laurent b) {
+static Laurent subtract_square(const Expander *expander, Laurent a, Laurent b) {
   long order = MIN(a.order, 2 * b.order), end = MIN(a.order + a.count, 2 * b.order + b.count);
-  Laurent result = laurent_new(work, order, end - order);
+  Laurent result = laurent_new(expander, order, end - order);
   for (long power = order; power < end; power++) {
     mpfr_ptr term = result.terms + (power - order);
     for (long j = 0; j <= power - 2 * b.order; j++)
@@ -203,9 +203,9 @@ static Laurent subtract_square(const Work *work, Laurent a, Laurent b) {
 }
 
 /* F_yy is the sum of weight*cost*(cost - 1). */
-static Laurent subtract(const Work *work, Laurent a, Laurent b) {
+static Laurent subtract(const Expander *expander, Laurent a, Laurent b) {
   long order = MIN(a.order, b.order), end = MIN(a.order + a.count, b.order + b.count);
-  Laurent result = laurent_new(work, order, end - order);
+  Laurent result = laurent_new(expander, order, end - order);
   for (long power = a.order; power < end; power++)
     mpfr_set(result.terms + (power - order), a.terms + (power - a.order), MPFR_RNDN);
   for (long power = b.order; power < end; power++)
@@ -215,26 +215,27 @@ static Laurent subtract(const Work *work, Laurent a, Laurent b) {
   return result;
 }
 
-bool expansion_find(Expansion *expansion, Ring *ring, const Weighted *system) {
+bool expansion_find(SingularExpansion *expansion, Ring *ring, const QuadraticSystem *system) {
   Singularity singularity;
   if (!singularity_find(&singularity, ring, system))
     return false;
   expansion->radius = singularity.radius;
-  Work work = {ring, expansion, point_new(ring, system), reals_new(ring, 1)};
-  if (!find_exponents(&work) || !find_singular_terms(&work))
+  Expander expander = {ring, expansion, point_new(ring, system), reals_new(ring, 1)};
+  if (!find_exponents(&expander) || !find_singular_terms(&expander))
     return false;
-  Laurent *singular = expansion->singular, total = transfer(&work, singular[0]);
+  Laurent *singular = expansion->singular, total = transfer(&expander, singular[0]);
   if (total.count == 0)
     return false;
-  Laurent mean = divide(&work, transfer(&work, singular[1]), total);
+  Laurent mean = divide(&expander, transfer(&expander, singular[1]), total);
   expansion->statistics[0] = mean;
   expansion->statistics[1] =
-      subtract_square(&work, divide(&work, transfer(&work, singular[2]), total), mean);
-  singular[2] = subtract(&work, singular[2], singular[1]);
+      subtract_square(&expander, divide(&expander, transfer(&expander, singular[2]), total), mean);
+  singular[2] = subtract(&expander, singular[2], singular[1]);
   return true;
 }
 
-void expansion_value(mpfr_ptr value, const Expansion *expansion, size_t statistic, double n) {
+void expansion_value(mpfr_ptr value, const SingularExpansion *expansion, size_t statistic,
+                     double n) {
   Laurent series = expansion->statistics[statistic];
   MPFR_DECL_INIT(x, COEFFICIENT_BITS);
   mpfr_set_d(x, n, MPFR_RNDN);
@@ -255,7 +256,7 @@ static long skip_zeros(Laurent series, long k) {
   return k;
 }
 
-Formula expansion_formula(Arena *arena, const Expansion *expansion, size_t statistic,
+Formula expansion_formula(Arena *arena, const SingularExpansion *expansion, size_t statistic,
                           size_t terms) {
   Laurent series = expansion->statistics[statistic];
   long q = expansion->ramification, k = 0;
@@ -270,8 +271,8 @@ Formula expansion_formula(Arena *arena, const Expansion *expansion, size_t stati
   return formula;
 }
 
-static void print_singular(GString *out, Arena *arena, const Expansion *expansion, size_t order,
-                           size_t terms) {
+static void print_singular(GString *out, Arena *arena, const SingularExpansion *expansion,
+                           size_t order, size_t terms) {
   Laurent series = expansion->singular[order];
   long k = 0;
   for (size_t shown = 0; k < series.count && shown < terms;
@@ -292,7 +293,7 @@ static void print_singular(GString *out, Arena *arena, const Expansion *expansio
   g_string_append_printf(out, "%sO(u^%ld)\n", k ? " + " : "", series.order + k);
 }
 
-const char *expansion_standing(const Expansion *expansion) {
+const char *expansion_standing(const SingularExpansion *expansion) {
   return algebraic_has_series(expansion->algebraic)
              ? "proved: the singularity and each exact constant; checked: the expansion"
          : expansion->certified
@@ -300,7 +301,7 @@ const char *expansion_standing(const Expansion *expansion) {
              : "checked against the values, but not proved";
 }
 
-const char *expansion_text(Arena *arena, const Expansion *expansion, size_t terms) {
+const char *expansion_text(Arena *arena, const SingularExpansion *expansion, size_t terms) {
   static const char *const names[] = {"F", "F_y", "F_yy"};
   const char *radius =
       constant_text(arena, expansion->radius, algebraic_radius(expansion->algebraic));

@@ -23,18 +23,20 @@ typedef struct {
   Algebraic *algebraic; /* set by the caller, or null: constants are then decimals */
   Laurent singular[ORDER_COUNT]; /* F, F_y and F_yy at y = 1, in (1 - z/radius)^(1/ramification) */
   Laurent statistics[2];         /* the mean and the variance, in n^(-1/ramification) */
-} Expansion;
+} SingularExpansion;
 
 /* The ring has POINT_BITS. False if the work runs out, or if the singularity is not understood. */
-bool expansion_find(Expansion *expansion, Ring *ring, const Weighted *system);
+bool expansion_find(SingularExpansion *expansion, Ring *ring, const QuadraticSystem *system);
 
 /* The sum of all the known terms of a statistic. */
-void expansion_value(mpfr_ptr value, const Expansion *expansion, size_t statistic, double n);
+void expansion_value(mpfr_ptr value, const SingularExpansion *expansion, size_t statistic,
+                     double n);
 /* Its first terms, as far as they are known. Unresolved if it has none. */
-Formula expansion_formula(Arena *arena, const Expansion *expansion, size_t statistic, size_t terms);
+Formula expansion_formula(Arena *arena, const SingularExpansion *expansion, size_t statistic,
+                          size_t terms);
 /* What is proved and what is only checked, once the caller has checked it. */
-const char *expansion_standing(const Expansion *expansion);
+const char *expansion_standing(const SingularExpansion *expansion);
 /* The singular expansions, one a line, after the definition of their variable u. */
-const char *expansion_text(Arena *arena, const Expansion *expansion, size_t terms);
+const char *expansion_text(Arena *arena, const SingularExpansion *expansion, size_t terms);
 
 #endif

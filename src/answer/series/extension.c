@@ -60,27 +60,27 @@ fmpq_poly_struct *element_eliminant(const Extension *field, const fmpq_poly_t a)
   return row;
 }
 
-Series series_zeros(const Extension *field, long order, long count) {
-  return (Series){order, count, polynomials_new(field->ring->arena, (size_t)count)};
+ExactLaurent series_zeros(const Extension *field, long order, long count) {
+  return (ExactLaurent){order, count, polynomials_new(field->ring->arena, (size_t)count)};
 }
 
-Series series_trim(Series a) {
+ExactLaurent series_trim(ExactLaurent a) {
   for (; a.count && fmpq_poly_is_zero(a.terms); a.count--, a.terms++)
     a.order++;
   return a;
 }
 
-Series series_monomial(const Extension *field, const fmpq_poly_t a, long order) {
+ExactLaurent series_monomial(const Extension *field, const fmpq_poly_t a, long order) {
   if (fmpq_poly_is_zero(a))
     return series_zeros(field, ZERO_ORDER, 0);
-  Series result = series_zeros(field, order, field->depth);
+  ExactLaurent result = series_zeros(field, order, field->depth);
   fmpq_poly_set(result.terms, a);
   return result;
 }
 
-Series series_sum(const Extension *field, Series a, long factor, Series b) {
+ExactLaurent series_sum(const Extension *field, ExactLaurent a, long factor, ExactLaurent b) {
   long order = MIN(a.order, b.order), end = MIN(a.order + a.count, b.order + b.count);
-  Series sum = series_zeros(field, order, end - order);
+  ExactLaurent sum = series_zeros(field, order, end - order);
   for (long power = b.order; power < end; power++)
     fmpq_poly_scalar_mul_si(sum.terms + (power - order), b.terms + (power - b.order), factor);
   for (long power = a.order; power < end; power++)
@@ -89,16 +89,16 @@ Series series_sum(const Extension *field, Series a, long factor, Series b) {
   return series_trim(sum);
 }
 
-Series series_product(const Extension *field, Series a, Series b) {
-  Series product = series_zeros(field, a.order + b.order, MIN(a.count, b.count));
+ExactLaurent series_product(const Extension *field, ExactLaurent a, ExactLaurent b) {
+  ExactLaurent product = series_zeros(field, a.order + b.order, MIN(a.count, b.count));
   for (long k = 0; k < product.count; k++)
     for (long j = 0; j <= k; j++)
       element_add_product(field, product.terms + k, a.terms + j, b.terms + k - j);
   return series_trim(product);
 }
 
-Series series_quotient(const Extension *field, Series a, Series b) {
-  Series quotient = series_zeros(field, a.order - b.order, MIN(a.count, b.count));
+ExactLaurent series_quotient(const Extension *field, ExactLaurent a, ExactLaurent b) {
+  ExactLaurent quotient = series_zeros(field, a.order - b.order, MIN(a.count, b.count));
   if (b.count == 0) {
     field->ring->work = -1;
     return quotient;
@@ -114,11 +114,12 @@ Series series_quotient(const Extension *field, Series a, Series b) {
   return series_trim(quotient);
 }
 
-Series series_substitute(const Extension *field, Bivariate polynomial, Series z, Series f) {
-  Series zero = series_zeros(field, ZERO_ORDER, 0), sum = zero;
+ExactLaurent series_substitute(const Extension *field, Bivariate polynomial, ExactLaurent z,
+                               ExactLaurent f) {
+  ExactLaurent zero = series_zeros(field, ZERO_ORDER, 0), sum = zero;
   fmpq_poly_struct *number = polynomials_new(field->ring->arena, 1);
   for (long k = polynomial.count; k-- > 0;) {
-    Series inner = zero;
+    ExactLaurent inner = zero;
     for (slong j = polynomial.by_f[k].length; j-- > 0 && !ring_is_spent(field->ring);) {
       fmpq_poly_get_slice(number, polynomial.by_f + k, j, j + 1);
       fmpq_poly_shift_right(number, number, j);

@@ -16,7 +16,7 @@ typedef struct {
 typedef struct {
   long order, count;
   fmpq_poly_struct *terms;
-} Series;
+} ExactLaurent;
 
 /* sum += a*b */
 void element_add_product(const Extension *field, fmpq_poly_t sum, const fmpq_poly_t a,
@@ -27,15 +27,16 @@ fmpq_poly_struct *element_power(const Extension *field, const fmpq_poly_t a, lon
 fmpq_poly_struct *element_eliminant(const Extension *field, const fmpq_poly_t a);
 
 /* Zeros, to be filled in and then trimmed. */
-Series series_zeros(const Extension *field, long order, long count);
-Series series_trim(Series a);
+ExactLaurent series_zeros(const Extension *field, long order, long count);
+ExactLaurent series_trim(ExactLaurent a);
 /* a * v^order */
-Series series_monomial(const Extension *field, const fmpq_poly_t a, long order);
+ExactLaurent series_monomial(const Extension *field, const fmpq_poly_t a, long order);
 /* a + factor*b */
-Series series_sum(const Extension *field, Series a, long factor, Series b);
-Series series_product(const Extension *field, Series a, Series b);
+ExactLaurent series_sum(const Extension *field, ExactLaurent a, long factor, ExactLaurent b);
+ExactLaurent series_product(const Extension *field, ExactLaurent a, ExactLaurent b);
 /* A divisor without terms spends all the work. */
-Series series_quotient(const Extension *field, Series a, Series b);
-Series series_substitute(const Extension *field, Bivariate polynomial, Series z, Series f);
+ExactLaurent series_quotient(const Extension *field, ExactLaurent a, ExactLaurent b);
+ExactLaurent series_substitute(const Extension *field, Bivariate polynomial, ExactLaurent z,
+                               ExactLaurent f);
 
 #endif

@@ -24,29 +24,29 @@ typedef struct {
 typedef struct {
   size_t a, b;
   Jet *inner;
-} Pair;
+} FactorPair;
 
 /* For blocks of one length L. A spectrum has 2L numbers for each order; they go by unknown. */
 typedef struct {
   const Fourier *fourier;
   double *early; /* the spectra of the sizes from L to 2L - 1 */
-} Level;
+} BlockSpectra;
 
 typedef struct {
-  const Weighted *system;
+  const QuadraticSystem *system;
   size_t length;
   int64_t deduction;
   Jet **series, *marks; /* by unknown; by summand */
   Jet *sides;           /* two for each unknown */
-  Pair *pairs;
+  FactorPair *pairs;
   size_t pair_count, *pair_of; /* by summand */
   bool *is_factor;
-  const Pattern *pattern; /* of the Jacobian at z = 0 */
-  double *jacobian;       /* eliminated */
-  double tiny;            /* stands for a negligible weight: 0 in one pass, too much in the other */
-  Level levels[LEVEL_LIMIT];
+  const EliminationPlan *plan; /* of the Jacobian at z = 0 */
+  double *jacobian;            /* eliminated */
+  double tiny; /* stands for a negligible weight: 0 in one pass, too much in the other */
+  BlockSpectra levels[LEVEL_LIMIT];
   double *latest, *product; /* spectra */
-} Far;
+} FarSeries;
 
 static inline void jet_add_product(Jet *sum, Jet a, Jet b) {
   sum->t[0] += a.t[0] * b.t[0];
@@ -54,15 +54,16 @@ static inline void jet_add_product(Jet *sum, Jet a, Jet b) {
   sum->t[2] += a.t[0] * b.t[2] + a.t[1] * b.t[1] + a.t[2] * b.t[0];
 }
 
-static void find_pairs(Far *far, Arena *arena) {
-  const Weighted *system = far->system;
+static void find_pairs(FarSeries *far, Arena *arena) {
+  const QuadraticSystem *system = far->system;
   far->pair_of = ARENA_ARRAY(arena, size_t, system->summand_count);
   far->is_factor = ARENA_ARRAY(arena, bool, system->count);
   for (size_t k = 0; k < system->summand_count; k++) {
     const Summand *s = &system->summands[k];
     if (s->degree < 2)
       continue;
-    Pair pair = {MIN(s->factors[0], s->factors[1]), MAX(s->factors[0], s->factors[1]), nullptr};
+    FactorPair pair = {MIN(s->factors[0], s->factors[1]), MAX(s->factors[0], s->factors[1]),
+                       nullptr};
     size_t at = 0;
     while (at < far->pair_count && (far->pairs[at].a != pair.a || far->pairs[at].b != pair.b))
       at++;
@@ -73,15 +74,16 @@ static void find_pairs(Far *far, Arena *arena) {
   }
 }
 
-int64_t far_limit(const Weighted *system) {
+int64_t far_limit(const QuadraticSystem *system) {
   g_autoptr(Arena) arena = arena_new();
-  Far far = {.system = system};
+  FarSeries far = {.system = system};
   find_pairs(&far, arena);
   size_t cells = system->count + far.pair_count + system->summand_count / PASS_SHARE;
-  return CELL_LIMIT / (int64_t)cells - weighted_deduction(system);
+  return CELL_LIMIT / (int64_t)cells - quadratic_deduction(system);
 }
 
-static void transform(const Far *far, const Level *level, size_t block, size_t first, double *to) {
+static void transform(const FarSeries *far, const BlockSpectra *level, size_t block, size_t first,
+                      double *to) {
   for (size_t k = 0; k < far->system->count * ORDER_COUNT; k++, to += 2 * block) {
     if (!far->is_factor[k / ORDER_COUNT])
       continue;
@@ -92,14 +94,15 @@ static void transform(const Far *far, const Level *level, size_t block, size_t f
 }
 
 /* Multiplies the block that ends before size `next` by the early one, both ways round. */
-static void multiply_blocks(Far *far, Arena *arena, Level *level, size_t block, size_t next) {
+static void multiply_blocks(FarSeries *far, Arena *arena, BlockSpectra *level, size_t block,
+                            size_t next) {
   size_t span = 2 * block, stride = ORDER_COUNT * span;
   if (next == span)
-    *level =
-        (Level){fourier_new(arena, block), ARENA_ARRAY(arena, double, far->system->count *stride)};
+    *level = (BlockSpectra){fourier_new(arena, block),
+                            ARENA_ARRAY(arena, double, far->system->count *stride)};
   double *latest = next == span ? level->early : far->latest, share = 1 / (double)span;
   transform(far, level, block, next - block, latest);
-  for (const Pair *pair = far->pairs; pair < far->pairs + far->pair_count; pair++)
+  for (const FactorPair *pair = far->pairs; pair < far->pairs + far->pair_count; pair++)
     for (size_t order = 0; order < ORDER_COUNT; order++) {
       memset(far->product, 0, span * sizeof(double));
       for (size_t j = 0; j <= order; j++) {
@@ -115,7 +118,7 @@ static void multiply_blocks(Far *far, Arena *arena, Level *level, size_t block, 
 }
 
 /* The products with a factor of a size below DIRECT. */
-static void multiply_directly(const Far *far, const Pair *pair, size_t n) {
+static void multiply_directly(const FarSeries *far, const FactorPair *pair, size_t n) {
   const Jet *a = far->series[pair->a], *b = far->series[pair->b];
   Jet sum = pair->inner[n];
   for (size_t k = 1; k < MIN(n, DIRECT); k++) {
@@ -126,11 +129,11 @@ static void multiply_directly(const Far *far, const Pair *pair, size_t n) {
   pair->inner[n] = sum;
 }
 
-static int64_t shifted_size(const Far *far, const Summand *s) {
+static int64_t shifted_size(const FarSeries *far, const Summand *s) {
   return s->size + (s->unknown ? 0 : far->deduction);
 }
 
-static void add_side(const Far *far, size_t index, size_t n, Jet *sides) {
+static void add_side(const FarSeries *far, size_t index, size_t n, Jet *sides) {
   const Summand *s = &far->system->summands[index];
   int64_t rest = (int64_t)n - shifted_size(far, s);
   if (rest < 0 || (s->degree == 0 && rest > 0))
@@ -147,8 +150,8 @@ static void add_side(const Far *far, size_t index, size_t n, Jet *sides) {
 }
 
 /* As in coefficients.c, each order is linear in itself, and the rest is found with it as zero. */
-static void find_size(const Far *far, size_t n) {
-  const Weighted *system = far->system;
+static void find_size(const FarSeries *far, size_t n) {
+  const QuadraticSystem *system = far->system;
   Jet *earlier = far->sides, *sides = earlier + system->count;
   memset(earlier, 0, system->count * sizeof(Jet));
   for (size_t k = 0; k < far->pair_count; k++)
@@ -161,8 +164,8 @@ static void find_size(const Far *far, size_t n) {
     for (size_t k = 0; k < system->summand_count; k++)
       if (!shifted_size(far, &system->summands[k]))
         add_side(far, k, n, sides);
-    for (size_t k = 0; k < far->pattern->entry_count; k++) {
-      Spot spot = far->pattern->spots[k];
+    for (size_t k = 0; k < far->plan->entry_count; k++) {
+      MatrixSpot spot = far->plan->spots[k];
       double *side = &sides[spot.row].t[order];
       *side =
           (spot.row == spot.column ? 0 : *side) + far->jacobian[k] * sides[spot.column].t[order];
@@ -181,8 +184,9 @@ static void find_size(const Far *far, size_t n) {
 }
 
 /* Sets the mean and variance by size, from the series in z*scale. */
-static void run(Far far, const Coefficients *near, double scale, double slope, double *values) {
-  const Weighted *system = far.system;
+static void run(FarSeries far, const Coefficients *near, double scale, double slope,
+                double *values) {
+  const QuadraticSystem *system = far.system;
   g_autoptr(Arena) arena = arena_new();
   far.series = ARENA_ARRAY(arena, Jet *, system->count);
   far.marks = ARENA_ARRAY(arena, Jet, system->summand_count);
@@ -205,7 +209,7 @@ static void run(Far far, const Coefficients *near, double scale, double slope, d
     far.marks[k] = (Jet){{weight, weight * cost, weight * cost * cost / 2}};
   }
   for (size_t n = 1; n < far.length; n++) {
-    Level *level = far.levels;
+    BlockSpectra *level = far.levels;
     for (size_t block = DIRECT; far.pair_count && n % block == 0 && n >= 2 * block; block *= 2)
       multiply_blocks(&far, arena, level++, block, n);
     find_size(&far, n);
@@ -217,19 +221,19 @@ static void run(Far far, const Coefficients *near, double scale, double slope, d
   }
 }
 
-const double *far_values(Ring *ring, const Weighted *system, const Coefficients *near, double slope,
-                         int64_t last) {
+const double *far_values(Ring *ring, const QuadraticSystem *system, const Coefficients *near,
+                         double slope, int64_t last) {
   Singularity singularity;
   if (!singularity_estimate(&singularity, ring, system, SCALE_BITS))
     return nullptr;
   double scale = mpfr_get_d(singularity.radius, MPFR_RNDN);
-  Far far = {.system = system, .deduction = weighted_deduction(system)};
+  FarSeries far = {.system = system, .deduction = quadratic_deduction(system)};
   far.length = (size_t)(last + far.deduction + 1);
   find_pairs(&far, ring->arena);
-  const Point *origin = coefficients_origin(near);
-  far.pattern = &origin->pattern;
-  far.jacobian = ARENA_ARRAY(ring->arena, double, far.pattern->entry_count);
-  for (size_t k = 0; k < far.pattern->entry_count; k++)
+  const SystemPoint *origin = coefficients_origin(near);
+  far.plan = &origin->plan;
+  far.jacobian = ARENA_ARRAY(ring->arena, double, far.plan->entry_count);
+  for (size_t k = 0; k < far.plan->entry_count; k++)
     far.jacobian[k] = mpfr_get_d(origin->jacobian[k].real, MPFR_RNDN);
   double *values = ARENA_ARRAY(ring->arena, double, 2 * far.length);
   g_autofree double *again = g_new0(double, 2 * far.length);

@@ -8,10 +8,10 @@
 constexpr double FAR_AGREEMENT = 1e-10;
 
 /* The greatest size that takes no more than some seconds and some hundred megabytes. */
-int64_t far_limit(const Weighted *system);
+int64_t far_limit(const QuadraticSystem *system);
 /* The mean at 2n and the variance at 2n + 1, or NaN, for n up to `last`. `near` is floating and has
  * reached the size 0. `slope` is about the mean over n. null if the work runs out. */
-const double *far_values(Ring *ring, const Weighted *system, const Coefficients *near, double slope,
-                         int64_t last);
+const double *far_values(Ring *ring, const QuadraticSystem *system, const Coefficients *near,
+                         double slope, int64_t last);
 
 #endif

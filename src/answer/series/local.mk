@@ -9,10 +9,10 @@ libmla_a_SOURCES += \
   src/answer/series/extension.c src/answer/series/extension.h \
   src/answer/series/far.c src/answer/series/far.h \
   src/answer/series/fourier.c src/answer/series/fourier.h \
-  src/answer/series/matrix.c src/answer/series/matrix.h \
+  src/answer/series/elimination.c src/answer/series/elimination.h \
   src/answer/series/number.c src/answer/series/number.h \
   src/answer/series/point.c src/answer/series/point.h \
   src/answer/series/polynomial.c src/answer/series/polynomial.h \
   src/answer/series/remainder.c src/answer/series/remainder.h \
   src/answer/series/sized.c src/answer/series/sized.h \
-  src/answer/series/weighted.c src/answer/series/weighted.h
+  src/answer/series/quadratic.c src/answer/series/quadratic.h

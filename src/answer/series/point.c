@@ -8,40 +8,42 @@ constexpr int TEMPORARIES = 4;
 constexpr int CRITICAL_BITS = 400;
 
 /* Whether the summand's derivative in that factor can be other than 0. */
-static bool has_slope(const Point *point, const Summand *s, size_t at) {
+static bool has_slope(const SystemPoint *point, const Summand *s, size_t at) {
   return at < s->degree &&
          (!point->is_origin ||
           (s->size == 0 && (s->degree == 1 || point->system->least[s->factors[1 - at]] == 0)));
 }
 
-static Point lay_out(Ring *ring, const Weighted *system, bool is_origin) {
-  Point point = {.ring = ring, .system = system, .is_origin = is_origin};
-  g_autofree Spot *spots = g_new(Spot, 2 * system->summand_count);
+static SystemPoint lay_out(Ring *ring, const QuadraticSystem *system, bool is_origin) {
+  SystemPoint point = {.ring = ring, .system = system, .is_origin = is_origin};
+  g_autofree MatrixSpot *spots = g_new(MatrixSpot, 2 * system->summand_count);
   size_t spot_count = 0;
   for (const Summand *s = system->summands; s < system->summands + system->summand_count; s++) {
     for (size_t at = 0; at < 2; at++)
       if (has_slope(&point, s, at))
-        spots[spot_count++] = (Spot){(uint32_t)s->unknown, (uint32_t)s->factors[at]};
+        spots[spot_count++] = (MatrixSpot){(uint32_t)s->unknown, (uint32_t)s->factors[at]};
   }
-  point.pattern = pattern_new(ring, system->count, spots, spot_count);
+  point.plan = elimination_plan(ring, system->count, spots, spot_count);
   point.weights = numbers_new(ring, system->summand_count);
   point.values = numbers_new(ring, system->count);
-  point.jacobian = numbers_new(ring, point.pattern.entry_count);
+  point.jacobian = numbers_new(ring, point.plan.entry_count);
   point.scratch = numbers_new(ring, TEMPORARIES + 2 * system->count);
   return point;
 }
 
-Point point_new(Ring *ring, const Weighted *system) { return lay_out(ring, system, false); }
+SystemPoint point_new(Ring *ring, const QuadraticSystem *system) {
+  return lay_out(ring, system, false);
+}
 
-Point point_at_origin(Ring *ring, const Weighted *system) {
-  Point point = lay_out(ring, system, true);
+SystemPoint point_at_origin(Ring *ring, const QuadraticSystem *system) {
+  SystemPoint point = lay_out(ring, system, true);
   for (size_t k = 0; k < system->summand_count; k++)
     if (system->summands[k].size == 0)
       number_set_rational(ring, &point.weights[k], system->summands[k].weight);
   return point;
 }
 
-void point_place(const Point *point, mpfr_srcptr z) {
+void point_place(const SystemPoint *point, mpfr_srcptr z) {
   for (size_t k = 0; k < point->system->summand_count; k++) {
     const Summand *summand = &point->system->summands[k];
     mpfr_ptr weight = point->weights[k].real;
@@ -51,17 +53,17 @@ void point_place(const Point *point, mpfr_srcptr z) {
 }
 
 /* Sets the Jacobian, not yet eliminated, and returns the right sides. */
-static Number *linearize(const Point *point) {
+static Number *linearize(const SystemPoint *point) {
   Ring *ring = point->ring;
   size_t count = point->system->count;
   Number *one = point->scratch, *slope = one + 1, *sides = one + TEMPORARIES;
   number_set_integer(ring, one, 1);
-  for (size_t k = 0; k < point->pattern.entry_count; k++)
+  for (size_t k = 0; k < point->plan.entry_count; k++)
     number_set_integer(ring, &point->jacobian[k], 0);
   for (size_t k = 0; k < count; k++)
     number_set_integer(ring, &sides[k], 0);
-  ring->work -= (int64_t)(2 * point->pattern.entry_count);
-  const uint32_t *entry = point->pattern.entries;
+  ring->work -= (int64_t)(2 * point->plan.entry_count);
+  const uint32_t *entry = point->plan.entries;
   for (size_t k = 0; k < point->system->summand_count; k++) {
     const Summand *s = &point->system->summands[k];
     const Number *factors[2];
@@ -77,14 +79,14 @@ static Number *linearize(const Point *point) {
   return sides;
 }
 
-bool point_verify(const Point *point) {
+bool point_verify(const SystemPoint *point) {
   if (ring_is_spent(point->ring))
     return false;
   const Number *sides = linearize(point);
   for (size_t k = 0; point->ring->bits == EXACT_BITS && k < point->system->count; k++)
     if (!mpq_equal(sides[k].exact, point->values[k].exact))
       return false;
-  return matrix_eliminate(point->ring, &point->pattern, point->jacobian);
+  return matrix_eliminate(point->ring, &point->plan, point->jacobian);
 }
 
 static bool is_below(mpfr_srcptr small, mpfr_srcptr large, long bits) {
@@ -92,7 +94,7 @@ static bool is_below(mpfr_srcptr small, mpfr_srcptr large, long bits) {
          (!mpfr_zero_p(large) && mpfr_get_exp(small) < mpfr_get_exp(large) - bits);
 }
 
-bool point_solve(const Point *point) {
+bool point_solve(const SystemPoint *point) {
   Ring *ring = point->ring;
   size_t count = point->system->count;
   while (!ring_is_spent(ring)) {
@@ -102,11 +104,11 @@ bool point_solve(const Point *point) {
       mpfr_sub(step[k].real, step[k].real, point->values[k].real, MPFR_RNDN);
       settled &= is_below(step[k].real, point->values[k].real, ring->bits - ROUNDING_BITS);
     }
-    if (!matrix_eliminate(ring, &point->pattern, point->jacobian))
+    if (!matrix_eliminate(ring, &point->plan, point->jacobian))
       return false;
     if (settled)
       return true;
-    matrix_substitute(ring, &point->pattern, point->jacobian, step);
+    matrix_substitute(ring, &point->plan, point->jacobian, step);
     for (size_t k = 0; k < count; k++)
       mpfr_add(point->values[k].real, point->values[k].real, step[k].real, MPFR_RNDN);
   }
@@ -115,7 +117,7 @@ bool point_solve(const Point *point) {
 
 /* A summand is the product of e^(mark t) and its factors. Its term in t^order is added to
  * terms[order], but for the part that the Jacobian stands for. */
-static void add_slope(const Point *point, size_t index, bool by_size, size_t order) {
+static void add_slope(const SystemPoint *point, size_t index, bool by_size, size_t order) {
   const Summand *s = &point->system->summands[index];
   Number *first = point->scratch + TEMPORARIES;
   mpfr_ptr mark = point->scratch->real, value = point->scratch[1].real;
@@ -141,7 +143,7 @@ static void add_slope(const Point *point, size_t index, bool by_size, size_t ord
   point->ring->work -= point->ring->bits / 2;
 }
 
-const Number *point_slopes(const Point *point, bool by_size) {
+const Number *point_slopes(const SystemPoint *point, bool by_size) {
   size_t count = point->system->count;
   Number *slopes = point->scratch + TEMPORARIES;
   for (size_t k = 0; k < 2 * count; k++)
@@ -149,13 +151,13 @@ const Number *point_slopes(const Point *point, bool by_size) {
   for (size_t order = 1; order < ORDER_COUNT; order++) {
     for (size_t k = 0; k < point->system->summand_count; k++)
       add_slope(point, k, by_size, order);
-    matrix_substitute(point->ring, &point->pattern, point->jacobian, slopes + (order - 1) * count);
+    matrix_substitute(point->ring, &point->plan, point->jacobian, slopes + (order - 1) * count);
   }
   return slopes;
 }
 
 /* F'/F'', summed over the unknowns: it falls to 0 like the distance to the singularity. */
-static void measure_distance(mpfr_ptr distance, mpfr_ptr sum, const Point *point) {
+static void measure_distance(mpfr_ptr distance, mpfr_ptr sum, const SystemPoint *point) {
   const Number *slopes = point_slopes(point, true);
   mpfr_set_zero(distance, 1);
   mpfr_set_zero(sum, 1);
@@ -166,13 +168,13 @@ static void measure_distance(mpfr_ptr distance, mpfr_ptr sum, const Point *point
   mpfr_div(distance, distance, sum, MPFR_RNDN);
 }
 
-static bool try_point(Point *known, Point *trial, mpfr_srcptr z) {
+static bool try_point(SystemPoint *known, SystemPoint *trial, mpfr_srcptr z) {
   for (size_t k = 0; k < known->system->count; k++)
     number_set(known->ring, &trial->values[k], &known->values[k]);
   point_place(trial, z);
   if (!point_solve(trial))
     return false;
-  Point former = *known;
+  SystemPoint former = *known;
   *known = *trial;
   *trial = former;
   return true;
@@ -180,10 +182,11 @@ static bool try_point(Point *known, Point *trial, mpfr_srcptr z) {
 
 /* Secants of the distance aim at the singularity, and each step stops short of that by a share of
  * 2^-daring. Bisection takes over where they point outside the bracket. */
-bool singularity_estimate(Singularity *singularity, Ring *ring, const Weighted *system, long bits) {
+bool singularity_estimate(Singularity *singularity, Ring *ring, const QuadraticSystem *system,
+                          long bits) {
   mpfr_ptr low = reals_new(ring, 7), high = low + 1, z = low + 2, gap = low + 3;
   mpfr_ptr distance = low + 4, former = low + 5, spare = low + 6;
-  Point known = point_new(ring, system), trial = point_new(ring, system);
+  SystemPoint known = point_new(ring, system), trial = point_new(ring, system);
   mpfr_set_inf(high, 1);
   mpfr_set_nan(distance);
   mpfr_set_nan(gap);
@@ -225,13 +228,13 @@ bool singularity_estimate(Singularity *singularity, Ring *ring, const Weighted *
   return false;
 }
 
-bool singularity_find(Singularity *singularity, Ring *ring, const Weighted *system) {
+bool singularity_find(Singularity *singularity, Ring *ring, const QuadraticSystem *system) {
   return singularity_estimate(singularity, ring, system, RADIUS_BITS);
 }
 
 /* A branching process dies out surely unless its mean matrix has a spectral radius above 1. */
-mpfr_srcptr total_probability(Ring *ring, const Weighted *system) {
-  Point point = point_new(ring, system);
+mpfr_srcptr total_probability(Ring *ring, const QuadraticSystem *system) {
+  SystemPoint point = point_new(ring, system);
   mpfr_ptr one = reals_new(ring, 2), loss = one + 1;
   mpfr_set_ui(one, 1, MPFR_RNDN);
   point_place(&point, one);

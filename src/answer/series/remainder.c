@@ -5,16 +5,16 @@
 #include <flint/ulong_extras.h>
 
 typedef struct {
-  const Weighted *system;
+  const QuadraticSystem *system;
   size_t *first, *next; /* lists of summands by unknown, which end with `summand_count` */
   bool *reaches;        /* by unknown and unknown */
   ulong *steps;         /* the greatest common divisor of an unknown's gaps */
   size_t *queue;
   int64_t *depths;
   bool *is_placed; /* its recursion has been measured */
-} Graph;
+} UnknownGraph;
 
-static int64_t least_size(const Weighted *system, const Summand *s) {
+static int64_t least_size(const QuadraticSystem *system, const Summand *s) {
   int64_t size = s->size;
   for (size_t at = 0; at < s->degree; at++)
     size += system->least[s->factors[at]];
@@ -22,8 +22,8 @@ static int64_t least_size(const Weighted *system, const Summand *s) {
 }
 
 /* Finds all that one unknown leads to, and from that its steps. */
-static void explore(const Graph *graph, size_t root) {
-  const Weighted *system = graph->system;
+static void explore(const UnknownGraph *graph, size_t root) {
+  const QuadraticSystem *system = graph->system;
   bool *reached = graph->reaches + root * system->count;
   reached[graph->queue[0] = root] = true;
   for (size_t k = 0, count = 1; k < count; k++)
@@ -38,16 +38,16 @@ static void explore(const Graph *graph, size_t root) {
     }
 }
 
-static Graph connect(Arena *arena, const Weighted *system) {
+static UnknownGraph connect(Arena *arena, const QuadraticSystem *system) {
   size_t count = system->count;
-  Graph graph = {.system = system,
-                 .first = ARENA_ARRAY(arena, size_t, count),
-                 .next = ARENA_ARRAY(arena, size_t, system->summand_count),
-                 .reaches = ARENA_ARRAY(arena, bool, count *count),
-                 .steps = ARENA_ARRAY(arena, ulong, count),
-                 .queue = ARENA_ARRAY(arena, size_t, count),
-                 .depths = ARENA_ARRAY(arena, int64_t, count),
-                 .is_placed = ARENA_ARRAY(arena, bool, count)};
+  UnknownGraph graph = {.system = system,
+                        .first = ARENA_ARRAY(arena, size_t, count),
+                        .next = ARENA_ARRAY(arena, size_t, system->summand_count),
+                        .reaches = ARENA_ARRAY(arena, bool, count *count),
+                        .steps = ARENA_ARRAY(arena, ulong, count),
+                        .queue = ARENA_ARRAY(arena, size_t, count),
+                        .depths = ARENA_ARRAY(arena, int64_t, count),
+                        .is_placed = ARENA_ARRAY(arena, bool, count)};
   for (size_t k = 0; k < count; k++)
     graph.first[k] = system->summand_count;
   for (size_t k = 0; k < system->summand_count; k++) {
@@ -61,8 +61,8 @@ static Graph connect(Arena *arena, const Weighted *system) {
 
 /* The greatest common divisor of the sizes that a way from `root` back to it adds; 0 if none. It is
  * the same for all the unknowns on those ways. */
-static ulong recursion_period(const Graph *graph, size_t root) {
-  const Weighted *system = graph->system;
+static ulong recursion_period(const UnknownGraph *graph, size_t root) {
+  const QuadraticSystem *system = graph->system;
   ulong period = 0;
   graph->is_placed[graph->queue[0] = root] = true;
   for (size_t k = 0, count = 1; k < count; k++)
@@ -84,9 +84,9 @@ static ulong recursion_period(const Graph *graph, size_t root) {
   return period;
 }
 
-int64_t remainder_modulus(const Weighted *system) {
+int64_t remainder_modulus(const QuadraticSystem *system) {
   g_autoptr(Arena) scratch = arena_new();
-  Graph graph = connect(scratch, system);
+  UnknownGraph graph = connect(scratch, system);
   ulong modulus = (ulong)system->period;
   for (size_t k = 0; k < system->count; k++) {
     ulong period = graph.is_placed[k] ? 0 : recursion_period(&graph, k);
@@ -100,16 +100,16 @@ int64_t remainder_modulus(const Weighted *system) {
 }
 
 typedef struct {
-  const Weighted *whole;
+  const QuadraticSystem *whole;
   int64_t modulus;
   bool occurs[SPLIT_UNKNOWN_LIMIT][MODULUS_LIMIT];
   size_t numbers[SPLIT_UNKNOWN_LIMIT][MODULUS_LIMIT]; /* of the new unknowns; 0 if unused */
-} Split;
+} RemainderSplit;
 
 /* Sets the remainders of a summand's factors: the first is `choice`, if there are two. False if
  * they cannot make up that remainder. */
-static bool share_out(const Split *split, const Summand *s, int64_t remainder, int64_t choice,
-                      int64_t shares[2]) {
+static bool share_out(const RemainderSplit *split, const Summand *s, int64_t remainder,
+                      int64_t choice, int64_t shares[2]) {
   int64_t modulus = split->modulus;
   int64_t rest = (remainder + 2 * modulus - s->size % modulus - choice) % modulus;
   shares[0] = s->degree == 2 ? choice : rest;
@@ -121,7 +121,7 @@ static bool share_out(const Split *split, const Summand *s, int64_t remainder, i
                    : rest == 0;
 }
 
-static void find_remainders(Split *split) {
+static void find_remainders(RemainderSplit *split) {
   int64_t modulus = split->modulus, shares[2];
   for (bool changed = true; changed;) {
     changed = false;
@@ -136,12 +136,12 @@ static void find_remainders(Split *split) {
   }
 }
 
-const Weighted *remainder_system(Arena *arena, const Weighted *system, int64_t modulus,
-                                 int64_t remainder, bool *too_large) {
+const QuadraticSystem *remainder_system(Arena *arena, const QuadraticSystem *system,
+                                        int64_t modulus, int64_t remainder, bool *too_large) {
   *too_large |= system->count > SPLIT_UNKNOWN_LIMIT;
   if (*too_large)
     return nullptr;
-  Split split = {.whole = system, .modulus = modulus};
+  RemainderSplit split = {.whole = system, .modulus = modulus};
   find_remainders(&split);
   if (!split.occurs[0][remainder])
     return nullptr;
@@ -149,7 +149,7 @@ const Weighted *remainder_system(Arena *arena, const Weighted *system, int64_t m
     size_t unknown;
     int64_t remainder;
   } queue[SPLIT_UNKNOWN_LIMIT] = {{0, remainder}};
-  Weighted *part = ARENA_NEW(arena, Weighted);
+  QuadraticSystem *part = ARENA_NEW(arena, QuadraticSystem);
   part->count = 1;
   for (size_t k = 0; k < part->count; k++)
     for (const Summand *s = system->summands; s < system->summands + system->summand_count; s++) {
@@ -173,7 +173,7 @@ const Weighted *remainder_system(Arena *arena, const Weighted *system, int64_t m
         }
       }
     }
-  *too_large |= !weighted_find_support(arena, part);
+  *too_large |= !quadratic_find_support(arena, part);
   return *too_large ? nullptr : part;
 }
 

@@ -29,15 +29,15 @@ constexpr int SOUND_BITS = 64; /* that a difference must keep, with what roundin
 constexpr double tolerance = 1e-13;
 constexpr double rough_tolerance = 1e-4;
 
-struct Sized {
+struct SizedMoments {
   Arena *arena;
   SizedQuestion question;
-  const Weighted *system; /* null if nothing can be derived */
+  const QuadraticSystem *system; /* null if nothing can be derived */
   Formula formulas[2];
   const char *total, *reason;
   int64_t work; /* for each stage */
   /* By the remainder of n, if that matters: null where no large size occurs. */
-  Sized *parts[MODULUS_LIMIT];
+  SizedMoments *parts[MODULUS_LIMIT];
   int64_t modulus, last_stray; /* no greater size has a remainder without a part */
   Ring exact_ring, real_ring, fine_ring;
   Coefficients *exact, *real, *fine; /* the last only for values that cancel in the second */
@@ -46,18 +46,18 @@ struct Sized {
   const double *far;
   int64_t far_reach;
   int64_t from[2]; /* of an exact formula */
-  Expansion expansion;
+  SingularExpansion expansion;
   bool was_expanded;
   bool is_late;      /* it is not even roughly right at LATE_SIZE */
   int64_t checked;   /* the last size that it was held against */
   int64_t confirmed; /* the size from which the expansion gives values, or 0 */
 };
 
-static Ring stage(const Sized *sized, mpfr_prec_t bits) {
+static Ring stage(const SizedMoments *sized, mpfr_prec_t bits) {
   return (Ring){sized->arena, bits, sized->work};
 }
 
-static bool reach(Sized *sized, int64_t n) {
+static bool reach(SizedMoments *sized, int64_t n) {
   while (sized->real_reach < MIN(n, SIZED_DIRECT_LIMIT) &&
          coefficients_reach(sized->real, sized->real_reach + 1))
     sized->real_reach++;
@@ -65,7 +65,7 @@ static bool reach(Sized *sized, int64_t n) {
 }
 
 /* The largest magnitude of a summand's cost if they have both signs, and so can cancel; else 0. */
-static double opposed_cost(const Weighted *system) {
+static double opposed_cost(const QuadraticSystem *system) {
   double least = 0, most = 0;
   for (size_t k = 0; k < system->summand_count; k++) {
     least = fmin(least, rational_value(system->summands[k].cost));
@@ -76,7 +76,7 @@ static double opposed_cost(const Weighted *system) {
 
 /* From a size's coefficients, whose weight is not 0. Returns false if a value is lost in rounding,
  * and then makes it 0. */
-static bool read_values(const Sized *sized, const Number *terms, int64_t n, mpfr_ptr mean,
+static bool read_values(const SizedMoments *sized, const Number *terms, int64_t n, mpfr_ptr mean,
                         mpfr_ptr variance) {
   long spare = MIN(mpfr_get_prec(terms->real), RADIUS_BITS) - SOUND_BITS;
   MPFR_DECL_INIT(first, POINT_BITS);
@@ -104,7 +104,7 @@ static bool read_values(const Sized *sized, const Number *terms, int64_t n, mpfr
 }
 
 /* False if the size has no word. */
-static bool real_values(const Sized *sized, int64_t n, mpfr_ptr mean, mpfr_ptr variance) {
+static bool real_values(const SizedMoments *sized, int64_t n, mpfr_ptr mean, mpfr_ptr variance) {
   const Number *terms = coefficients_at(sized->real, 0, n);
   if (!mpfr_zero_p(terms->real))
     read_values(sized, terms, n, mean, variance);
@@ -112,7 +112,7 @@ static bool real_values(const Sized *sized, int64_t n, mpfr_ptr mean, mpfr_ptr v
 }
 
 /* The mean's rise for each unit of size, among the last sizes that are known. */
-static double mean_slope(const Sized *sized) {
+static double mean_slope(const SizedMoments *sized) {
   MPFR_DECL_INIT(mean, COEFFICIENT_BITS);
   MPFR_DECL_INIT(variance, COEFFICIENT_BITS);
   for (int64_t n = sized->real_reach; n > 0; n--)
@@ -121,13 +121,13 @@ static double mean_slope(const Sized *sized) {
   return 0;
 }
 
-static int64_t last_far_size(const Sized *sized) {
+static int64_t last_far_size(const SizedMoments *sized) {
   return MIN(far_limit(sized->system) / (sized->question.is_trained ? TRAINED_SHARE : 1),
              SIZED_DIRECT_LIMIT);
 }
 
 /* Goes well past n, so that ever larger sizes do not each start again. */
-static bool reach_far(Sized *sized, int64_t n) {
+static bool reach_far(SizedMoments *sized, int64_t n) {
   int64_t limit = last_far_size(sized);
   if (n <= sized->far_reach || n > limit)
     return sized->far && n <= limit;
@@ -142,7 +142,7 @@ static bool reach_far(Sized *sized, int64_t n) {
 
 /* What all the terms leave open must be tiny, and unless `rough`, far below the last term that
  * is shown. */
-static bool agrees_at(const Sized *sized, const Formula shown[2], int64_t n, bool rough) {
+static bool agrees_at(const SizedMoments *sized, const Formula shown[2], int64_t n, bool rough) {
   MPFR_DECL_INIT(mean, COEFFICIENT_BITS);
   MPFR_DECL_INIT(variance, COEFFICIENT_BITS);
   MPFR_DECL_INIT(gap, COEFFICIENT_BITS);
@@ -167,8 +167,8 @@ static bool agrees_at(const Sized *sized, const Formula shown[2], int64_t n, boo
   return true;
 }
 
-static void confirm(Sized *sized, const Formula shown[2]) {
-  const Weighted *system = sized->system;
+static void confirm(SizedMoments *sized, const Formula shown[2]) {
+  const QuadraticSystem *system = sized->system;
   for (int64_t count = FIRST_CHECK; !sized->confirmed; count += count / 2) {
     int64_t n = system->least[0] + count * system->period, k = 0;
     int64_t last = n + CHECKED_COUNT * system->period;
@@ -186,7 +186,7 @@ static void confirm(Sized *sized, const Formula shown[2]) {
     sized->is_late |= !agrees_at(sized, shown, first + k * system->period, true);
 }
 
-static const char *sizes_text(const Sized *sized, int64_t from) {
+static const char *sizes_text(const SizedMoments *sized, int64_t from) {
   int64_t period = sized->system->period;
   return period == 1 ? arena_format(sized->arena, "for n >= %" G_GINT64_FORMAT, from)
                      : arena_format(sized->arena,
@@ -197,8 +197,8 @@ static const char *sizes_text(const Sized *sized, int64_t from) {
 
 /* Another singularity just outside the radius makes a true expansion a poor one at small sizes,
  * which `late` tells unless it is 0. */
-static const char *expansion_note(const Sized *sized, const char *sizes, int64_t late,
-                                  const Expansion *expansion) {
+static const char *expansion_note(const SizedMoments *sized, const char *sizes, int64_t late,
+                                  const SingularExpansion *expansion) {
   const char *parts[3] = {sizes};
   size_t count = sizes != nullptr;
   if (late)
@@ -218,7 +218,7 @@ static bool fits_doubles(const Formula *formula) {
   return true;
 }
 
-static void expand(Sized *sized) {
+static void expand(SizedMoments *sized) {
   if (sized->was_expanded)
     return;
   sized->was_expanded = true;
@@ -262,7 +262,7 @@ static void expand(Sized *sized) {
     }
 }
 
-static void find_closed_forms(Sized *sized, const Weighted *system) {
+static void find_closed_forms(SizedMoments *sized, const QuadraticSystem *system) {
   int64_t last = closed_last_size(system);
   sized->exact = coefficients_new(&sized->exact_ring, system);
   while (sized->exact && sized->exact_reach < MIN(last, EXACT_SIZE_LIMIT) &&
@@ -278,7 +278,7 @@ static void find_closed_forms(Sized *sized, const Weighted *system) {
       sized->formulas[k].reason = sizes_text(sized, sized->from[k]);
 }
 
-static void check_consistency(Sized *sized, const Weighted *system) {
+static void check_consistency(SizedMoments *sized, const QuadraticSystem *system) {
   Ring ring = stage(sized, POINT_BITS);
   mpfr_srcptr total = total_probability(&ring, system);
   /* Rounding may tip a critical grammar over, by about the square root of a double's error. */
@@ -292,9 +292,9 @@ static void check_consistency(Sized *sized, const Weighted *system) {
         constant_text(sized->arena, total, rounded ? nullptr : algebraic_total(&ring, system));
 }
 
-static Sized *sized_start(Arena *arena, const SizedQuestion *question, int64_t work) {
-  Sized *sized = ARENA_NEW(arena, Sized);
-  *sized = (Sized){
+static SizedMoments *sized_start(Arena *arena, const SizedQuestion *question, int64_t work) {
+  SizedMoments *sized = ARENA_NEW(arena, SizedMoments);
+  *sized = (SizedMoments){
       .arena = arena, .question = *question, .work = work, .exact_reach = -1, .real_reach = -1};
   sized->question.terms = question->terms ? question->terms : SIZED_DEFAULT_TERMS;
   sized->exact_ring = stage(sized, EXACT_BITS);
@@ -306,7 +306,7 @@ static Sized *sized_start(Arena *arena, const SizedQuestion *question, int64_t w
 }
 
 /* True if an expansion is still wanted. */
-static bool derive_exactly(Sized *sized, const Weighted *system) {
+static bool derive_exactly(SizedMoments *sized, const QuadraticSystem *system) {
   sized->real = coefficients_new(&sized->real_ring, system);
   if (!sized->real) {
     sized->reason =
@@ -325,19 +325,19 @@ static bool derive_exactly(Sized *sized, const Weighted *system) {
   return !sized->reason && sized->formulas[1].status != FORMULA_EXACT;
 }
 
-static void join_parts(Sized *sized, size_t statistic) {
+static void join_parts(SizedMoments *sized, size_t statistic) {
   const Formula *formulas[MODULUS_LIMIT] = {};
   int64_t from = sized->last_stray + 1, confirmed = 0;
-  const Expansion *weakest = nullptr;
+  const SingularExpansion *weakest = nullptr;
   for (int64_t r = 0; r < sized->modulus; r++) {
-    const Sized *part = sized->parts[r];
+    const SizedMoments *part = sized->parts[r];
     if (!part)
       continue;
     confirmed = MAX(confirmed, part->is_late ? part->confirmed : 0);
     formulas[r] = &part->formulas[statistic];
     if (formulas[r]->status == FORMULA_UNRESOLVED)
       sized->reason = part->reason;
-    const Expansion *own = &part->expansion;
+    const SingularExpansion *own = &part->expansion;
     if (formulas[r]->status == FORMULA_ASYMPTOTIC &&
         (!weakest || (weakest->certified && !algebraic_has_series(own->algebraic))))
       weakest = own;
@@ -357,8 +357,8 @@ static void join_parts(Sized *sized, size_t statistic) {
 }
 
 /* False if the systems are too large. */
-static bool derive_by_remainder(Sized *sized, int64_t modulus) {
-  const Weighted *systems[MODULUS_LIMIT];
+static bool derive_by_remainder(SizedMoments *sized, int64_t modulus) {
+  const QuadraticSystem *systems[MODULUS_LIMIT];
   bool too_large = false;
   for (int64_t r = 0; r < modulus; r++)
     systems[r] = remainder_system(sized->arena, sized->system, modulus, r, &too_large);
@@ -370,7 +370,7 @@ static bool derive_by_remainder(Sized *sized, int64_t modulus) {
     if (systems[r] && systems[r]->greatest < INT64_MAX) {
       sized->last_stray = MAX(sized->last_stray, systems[r]->greatest);
     } else if (systems[r]) {
-      Sized *part = sized->parts[r] =
+      SizedMoments *part = sized->parts[r] =
           sized_start(sized->arena, &sized->question, sized->work / modulus);
       if (derive_exactly(part, systems[r]))
         expand(part);
@@ -382,10 +382,10 @@ static bool derive_by_remainder(Sized *sized, int64_t modulus) {
   return true;
 }
 
-static void derive_formulas(Sized *sized) {
+static void derive_formulas(SizedMoments *sized) {
   const SizedQuestion *question = &sized->question;
-  const Weighted *system = weighted_new(sized->arena, question->probabilities, question->cost,
-                                        question->marker, &sized->reason);
+  const QuadraticSystem *system = quadratic_new(sized->arena, question->probabilities,
+                                                question->cost, question->marker, &sized->reason);
   if (system && question->is_trained && system->count > TRAINED_UNKNOWN_LIMIT)
     sized->reason = "the trained grammar needs more than 16 equations of degree 2";
   if (!system || sized->reason)
@@ -401,8 +401,8 @@ static void derive_formulas(Sized *sized) {
     expand(sized); /* its check covers every remainder */
 }
 
-Sized *sized_new(Arena *arena, const SizedQuestion *question) {
-  Sized *sized =
+SizedMoments *sized_new(Arena *arena, const SizedQuestion *question) {
+  SizedMoments *sized =
       sized_start(arena, question, STAGE_WORK / (question->is_trained ? TRAINED_SHARE : 1));
   derive_formulas(sized);
   for (size_t k = 0; k < 2; k++)
@@ -415,7 +415,7 @@ Sized *sized_new(Arena *arena, const SizedQuestion *question) {
   return sized;
 }
 
-Formula sized_formula(const Sized *sized, size_t statistic) {
+Formula sized_formula(const SizedMoments *sized, size_t statistic) {
   Formula formula = sized->formulas[statistic];
   if (!sized->question.is_rounded)
     return formula;
@@ -430,7 +430,7 @@ Formula sized_formula(const Sized *sized, size_t statistic) {
   return formula;
 }
 
-static double derived_value(const Sized *sized, size_t statistic, int64_t n) {
+static double derived_value(const SizedMoments *sized, size_t statistic, int64_t n) {
   if (sized->modulus && !sized->parts[n % sized->modulus])
     return NAN;
   sized = sized->modulus ? sized->parts[n % sized->modulus] : sized;
@@ -446,7 +446,7 @@ static double derived_value(const Sized *sized, size_t statistic, int64_t n) {
 
 /* Sets the values at a size that has been reached and has a word, unless rounding hides them. What
  * cancels even in the fine ring is taken for 0. */
-static void read_near(Sized *sized, SizedValue *value, bool insist) {
+static void read_near(SizedMoments *sized, SizedValue *value, bool insist) {
   int64_t n = value->n;
   MPFR_DECL_INIT(mean, COEFFICIENT_BITS);
   MPFR_DECL_INIT(variance, COEFFICIENT_BITS);
@@ -466,9 +466,9 @@ static void read_near(Sized *sized, SizedValue *value, bool insist) {
 }
 
 /* False if the size has no word. */
-static bool find_value(Sized *sized, SizedValue *value, bool insist) {
+static bool find_value(SizedMoments *sized, SizedValue *value, bool insist) {
   int64_t n = value->n;
-  if (!weighted_admits(sized->system, n) ||
+  if (!quadratic_admits(sized->system, n) ||
       (sized->modulus && n > sized->last_stray && !sized->parts[n % sized->modulus]))
     return false;
   if (n <= sized->exact_reach) {
@@ -507,7 +507,7 @@ static bool find_value(Sized *sized, SizedValue *value, bool insist) {
   return has_word;
 }
 
-static const char *shortfall(const Sized *sized, int64_t n) {
+static const char *shortfall(const SizedMoments *sized, int64_t n) {
   if (n > SIZED_DIRECT_LIMIT)
     return "without a formula, sizes go up to 100000";
   if (n <= sized->real_reach)
@@ -521,7 +521,7 @@ static const char *shortfall(const Sized *sized, int64_t n) {
                       MAX(sized->real_reach, n > last_far_size(sized) ? last_far_size(sized) : 0));
 }
 
-SizedValue sized_at(Sized *sized, int64_t n, bool insist) {
+SizedValue sized_at(SizedMoments *sized, int64_t n, bool insist) {
   SizedValue value = {.n = n, .mean = NAN, .variance = NAN, .note = sized->reason};
   if (!sized->system)
     return value;
@@ -536,14 +536,14 @@ SizedValue sized_at(Sized *sized, int64_t n, bool insist) {
   return value;
 }
 
-int64_t sized_round_up(const Sized *sized, int64_t n) {
+int64_t sized_round_up(const SizedMoments *sized, int64_t n) {
   if (!sized->system)
     return n;
   int64_t least = sized->system->least[0], period = sized->system->period;
   return least + (MAX(n - least, 0) + period - 1) / period * period;
 }
 
-const char *sized_expansions(Sized *sized) {
+const char *sized_expansions(SizedMoments *sized) {
   if (!sized->system || sized->system->greatest < INT64_MAX ||
       remainder_modulus(sized->system) != sized->system->period)
     return nullptr;
@@ -553,12 +553,12 @@ const char *sized_expansions(Sized *sized) {
              : nullptr;
 }
 
-const char *sized_total(const Sized *sized) { return sized->total; }
+const char *sized_total(const SizedMoments *sized) { return sized->total; }
 
 const char *series_text(Arena *arena, mpq_srcptr weights, const Cost *marker) {
   g_autoptr(Arena) scratch = arena_new();
   const char *reason = nullptr;
-  const Weighted *system = weighted_new(scratch, weights, nullptr, marker, &reason);
+  const QuadraticSystem *system = quadratic_new(scratch, weights, nullptr, marker, &reason);
   Ring ring = {scratch, EXACT_BITS, STAGE_WORK / TRAINED_SHARE};
   Coefficients *exact = system ? coefficients_new(&ring, system) : nullptr;
   if (!exact)

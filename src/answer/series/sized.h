@@ -26,19 +26,19 @@ typedef struct {
 } SizedValue;
 
 /* Everything lives in the arena. What cannot be derived is unresolved, with a reason. */
-typedef struct Sized Sized;
-Sized *sized_new(Arena *arena, const SizedQuestion *question);
+typedef struct SizedMoments SizedMoments;
+SizedMoments *sized_new(Arena *arena, const SizedQuestion *question);
 
 /* Statistic 0 is the mean, and 1 the variance. */
-Formula sized_formula(const Sized *sized, size_t statistic);
+Formula sized_formula(const SizedMoments *sized, size_t statistic);
 /* Unless `insist`, no more coefficients are computed for it. */
-SizedValue sized_at(Sized *sized, int64_t n, bool insist);
+SizedValue sized_at(SizedMoments *sized, int64_t n, bool insist);
 /* The first size from `n` on that the grammar's period allows. */
-int64_t sized_round_up(const Sized *sized, int64_t n);
+int64_t sized_round_up(const SizedMoments *sized, int64_t n);
 /* The singular expansions, or null if there are none that the coefficients confirm. */
-const char *sized_expansions(Sized *sized);
+const char *sized_expansions(SizedMoments *sized);
 /* The total probability, which is "1" if the grammar is consistent. null if it is not known. */
-const char *sized_total(const Sized *sized);
+const char *sized_total(const SizedMoments *sized);
 
 /* The first terms of the series in z with those weights, by rule. null if they are not found. */
 const char *series_text(Arena *arena, mpq_srcptr weights, const Cost *marker);

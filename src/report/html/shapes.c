@@ -39,9 +39,9 @@ static void plot_profile(Document *document, const Study *study, const Outline *
   Plot plot =
       plot_at(arena, arena_format(arena, "profile of %s", study->outlines.profiles.items[k].name),
               study, outline->n);
-  if (sized->trust.reason) {
+  if (sized->error.reason) {
     write_note(document,
-               arena_format(arena, "The %s is unresolved: %s", plot.title, sized->trust.reason));
+               arena_format(arena, "The %s is unresolved: %s", plot.title, sized->error.reason));
     return;
   }
   plot.y.label = study->outlines.profiles.items[k].name;

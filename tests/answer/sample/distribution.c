@@ -1,7 +1,7 @@
 /* Drawn words against the enumeration of all derivations, and the tables against the series that
  * singularity analysis sums directly. */
 #include "answer/numeric.h"
-#include "answer/sample/recipe.h"
+#include "answer/sample/layout.h"
 #include "answer/sample/sample.h"
 #include "answer/sample/tables.h"
 #include "answer/series/coefficients.h"
@@ -107,7 +107,7 @@ static GHashTable *enumerate(Arena *arena, Given given, int64_t most) {
     lists[s] = ARENA_ARRAY(arena, Listed *, 2);
     if (grammar->symbols[s].terminal)
       *(*lists[s] = ARENA_NEW(arena, Listed)) =
-          (Listed){"", (int64_t)mpq_get_d(weighted_symbol_value(arena, given.marker, s)), 1, 0};
+          (Listed){"", (int64_t)mpq_get_d(quadratic_symbol_value(arena, given.marker, s)), 1, 0};
   }
   for (size_t k = 0; k < grammar->mark_count; k++)
     if (grammar->marks[k].selector == OP_TERMINAL)
@@ -192,18 +192,18 @@ static void test_unconditioned(void) {
 /* Far enough for two widths of transforms. */
 static void check_tables(Arena *arena, Given given) {
   constexpr int HORIZON = 400;
-  const Recipe *recipe = recipe_new(arena, given.probabilities, given.marker, &(Fault){});
-  const Tables *tables = tables_new(arena, &recipe->system, HORIZON, &(Fault){});
+  const WordLayout *layout = word_layout_new(arena, given.probabilities, given.marker, &(Fault){});
+  const SizeTables *tables = tables_new(arena, &layout->system, HORIZON, &(Fault){});
   Ring ring = {arena, 64, INT64_MAX};
   Coefficients *direct =
-      coefficients_new(&ring, weighted_new(arena, given.probabilities, nullptr, given.marker,
-                                           &(const char *){nullptr}));
+      coefficients_new(&ring, quadratic_new(arena, given.probabilities, nullptr, given.marker,
+                                            &(const char *){nullptr}));
   g_assert_true(coefficients_reach(direct, HORIZON));
-  for (int64_t n = MAX(-recipe->offset, 0); n <= HORIZON; n++) {
+  for (int64_t n = MAX(-layout->offset, 0); n <= HORIZON; n++) {
     long exponent = 0;
     double fraction =
-        mpfr_get_d_2exp(&exponent, coefficients_at(direct, 0, n + recipe->offset)->real, MPFR_RNDN);
-    Scaled term = tables->unknowns->terms[n];
+        mpfr_get_d_2exp(&exponent, coefficients_at(direct, 0, n + layout->offset)->real, MPFR_RNDN);
+    ScaledDouble term = tables->unknowns->terms[n];
     g_assert_cmpint(term.fraction == 0, ==, fraction == 0);
     if (fraction != 0)
       g_assert_cmpfloat_with_epsilon(ldexp(term.fraction, (int)(term.exponent - exponent)),
@@ -278,9 +278,9 @@ static void test_large_sizes(void) {
   constexpr int PAIRS = 20000;
   g_autoptr(Arena) arena = arena_new();
   Given given = load(arena, "peaks");
-  const Recipe *recipe = recipe_new(arena, given.probabilities, given.marker, &(Fault){});
-  const Scaled *terms =
-      tables_new(arena, &recipe->system, INT64_C(2) * PAIRS, &(Fault){})->unknowns->terms;
+  const WordLayout *layout = word_layout_new(arena, given.probabilities, given.marker, &(Fault){});
+  const ScaledDouble *terms =
+      tables_new(arena, &layout->system, INT64_C(2) * PAIRS, &(Fault){})->unknowns->terms;
   double probability = 1;
   for (int64_t m = 1; m <= PAIRS; m++) {
     probability *= (double)(2 * m - 1) / (double)(2 * m + 2);

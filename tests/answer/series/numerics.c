@@ -12,7 +12,7 @@ static mpq_srcptr fraction(Arena *arena, long numerator, unsigned long denominat
   return value;
 }
 
-static void add(Arena *arena, Weighted *system, Summand summand) {
+static void add(Arena *arena, QuadraticSystem *system, Summand summand) {
   *ARENA_PUSH(arena, system->summands, system->summand_count) = summand;
 }
 
@@ -21,13 +21,13 @@ static void test_certificates(void) {
   g_autoptr(Arena) arena = arena_new();
   Ring ring = {arena, POINT_BITS, INT64_MAX};
   mpq_srcptr one = fraction(arena, 1, 1);
-  Weighted system = {.count = 2};
+  QuadraticSystem system = {.count = 2};
   add(arena, &system, (Summand){0, one, one, 0, {1}, 1});
   add(arena, &system, (Summand){1, one, one, 1, {}, 0});
   add(arena, &system, (Summand){1, one, one, 0, {1, 1}, 2});
   mpfr_ptr low = reals_new(&ring, 2), high = low + 1;
   mpfr_set_d(low, 3.0 / 16, MPFR_RNDN);
-  Point point = point_new(&ring, &system);
+  SystemPoint point = point_new(&ring, &system);
   point_place(&point, low);
   g_assert_true(point_solve(&point));
   arb_srcptr values = ball_values(&point, low);
@@ -52,7 +52,7 @@ static void test_far(void) {
   g_autoptr(GRand) random = g_rand_new_with_seed(3);
   for (int64_t round = 0; round < ROUNDS; round++) {
     g_autoptr(Arena) arena = arena_new();
-    Weighted system = {.count = COUNT};
+    QuadraticSystem system = {.count = COUNT};
     int64_t period = 1 + round % 3, deduction = round % 2;
     add(arena, &system,
         (Summand){0, fraction(arena, 1, 1), fraction(arena, 5, 2), -deduction, {1}, 1});
@@ -68,7 +68,7 @@ static void test_far(void) {
                       {1 + k % (COUNT - 1), other},
                       degree});
       }
-    g_assert_true(weighted_find_support(arena, &system));
+    g_assert_true(quadratic_find_support(arena, &system));
     Ring ring = {arena, COEFFICIENT_BITS, INT64_MAX};
     Coefficients *near = coefficients_new(&ring, &system);
     g_assert_true(coefficients_reach(near, LAST));

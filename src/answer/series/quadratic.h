@@ -1,11 +1,11 @@
 /* A grammar with numeric weights as equations of degree 2 at most. Each unknown is a sum of
  * summands weight * z^size * y^cost * (up to two unknowns), and is the series of some word. */
-#ifndef MLA_ANSWER_SERIES_WEIGHTED_H
-#define MLA_ANSWER_SERIES_WEIGHTED_H
+#ifndef MLA_ANSWER_SERIES_QUADRATIC_H
+#define MLA_ANSWER_SERIES_QUADRATIC_H
 
 #include "grammar/cost.h"
 
-constexpr int WEIGHTED_UNKNOWN_LIMIT = 2000;
+constexpr int QUADRATIC_UNKNOWN_LIMIT = 2000;
 
 typedef struct {
   size_t unknown; /* whose equation holds it */
@@ -23,26 +23,26 @@ typedef struct {
   int64_t *least, period;
   int64_t greatest; /* of a whole word; INT64_MAX if there is none, or none was found */
   bool leaks;       /* a rule of positive weight can be chosen, but never finished */
-} Weighted;
+} QuadraticSystem;
 
 /* `weights` has one for each rule, none negative. A null `cost` is 0. Returns null with a reason
  * if the grammar passes a limit or has no word, or if the cost or the marker does not suit. */
-const Weighted *weighted_new(Arena *arena, mpq_srcptr weights, const Cost *cost, const Cost *marker,
-                             const char **reason);
+const QuadraticSystem *quadratic_new(Arena *arena, mpq_srcptr weights, const Cost *cost,
+                                     const Cost *marker, const char **reason);
 
-/* Of the rules that have a positive weight. Sets `*leaks` as in a Weighted. Returns null with a
- * reason if they make no word. */
-const Kirchhoff *weighted_rules(Arena *arena, const Grammar *grammar, mpq_srcptr weights,
-                                bool *leaks, const char **reason);
+/* Of the rules that have a positive weight. Sets `*leaks` as in a QuadraticSystem. Returns null
+ * with a reason if they make no word. */
+const Kirchhoff *quadratic_rules(Arena *arena, const Grammar *grammar, mpq_srcptr weights,
+                                 bool *leaks, const char **reason);
 /* What one occurrence of a symbol adds to a cost with rational coefficients. */
-mpq_ptr weighted_symbol_value(Arena *arena, const Cost *cost, size_t symbol);
+mpq_ptr quadratic_symbol_value(Arena *arena, const Cost *cost, size_t symbol);
 /* False unless the value is whole, and 10^12 at most in magnitude. */
-bool weighted_read_size(mpq_srcptr value, int64_t *size);
+bool quadratic_read_size(mpq_srcptr value, int64_t *size);
 /* Sets the sizes of a system that has only its summands. False if they pass 10^12. */
-bool weighted_find_support(Arena *arena, Weighted *system);
+bool quadratic_find_support(Arena *arena, QuadraticSystem *system);
 /* What the marker subtracts. Only the summands of unknown 0 can have a negative size. */
-int64_t weighted_deduction(const Weighted *system);
+int64_t quadratic_deduction(const QuadraticSystem *system);
 /* False if no word can have that size. True does not promise one. */
-bool weighted_admits(const Weighted *system, int64_t n);
+bool quadratic_admits(const QuadraticSystem *system, int64_t n);
 
 #endif

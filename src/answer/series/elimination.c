@@ -1,4 +1,4 @@
-#include "answer/series/matrix.h"
+#include "answer/series/elimination.h"
 
 constexpr int CELL_WORK = 4;
 constexpr int UPDATE_WORK = 50;
@@ -10,15 +10,15 @@ typedef struct {
   uint32_t *cells; /* by row and column: first whether there is an entry, and in the end which */
   size_t *in_row, *in_column; /* the entries off the diagonal, among the unknowns that are left */
   bool *is_gone;
-  Spot *below, *beside; /* by pivot; its diagonal comes first among those beside it */
+  MatrixSpot *below, *beside; /* by pivot; its diagonal comes first among those beside it */
   size_t below_count, beside_count, update_count;
-} Planner;
+} EliminationPlanner;
 
-static uint32_t *cell_at(const Planner *planner, Spot spot) {
+static uint32_t *cell_at(const EliminationPlanner *planner, MatrixSpot spot) {
   return &planner->cells[spot.row * planner->count + spot.column];
 }
 
-static void fill_in(const Planner *planner, Spot spot) {
+static void fill_in(const EliminationPlanner *planner, MatrixSpot spot) {
   if (spot.row == spot.column || *cell_at(planner, spot))
     return;
   *cell_at(planner, spot) = 1;
@@ -27,7 +27,7 @@ static void fill_in(const Planner *planner, Spot spot) {
 }
 
 /* The unknown whose elimination takes the fewest products (Markowitz's rule). */
-static uint32_t choose_pivot(const Planner *planner) {
+static uint32_t choose_pivot(const EliminationPlanner *planner) {
   size_t best = 0, least = SIZE_MAX;
   for (size_t k = planner->count; least && k-- > 0;)
     if (!planner->is_gone[k] && planner->in_row[k] * planner->in_column[k] < least) {
@@ -38,14 +38,15 @@ static uint32_t choose_pivot(const Planner *planner) {
 }
 
 /* Its `beside` and `diagonal` still count from the last entry backwards. */
-static Pivot plan_pivot(Planner *planner, Ring *ring) {
+static Pivot plan_pivot(EliminationPlanner *planner, Ring *ring) {
   uint32_t unknown = choose_pivot(planner);
   Pivot pivot = {.below = planner->below_count, .diagonal = planner->beside_count};
   size_t updates = planner->in_row[unknown] * planner->in_column[unknown];
   planner->is_gone[unknown] = true;
-  *ARENA_PUSH(planner->scratch, planner->beside, planner->beside_count) = (Spot){unknown, unknown};
+  *ARENA_PUSH(planner->scratch, planner->beside, planner->beside_count) =
+      (MatrixSpot){unknown, unknown};
   for (uint32_t k = 0; k < planner->count; k++) {
-    Spot beside = {unknown, k}, below = {k, unknown};
+    MatrixSpot beside = {unknown, k}, below = {k, unknown};
     if (planner->in_row[unknown] && !planner->is_gone[k] && *cell_at(planner, beside)) {
       *ARENA_PUSH(planner->scratch, planner->beside, planner->beside_count) = beside;
       planner->in_column[k]--;
@@ -59,58 +60,59 @@ static Pivot plan_pivot(Planner *planner, Ring *ring) {
   pivot.beside = planner->beside_count - 1;
   for (size_t i = pivot.below; i < pivot.below_end; i++)
     for (size_t j = pivot.beside; j > pivot.diagonal; j--)
-      fill_in(planner, (Spot){planner->below[i].row, planner->beside[j].column});
+      fill_in(planner, (MatrixSpot){planner->below[i].row, planner->beside[j].column});
   planner->update_count += updates;
   ring->work -= (int64_t)(planner->count * CELL_WORK + updates * UPDATE_WORK);
   return pivot;
 }
 
-static void number_entries(const Planner *planner, Arena *arena, Pattern *pattern) {
-  pattern->entry_count = planner->below_count + planner->beside_count;
-  size_t last = pattern->entry_count - 1;
-  Spot *spots = pattern->spots = ARENA_ARRAY(arena, Spot, pattern->entry_count);
+static void number_entries(const EliminationPlanner *planner, Arena *arena, EliminationPlan *plan) {
+  plan->entry_count = planner->below_count + planner->beside_count;
+  size_t last = plan->entry_count - 1;
+  MatrixSpot *spots = plan->spots = ARENA_ARRAY(arena, MatrixSpot, plan->entry_count);
   for (size_t k = 0; k < planner->below_count; k++)
     spots[k] = planner->below[k];
   for (size_t k = 0; k < planner->beside_count; k++)
     spots[last - k] = planner->beside[k];
-  for (size_t k = 0; k < pattern->entry_count; k++)
+  for (size_t k = 0; k < plan->entry_count; k++)
     *cell_at(planner, spots[k]) = (uint32_t)k;
-  uint32_t *update = pattern->updates = ARENA_ARRAY(arena, uint32_t, planner->update_count);
-  for (Pivot *pivot = pattern->pivots; pivot < pattern->pivots + pattern->pivot_count; pivot++) {
+  uint32_t *update = plan->updates = ARENA_ARRAY(arena, uint32_t, planner->update_count);
+  for (Pivot *pivot = plan->pivots; pivot < plan->pivots + plan->pivot_count; pivot++) {
     pivot->beside = last - pivot->beside;
     pivot->diagonal = last - pivot->diagonal;
     for (size_t i = pivot->below; i < pivot->below_end; i++)
       for (size_t j = pivot->beside; j < pivot->diagonal; j++)
-        *update++ = *cell_at(planner, (Spot){spots[i].row, spots[j].column});
+        *update++ = *cell_at(planner, (MatrixSpot){spots[i].row, spots[j].column});
   }
 }
 
-Pattern pattern_new(Ring *ring, size_t count, const Spot *spots, size_t spot_count) {
+EliminationPlan elimination_plan(Ring *ring, size_t count, const MatrixSpot *spots,
+                                 size_t spot_count) {
   g_autoptr(Arena) scratch = arena_new();
-  Planner planner = {.scratch = scratch,
-                     .count = count,
-                     .cells = ARENA_ARRAY(scratch, uint32_t, count *count),
-                     .in_row = ARENA_ARRAY(scratch, size_t, count),
-                     .in_column = ARENA_ARRAY(scratch, size_t, count),
-                     .is_gone = ARENA_ARRAY(scratch, bool, count)};
-  Pattern pattern = {.pivots = ARENA_ARRAY(ring->arena, Pivot, count),
-                     .entries = ARENA_ARRAY(ring->arena, uint32_t, spot_count)};
+  EliminationPlanner planner = {.scratch = scratch,
+                                .count = count,
+                                .cells = ARENA_ARRAY(scratch, uint32_t, count *count),
+                                .in_row = ARENA_ARRAY(scratch, size_t, count),
+                                .in_column = ARENA_ARRAY(scratch, size_t, count),
+                                .is_gone = ARENA_ARRAY(scratch, bool, count)};
+  EliminationPlan plan = {.pivots = ARENA_ARRAY(ring->arena, Pivot, count),
+                          .entries = ARENA_ARRAY(ring->arena, uint32_t, spot_count)};
   for (size_t k = 0; k < spot_count; k++)
     fill_in(&planner, spots[k]);
-  while (pattern.pivot_count < count && !ring_is_spent(ring))
-    pattern.pivots[pattern.pivot_count++] = plan_pivot(&planner, ring);
+  while (plan.pivot_count < count && !ring_is_spent(ring))
+    plan.pivots[plan.pivot_count++] = plan_pivot(&planner, ring);
   if (ring_is_spent(ring))
-    return (Pattern){};
-  number_entries(&planner, ring->arena, &pattern);
+    return (EliminationPlan){};
+  number_entries(&planner, ring->arena, &plan);
   for (size_t k = 0; k < spot_count; k++)
-    pattern.entries[k] = *cell_at(&planner, spots[k]);
-  return pattern;
+    plan.entries[k] = *cell_at(&planner, spots[k]);
+  return plan;
 }
 
-bool matrix_eliminate(Ring *ring, const Pattern *pattern, Number *matrix) {
-  const uint32_t *update = pattern->updates;
-  for (size_t k = 0; k < pattern->pivot_count && !ring_is_spent(ring); k++) {
-    Pivot pivot = pattern->pivots[k];
+bool matrix_eliminate(Ring *ring, const EliminationPlan *plan, Number *matrix) {
+  const uint32_t *update = plan->updates;
+  for (size_t k = 0; k < plan->pivot_count && !ring_is_spent(ring); k++) {
+    Pivot pivot = plan->pivots[k];
     ring->work -= PIVOT_WORK;
     if (!number_sum_powers(ring, &matrix[pivot.diagonal]))
       return false;
@@ -123,9 +125,9 @@ bool matrix_eliminate(Ring *ring, const Pattern *pattern, Number *matrix) {
   return !ring_is_spent(ring);
 }
 
-void matrix_substitute(Ring *ring, const Pattern *pattern, const Number *matrix, Number *b) {
-  for (size_t k = 0; k < pattern->entry_count; k++) {
-    Spot spot = pattern->spots[k];
+void matrix_substitute(Ring *ring, const EliminationPlan *plan, const Number *matrix, Number *b) {
+  for (size_t k = 0; k < plan->entry_count; k++) {
+    MatrixSpot spot = plan->spots[k];
     if (spot.row == spot.column)
       number_multiply(ring, &b[spot.row], &matrix[k]);
     else

@@ -1,4 +1,4 @@
-#include "answer/series/weighted.h"
+#include "answer/series/quadratic.h"
 
 #include <math.h>
 
@@ -14,13 +14,13 @@ typedef struct {
   RuleIndex rules;
   const Kirchhoff *live;
   Summand *meanings; /* by symbol: its unknown, or its only rule written out */
-  Weighted *system;
+  QuadraticSystem *system;
   GHashTable *numbers; /* of summands, from 1, and of the unknowns of pairs, by their texts */
   bool oversized;
-} Builder;
+} QuadraticBuilder;
 
-const Kirchhoff *weighted_rules(Arena *arena, const Grammar *grammar, mpq_srcptr weights,
-                                bool *leaks, const char **reason) {
+const Kirchhoff *quadratic_rules(Arena *arena, const Grammar *grammar, mpq_srcptr weights,
+                                 bool *leaks, const char **reason) {
   g_autofree bool *is_possible = g_new(bool, grammar->rule_count);
   g_autofree bool *is_used = g_new0(bool, grammar->symbol_count);
   for (size_t r = 0; r < grammar->rule_count; r++)
@@ -40,7 +40,7 @@ static mpq_ptr rational_of(Arena *arena, long value) {
   return rational;
 }
 
-mpq_ptr weighted_symbol_value(Arena *arena, const Cost *cost, size_t symbol) {
+mpq_ptr quadratic_symbol_value(Arena *arena, const Cost *cost, size_t symbol) {
   mpq_ptr sum = rational_of(arena, 0), part = rational_of(arena, 0);
   for (size_t k = 0; cost && k < cost->part_count; k++) {
     mpq_set_si(part, cost->parts[k].symbol_weights[symbol], 1);
@@ -50,23 +50,23 @@ mpq_ptr weighted_symbol_value(Arena *arena, const Cost *cost, size_t symbol) {
   return sum;
 }
 
-bool weighted_read_size(mpq_srcptr value, int64_t *size) {
+bool quadratic_read_size(mpq_srcptr value, int64_t *size) {
   bool fits =
       mpz_cmp_ui(mpq_denref(value), 1) == 0 && mpz_cmpabs_d(mpq_numref(value), size_limit) <= 0;
   *size = fits ? mpz_get_si(mpq_numref(value)) : 0;
   return fits;
 }
 
-static int64_t size_of(Builder *builder, mpq_srcptr value) {
+static int64_t size_of(QuadraticBuilder *builder, mpq_srcptr value) {
   int64_t size = 0;
-  builder->oversized |= !weighted_read_size(value, &size);
+  builder->oversized |= !quadratic_read_size(value, &size);
   return size;
 }
 
 /* Rules that differ only in their letters become one summand. */
-static void add_summand(const Builder *builder, size_t unknown, Summand summand) {
+static void add_summand(const QuadraticBuilder *builder, size_t unknown, Summand summand) {
   Arena *arena = builder->arena;
-  Weighted *system = builder->system;
+  QuadraticSystem *system = builder->system;
   char *key = arena_format(arena, "%zu %zu %zu %" G_GINT64_FORMAT " %s", unknown,
                            summand.factors[0], summand.factors[1], summand.size,
                            expr_text(arena, expr_number(arena, NO_SPAN, summand.cost)));
@@ -82,7 +82,7 @@ static void add_summand(const Builder *builder, size_t unknown, Summand summand)
   g_hash_table_insert(builder->numbers, key, GSIZE_TO_POINTER(system->summand_count));
 }
 
-static size_t pair_up(const Builder *builder, size_t a, size_t b) {
+static size_t pair_up(const QuadraticBuilder *builder, size_t a, size_t b) {
   char *key = arena_format(builder->arena, "%zu %zu", MIN(a, b), MAX(a, b));
   size_t unknown = GPOINTER_TO_SIZE(g_hash_table_lookup(builder->numbers, key));
   if (unknown)
@@ -98,14 +98,14 @@ static size_t pair_up(const Builder *builder, size_t a, size_t b) {
 }
 
 /* A third factor makes an unknown of the first two. */
-static void add_factor(const Builder *builder, Summand *product, size_t factor) {
-  if (product->degree == 2 && builder->system->count <= WEIGHTED_UNKNOWN_LIMIT)
+static void add_factor(const QuadraticBuilder *builder, Summand *product, size_t factor) {
+  if (product->degree == 2 && builder->system->count <= QUADRATIC_UNKNOWN_LIMIT)
     product->factors[0] = pair_up(builder, product->factors[0], product->factors[1]);
   product->degree = MIN(product->degree, 1);
   product->factors[product->degree++] = factor;
 }
 
-static Summand multiply_out(Builder *builder, Summand product, const size_t *symbols,
+static Summand multiply_out(QuadraticBuilder *builder, Summand product, const size_t *symbols,
                             size_t length) {
   mpq_ptr cost = rational_of(builder->arena, 0);
   mpq_set(cost, product.cost);
@@ -122,8 +122,8 @@ static Summand multiply_out(Builder *builder, Summand product, const size_t *sym
 }
 
 /* A nonterminal whose other rules cannot finish has one live rule of a weight other than 1. */
-static void define(Builder *builder, size_t symbol) {
-  Weighted *system = builder->system;
+static void define(QuadraticBuilder *builder, size_t symbol) {
+  QuadraticSystem *system = builder->system;
   for (size_t k = builder->rules.first[symbol]; k < builder->rules.first[symbol + 1]; k++) {
     size_t r = builder->rules.rules[k];
     if (!builder->live->useful[r])
@@ -152,8 +152,8 @@ static double summand_size(const Summand *summand, const double *sizes) {
 
 /* Bellman and Ford's rounds, to and fro, for the least sizes or the greatest. False if they do not
  * settle. */
-static bool find_extremes(const Weighted *system, double *sizes, double (*choose)(double, double),
-                          size_t rounds) {
+static bool find_extremes(const QuadraticSystem *system, double *sizes,
+                          double (*choose)(double, double), size_t rounds) {
   bool changed = true;
   for (size_t round = 0; changed && round < rounds; round++) {
     changed = false;
@@ -167,7 +167,7 @@ static bool find_extremes(const Weighted *system, double *sizes, double (*choose
   return !changed;
 }
 
-bool weighted_find_support(Arena *arena, Weighted *system) {
+bool quadratic_find_support(Arena *arena, QuadraticSystem *system) {
   double *sizes = ARENA_ARRAY(arena, double, system->count);
   system->least = ARENA_ARRAY(arena, int64_t, system->count);
   for (size_t k = 0; k < system->count; k++)
@@ -189,7 +189,7 @@ bool weighted_find_support(Arena *arena, Weighted *system) {
 }
 
 /* Means and variances are given as doubles. */
-static bool has_modest_costs(const Weighted *system) {
+static bool has_modest_costs(const QuadraticSystem *system) {
   for (const Summand *s = system->summands; s < system->summands + system->summand_count; s++) {
     double magnitude = fabs(rational_value(s->cost));
     if (mpq_sgn(s->cost) && !(magnitude <= cost_limit && magnitude >= 1 / cost_limit))
@@ -198,10 +198,10 @@ static bool has_modest_costs(const Weighted *system) {
   return true;
 }
 
-static const char *build(Builder *builder) {
+static const char *build(QuadraticBuilder *builder) {
   Arena *arena = builder->arena;
   const Grammar *grammar = builder->grammar;
-  Weighted *system = builder->system;
+  QuadraticSystem *system = builder->system;
   const Kirchhoff *live = builder->live;
   for (size_t k = 0; k < live->free_count; k++) {
     size_t *unknown = &system->unknowns[grammar->rules[live->free_rules[k]].left];
@@ -212,8 +212,8 @@ static const char *build(Builder *builder) {
     builder->oversized |= mpq_sgn(builder->marker->parts[k].coefficient->number) < 0;
   for (size_t s = 0; s < grammar->symbol_count; s++)
     builder->meanings[s] =
-        (Summand){.cost = weighted_symbol_value(arena, builder->cost, s),
-                  .size = size_of(builder, weighted_symbol_value(arena, builder->marker, s)),
+        (Summand){.cost = quadratic_symbol_value(arena, builder->cost, s),
+                  .size = size_of(builder, quadratic_symbol_value(arena, builder->marker, s)),
                   .factors = {system->unknowns[s]},
                   .degree = system->unknowns[s] != 0};
   /* Those with a choice come last, as any of the others may stand in their rules. */
@@ -227,50 +227,50 @@ static const char *build(Builder *builder) {
                   .cost = builder->cost ? builder->cost->constant->number : rational_of(arena, 0),
                   .size = size_of(builder, builder->marker->constant->number)};
   add_summand(builder, 0, multiply_out(builder, word, (size_t[]){0}, 1));
-  if (system->count > WEIGHTED_UNKNOWN_LIMIT)
+  if (system->count > QUADRATIC_UNKNOWN_LIMIT)
     return "the grammar needs more than 2000 equations of degree 2";
-  if (builder->oversized || !weighted_find_support(arena, system) || system->least[0] < 0)
+  if (builder->oversized || !quadratic_find_support(arena, system) || system->least[0] < 0)
     return "the size marker must subtract no count, and give whole sizes from 0 to 10^12";
   return has_modest_costs(system)
              ? nullptr
              : "a rule's cost must be 0, or from 10^-100 to 10^100 in magnitude";
 }
 
-const Weighted *weighted_new(Arena *arena, mpq_srcptr weights, const Cost *cost, const Cost *marker,
-                             const char **reason) {
+const QuadraticSystem *quadratic_new(Arena *arena, mpq_srcptr weights, const Cost *cost,
+                                     const Cost *marker, const char **reason) {
   const Grammar *grammar = marker->kirchhoff->grammar;
   size_t symbols = grammar->symbol_count;
   if (!cost_is_fixed(marker) || (cost && !cost_is_fixed(cost))) {
     *reason = "the coefficients of the cost and the marker must be rational numbers";
     return nullptr;
   }
-  Weighted *system = ARENA_NEW(arena, Weighted);
-  *system = (Weighted){.count = 1, .unknowns = ARENA_ARRAY(arena, size_t, symbols)};
-  const Kirchhoff *live = weighted_rules(arena, grammar, weights, &system->leaks, reason);
+  QuadraticSystem *system = ARENA_NEW(arena, QuadraticSystem);
+  *system = (QuadraticSystem){.count = 1, .unknowns = ARENA_ARRAY(arena, size_t, symbols)};
+  const Kirchhoff *live = quadratic_rules(arena, grammar, weights, &system->leaks, reason);
   if (!live)
     return nullptr;
   g_autoptr(GHashTable) numbers = g_hash_table_new(g_str_hash, g_str_equal);
-  *reason = build(&(Builder){.arena = arena,
-                             .grammar = grammar,
-                             .weights = weights,
-                             .cost = cost,
-                             .marker = marker,
-                             .rules = grammar_index_left(arena, grammar),
-                             .live = live,
-                             .meanings = ARENA_ARRAY(arena, Summand, symbols),
-                             .system = system,
-                             .numbers = numbers});
+  *reason = build(&(QuadraticBuilder){.arena = arena,
+                                      .grammar = grammar,
+                                      .weights = weights,
+                                      .cost = cost,
+                                      .marker = marker,
+                                      .rules = grammar_index_left(arena, grammar),
+                                      .live = live,
+                                      .meanings = ARENA_ARRAY(arena, Summand, symbols),
+                                      .system = system,
+                                      .numbers = numbers});
   return *reason ? nullptr : system;
 }
 
-int64_t weighted_deduction(const Weighted *system) {
+int64_t quadratic_deduction(const QuadraticSystem *system) {
   int64_t deduction = 0;
   for (size_t k = 0; k < system->summand_count; k++)
     deduction = MAX(deduction, -system->summands[k].size);
   return deduction;
 }
 
-bool weighted_admits(const Weighted *system, int64_t n) {
+bool quadratic_admits(const QuadraticSystem *system, int64_t n) {
   return n >= system->least[0] && n <= system->greatest &&
          (n - system->least[0]) % system->period == 0;
 }
