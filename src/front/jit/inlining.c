@@ -32,14 +32,14 @@ static void leave_unoptimized(LLVMValueRef function) {
   jit_add_attribute(function, JIT_WHOLE_FUNCTION, "noinline");
 }
 
-typedef struct Node {
-  struct Node *user;
+typedef struct InliningNode {
+  struct InliningNode *user;
   LLVMValueRef function;
   size_t folded;  /* instructions of other functions */
   size_t waiting; /* functions that only this one uses, and that are not yet settled */
-} Node;
+} InliningNode;
 
-static void fold_or_export(const Node *node) {
+static void fold_or_export(const InliningNode *node) {
   size_t folded = node->user->folded + node->folded + jit_function_length(node->function);
   if (folded <= MOST_FOLDED_INSTRUCTIONS)
     node->user->folded = folded;
@@ -54,19 +54,19 @@ void inlining_bound(LLVMModuleRef module) {
        function = LLVMGetNextFunction(function)) {
     if (jit_function_length(function) > MOST_OPTIMIZED_INSTRUCTIONS)
       leave_unoptimized(function);
-    Node *node = g_memdup2(&(Node){.function = function}, sizeof(Node));
+    InliningNode *node = g_memdup2(&(InliningNode){.function = function}, sizeof(InliningNode));
     g_ptr_array_add(nodes, node);
     g_hash_table_insert(index, function, node);
   }
   for (guint k = 0; k < nodes->len; k++) {
-    Node *node = nodes->pdata[k];
+    InliningNode *node = nodes->pdata[k];
     node->user = g_hash_table_lookup(index, only_user(node->function));
     if (node->user)
       node->user->waiting++;
   }
   /* From the leaves up, as the optimiser goes. */
   for (guint k = 0; k < nodes->len; k++)
-    for (Node *node = nodes->pdata[k]; node->user && !node->waiting;
+    for (InliningNode *node = nodes->pdata[k]; node->user && !node->waiting;
          node = g_steal_pointer(&node->user)) {
       fold_or_export(node);
       node->user->waiting--;

@@ -182,9 +182,8 @@ LLVMAttributeRef jit_get_attribute(LLVMValueRef function, LLVMAttributeIndex ind
 }
 
 void jit_remove_attribute(LLVMValueRef value, const char *name) {
-  if (attribute_kind(name))
-    (LLVMIsAFunction(value) ? LLVMRemoveEnumAttributeAtIndex : LLVMRemoveCallSiteEnumAttribute)(
-        value, JIT_WHOLE_FUNCTION, attribute_kind(name));
+  (LLVMIsAFunction(value) ? LLVMRemoveEnumAttributeAtIndex : LLVMRemoveCallSiteEnumAttribute)(
+      value, JIT_WHOLE_FUNCTION, attribute_kind(name));
 }
 
 /* Clang stamps a generic processor on each function, which would win over the host's. */

@@ -36,15 +36,15 @@ static GPtrArray *postorder(LLVMValueRef function, bool unwinds) {
   return order;
 }
 
-static void link_blocks(Arena *arena, Blocks blocks, bool unwinds) {
+static void link_blocks(Arena *arena, BasicBlocks blocks, bool unwinds) {
   g_autoptr(GHashTable) index = g_hash_table_new(nullptr, nullptr);
   for (size_t b = 0; b < blocks.count; b++)
     index_set(index, blocks.items[b].code, b);
   for (size_t b = 0; b < blocks.count; b++) {
-    Block *from = &blocks.items[b];
+    BasicBlock *from = &blocks.items[b];
     for (unsigned k = 0; k < successor_count(from->code, unwinds); k++) {
       size_t target = index_get(index, successor(from->code, k));
-      Block *to = &blocks.items[target];
+      BasicBlock *to = &blocks.items[target];
       if (to->predecessor_count && to->predecessors[to->predecessor_count - 1] == b)
         continue;
       *ARENA_PUSH(arena, from->successors, from->successor_count) = target;
@@ -53,7 +53,7 @@ static void link_blocks(Arena *arena, Blocks blocks, bool unwinds) {
   }
 }
 
-static size_t common_dominator(Blocks blocks, size_t a, size_t b) {
+static size_t common_dominator(BasicBlocks blocks, size_t a, size_t b) {
   while (a != b)
     if (a > b)
       a = blocks.items[a].dominator;
@@ -63,12 +63,12 @@ static size_t common_dominator(Blocks blocks, size_t a, size_t b) {
 }
 
 /* The iteration of Cooper, Harvey and Kennedy. */
-static void find_dominators(Blocks blocks) {
+static void find_dominators(BasicBlocks blocks) {
   blocks.items[0].dominator = 0;
   for (bool changed = true; changed;) {
     changed = false;
     for (size_t b = 1; b < blocks.count; b++) {
-      Block *block = &blocks.items[b];
+      BasicBlock *block = &blocks.items[b];
       size_t found = block->predecessors[0];
       for (size_t k = 1; k < block->predecessor_count; k++)
         if (blocks.items[block->predecessors[k]].dominator != NO_INDEX)
@@ -80,14 +80,14 @@ static void find_dominators(Blocks blocks) {
 }
 
 /* A loop is a header and all that leads back to it without passing it. */
-static void find_loops(Blocks blocks) {
+static void find_loops(BasicBlocks blocks) {
   g_autofree size_t *latest = g_new0(size_t, blocks.count);
   g_autofree size_t *members = g_new(size_t, blocks.count);
   for (size_t header = 1; header < blocks.count; header++) {
     size_t count = 0;
     members[count++] = latest[header] = header;
     for (size_t next = 0; next < count; next++) {
-      const Block *block = &blocks.items[members[next]];
+      const BasicBlock *block = &blocks.items[members[next]];
       for (size_t k = 0; k < block->predecessor_count; k++) {
         size_t from = block->predecessors[k];
         if (next == 0 && (from < header || common_dominator(blocks, from, header) != header))
@@ -104,12 +104,12 @@ static void find_loops(Blocks blocks) {
   }
 }
 
-static double bias(Blocks blocks, size_t from, size_t to) {
+static double bias(BasicBlocks blocks, size_t from, size_t to) {
   return blocks.items[to].depth < blocks.items[from].depth ? 1 / turns_of_a_loop : 1;
 }
 
-double blocks_edge_frequency(Blocks blocks, size_t from, size_t to) {
-  const Block *block = &blocks.items[from];
+double blocks_edge_frequency(BasicBlocks blocks, size_t from, size_t to) {
+  const BasicBlock *block = &blocks.items[from];
   double total = 0;
   /* The cases of a switch are taken as equally likely. */
   for (size_t k = 0; k < MIN(block->successor_count, 2); k++)
@@ -118,17 +118,18 @@ double blocks_edge_frequency(Blocks blocks, size_t from, size_t to) {
          (block->successor_count > 2 ? (double)block->successor_count : total);
 }
 
-Blocks blocks_of(Arena *arena, LLVMValueRef function, bool unwinds) {
+BasicBlocks blocks_of(Arena *arena, LLVMValueRef function, bool unwinds) {
   g_autoptr(GPtrArray) order = postorder(function, unwinds);
-  Blocks blocks = {ARENA_ARRAY(arena, Block, order->len), order->len};
+  BasicBlocks blocks = {ARENA_ARRAY(arena, BasicBlock, order->len), order->len};
   for (size_t b = 0; b < blocks.count; b++)
-    blocks.items[b] = (Block){.code = order->pdata[blocks.count - 1 - b], .dominator = NO_INDEX};
+    blocks.items[b] =
+        (BasicBlock){.code = order->pdata[blocks.count - 1 - b], .dominator = NO_INDEX};
   link_blocks(arena, blocks, unwinds);
   find_dominators(blocks);
   find_loops(blocks);
   blocks.items[0].frequency = 1;
   for (size_t b = 1; b < blocks.count; b++) {
-    Block *block = &blocks.items[b];
+    BasicBlock *block = &blocks.items[b];
     for (size_t k = 0; k < block->predecessor_count && block->predecessors[k] < b; k++)
       block->frequency += blocks_edge_frequency(blocks, block->predecessors[k], b);
     block->frequency *= block->heads_loop ? turns_of_a_loop : 1;

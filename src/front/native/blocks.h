@@ -14,18 +14,18 @@ typedef struct {
   size_t depth;     /* the number of loops that it is in */
   bool heads_loop;
   double frequency; /* a guess at its count in one call */
-} Block;
+} BasicBlock;
 
 /* In reverse postorder: a block comes after its dominators, and only a loop leads backwards. */
 typedef struct {
-  Block *items;
+  BasicBlock *items;
   size_t count;
-} Blocks;
+} BasicBlocks;
 
 /* Leaves out what cannot be reached or, unless `unwinds`, only by an exception. */
-Blocks blocks_of(Arena *arena, LLVMValueRef function, bool unwinds);
+BasicBlocks blocks_of(Arena *arena, LLVMValueRef function, bool unwinds);
 
 /* A guess at how often a call goes from one block to its successor. */
-double blocks_edge_frequency(Blocks blocks, size_t from, size_t to);
+double blocks_edge_frequency(BasicBlocks blocks, size_t from, size_t to);
 
 #endif

@@ -8,14 +8,14 @@ typedef struct {
   size_t callee_count;
   bool is_open; /* the search is still among its callees */
   bool recovers;
-} Links;
+} RoutineCallees;
 
 typedef struct {
   Arena *arena;
   CallGraph *graph;
-  Links *links;
+  RoutineCallees *links;
   size_t link_count;
-} Search;
+} CallGraphSearch;
 
 size_t call_graph_callee(const CallGraph *graph, LLVMValueRef instruction) {
   return index_get(graph->index, callee_of(instruction));
@@ -53,7 +53,7 @@ static bool swallows_exceptions(LLVMValueRef function) {
   return false;
 }
 
-static size_t visit(Search *search, LLVMValueRef function) {
+static size_t visit(CallGraphSearch *search, LLVMValueRef function) {
   CallGraph *graph = search->graph;
   size_t index = index_get(graph->index, function);
   if (index < search->link_count) {
@@ -65,7 +65,7 @@ static size_t visit(Search *search, LLVMValueRef function) {
   *ARENA_PUSH(search->arena, graph->routines, graph->count) =
       (Routine){.function = function, .called_from_outside = address_is_taken(function)};
   ARENA_PUSH(search->arena, search->links, search->link_count)->is_open = true;
-  Links links = {.recovers = swallows_exceptions(function)};
+  RoutineCallees links = {.recovers = swallows_exceptions(function)};
   graph->catches |= links.recovers;
   FOR_EACH_BLOCK (block, function)
     FOR_EACH_INSTRUCTION (instruction, block) {
@@ -82,7 +82,7 @@ static size_t visit(Search *search, LLVMValueRef function) {
   return index;
 }
 
-static void spread_escapes(const Search *search) {
+static void spread_escapes(const CallGraphSearch *search) {
   Routine *routines = search->graph->routines;
   for (bool changed = true; changed;) {
     changed = false;
@@ -92,7 +92,7 @@ static void spread_escapes(const Search *search) {
   }
 }
 
-static void expose(const Search *search, size_t index) {
+static void expose(const CallGraphSearch *search, size_t index) {
   if (search->graph->routines[index].exposed)
     return;
   search->graph->routines[index].exposed = true;
@@ -102,7 +102,7 @@ static void expose(const Search *search, size_t index) {
 
 CallGraph call_graph_new(Arena *arena, LLVMValueRef entry) {
   CallGraph graph = {.index = index_new(arena)};
-  Search search = {.arena = arena, .graph = &graph};
+  CallGraphSearch search = {.arena = arena, .graph = &graph};
   visit(&search, entry);
   FOR_EACH_FUNCTION (function, LLVMGetGlobalParent(entry))
     if (!LLVMIsDeclaration(function) && address_is_taken(function))

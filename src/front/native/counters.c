@@ -16,18 +16,20 @@ typedef struct {
   LLVMTypeRef word;
   LLVMValueRef array;
   LLVMValueRef access_tag; /* or null */
-} Inserter;
+} CounterInserter;
 
-static LLVMValueRef last_of(const Block *block) { return LLVMGetBasicBlockTerminator(block->code); }
+static LLVMValueRef last_of(const BasicBlock *block) {
+  return LLVMGetBasicBlockTerminator(block->code);
+}
 
-static bool is_two_way(const Block *block) {
+static bool is_two_way(const BasicBlock *block) {
   return LLVMIsABranchInst(last_of(block)) && block->successor_count == 2;
 }
 
 /* A counter in such a block would keep a branch that plain code is spared. */
 static bool is_short_arm(const Flow *flow, size_t node) {
-  const Block *block = flow_block(flow, node),
-              *blocks = flow->blocks[flow->nodes[node].routine].items;
+  const BasicBlock *block = flow_block(flow, node),
+                   *blocks = flow->blocks[flow->nodes[node].routine].items;
   if (block->predecessor_count != 1 || block->successor_count != 1 ||
       !is_two_way(&blocks[*block->predecessors]) ||
       blocks[*block->predecessors].depth != block->depth ||
@@ -43,7 +45,7 @@ static bool is_short_arm(const Flow *flow, size_t node) {
 
 /* Such an edge is counted by adding the branch's condition, which leaves the flow as it is. */
 static bool counts_by_condition(const Flow *flow, const FlowEdge *edge) {
-  const Block *from = flow_block(flow, edge->from), *to = flow_block(flow, edge->to);
+  const BasicBlock *from = flow_block(flow, edge->from), *to = flow_block(flow, edge->to);
   return is_two_way(from) && to->depth >= from->depth &&
          (to->predecessor_count > 1 || is_short_arm(flow, edge->to));
 }
@@ -69,10 +71,10 @@ static double cost_of(const Flow *flow, const FlowEdge *edge) {
 typedef struct {
   size_t edge;
   double cost;
-} Candidate;
+} CostedEdge;
 
 static gint dearest_first(gconstpointer left, gconstpointer right) {
-  const Candidate *a = left, *b = right;
+  const CostedEdge *a = left, *b = right;
   return (a->cost < b->cost) - (a->cost > b->cost);
 }
 
@@ -82,16 +84,17 @@ static bool callers_tell(const Flow *flow, const FlowEdge *edge) {
 }
 
 /* Kruskal's algorithm. Routines meet only in the outside, so one pass serves them all. */
-static GArray *edges_to_count(const Flow *flow, const Rules *rules, const Kirchhoff *kirchhoff) {
-  g_autoptr(GArray) candidates = g_array_new(FALSE, FALSE, sizeof(Candidate));
+static GArray *edges_to_count(const Flow *flow, const FlowRules *rules,
+                              const Kirchhoff *kirchhoff) {
+  g_autoptr(GArray) candidates = g_array_new(FALSE, FALSE, sizeof(CostedEdge));
   for (size_t k = 0; k < flow->edge_count; k++)
     if (kirchhoff->useful[rules->edge_rules[k]] && !callers_tell(flow, &flow->edges[k]))
-      g_array_append_val(candidates, ((Candidate){k, cost_of(flow, &flow->edges[k])}));
+      g_array_append_val(candidates, ((CostedEdge){k, cost_of(flow, &flow->edges[k])}));
   g_array_sort(candidates, dearest_first);
   g_autofree size_t *parents = partition_new(flow->node_count + 1);
   GArray *counted = g_array_new(FALSE, FALSE, sizeof(size_t));
   for (guint k = 0; k < candidates->len; k++) {
-    size_t edge = g_array_index(candidates, Candidate, k).edge;
+    size_t edge = g_array_index(candidates, CostedEdge, k).edge;
     if (!partition_join(parents, MIN(flow->edges[edge].from, flow->node_count),
                         MIN(flow->edges[edge].to, flow->node_count)))
       g_array_append_val(counted, edge);
@@ -134,7 +137,7 @@ static LLVMValueRef access_tag(const Flow *flow, LLVMTypeRef word) {
 }
 
 /* Adds at the builder's place. */
-static void add_to(const Inserter *inserter, size_t counter, LLVMValueRef amount) {
+static void add_to(const CounterInserter *inserter, size_t counter, LLVMValueRef amount) {
   LLVMBuilderRef builder = inserter->builder;
   LLVMValueRef index = LLVMConstInt(inserter->word, counter, false);
   LLVMValueRef address =
@@ -187,19 +190,20 @@ static LLVMValueRef split(LLVMBuilderRef builder, LLVMBasicBlockRef from, LLVMBa
 typedef struct {
   LLVMValueRef place; /* null if the edge must be split */
   bool by_condition, if_true;
-} Site;
+} CounterSite;
 
-static Site site_of(const Flow *flow, const FlowEdge *edge) {
+static CounterSite site_of(const Flow *flow, const FlowEdge *edge) {
   g_assert(edge->kind != EDGE_HIDDEN);
   if (edge->kind != EDGE_BRANCH)
-    return (Site){.place = edge->place};
-  const Block *from = flow_block(flow, edge->from), *to = flow_block(flow, edge->to);
+    return (CounterSite){.place = edge->place};
+  const BasicBlock *from = flow_block(flow, edge->from), *to = flow_block(flow, edge->to);
   if (counts_by_condition(flow, edge))
-    return (Site){last_of(from), true, LLVMGetSuccessor(last_of(from), 0) == to->code};
-  return (Site){.place = to->predecessor_count == 1 ? flow_block_start(to->code) : nullptr};
+    return (CounterSite){last_of(from), true, LLVMGetSuccessor(last_of(from), 0) == to->code};
+  return (CounterSite){.place = to->predecessor_count == 1 ? flow_block_start(to->code) : nullptr};
 }
 
-static void insert(const Inserter *inserter, const FlowEdge *edge, Site site, size_t counter) {
+static void insert(const CounterInserter *inserter, const FlowEdge *edge, CounterSite site,
+                   size_t counter) {
   LLVMBuilderRef builder = inserter->builder;
   LLVMPositionBuilderBefore(
       builder, site.place ? site.place
@@ -211,7 +215,7 @@ static void insert(const Inserter *inserter, const FlowEdge *edge, Site site, si
                             : LLVMBuildNot(builder, LLVMGetCondition(site.place), ""));
 }
 
-static void meter_copies(const Inserter *inserter) {
+static void meter_copies(const CounterInserter *inserter) {
   for (size_t r = 0; r < inserter->flow->calls.count; r++)
     FOR_EACH_BLOCK (block, inserter->flow->calls.routines[r].function)
       FOR_EACH_INSTRUCTION (instruction, block) {
@@ -223,13 +227,13 @@ static void meter_copies(const Inserter *inserter) {
       }
 }
 
-Counters counters_insert(Arena *arena, const Flow *flow, const Rules *rules,
+Counters counters_insert(Arena *arena, const Flow *flow, const FlowRules *rules,
                          const Kirchhoff *kirchhoff) {
   g_autoptr(GArray) edges = edges_to_count(flow, rules, kirchhoff);
   Counters counters = {ARENA_ARRAY(arena, size_t, METER_COUNT + edges->len),
                        METER_COUNT + edges->len};
   memcpy(counters.rules, rules->meter_rules, sizeof rules->meter_rules);
-  g_autofree Site *sites = g_new(Site, edges->len);
+  g_autofree CounterSite *sites = g_new(CounterSite, edges->len);
   for (guint k = 0; k < edges->len; k++) {
     size_t edge = g_array_index(edges, size_t, k);
     counters.rules[METER_COUNT + k] = rules->edge_rules[edge];
@@ -240,8 +244,8 @@ Counters counters_insert(Arena *arena, const Flow *flow, const Rules *rules,
   g_auto(LLVMBuilderRef) builder = LLVMCreateBuilderInContext(LLVMGetModuleContext(module));
   LLVMTypeRef word = LLVMInt64TypeInContext(LLVMGetModuleContext(module));
   LLVMTypeRef type = LLVMArrayType(word, (unsigned)counters.count);
-  Inserter inserter = {flow, builder, word, LLVMAddGlobal(module, type, COUNTERS_SYMBOL),
-                       access_tag(flow, word)};
+  CounterInserter inserter = {flow, builder, word, LLVMAddGlobal(module, type, COUNTERS_SYMBOL),
+                              access_tag(flow, word)};
   LLVMSetInitializer(inserter.array, LLVMConstNull(type));
   LLVMSetVisibility(inserter.array, LLVMProtectedVisibility);
   for (guint k = 0; k < edges->len; k++)

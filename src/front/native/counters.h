@@ -15,7 +15,7 @@ typedef struct {
 } Counters;
 
 /* Changes the code, after which the flow graph no longer describes it. */
-Counters counters_insert(Arena *arena, const Flow *flow, const Rules *rules,
+Counters counters_insert(Arena *arena, const Flow *flow, const FlowRules *rules,
                          const Kirchhoff *kirchhoff);
 
 #endif

@@ -1,4 +1,4 @@
-/* LLVM's C interface has no getters for most of this, so nodes are read by operand and as text. */
+/* LLVM's C interface has no getters for the links between nodes, so they are read by operand. */
 #include "front/native/debug.h"
 
 #include "front/native/host/demangle.h"
@@ -7,9 +7,34 @@
 #include <llvm-c/DebugInfo.h>
 #include <string.h>
 
-constexpr int SCOPE_OPERAND = 1;
-constexpr int NAME_OPERAND = 2;
+constexpr unsigned SCOPE_OPERAND = 1;
+constexpr unsigned NAME_OPERAND = 2;
+constexpr unsigned FUNCTION_TYPE_OPERAND = 4; /* of a subprogram */
+constexpr unsigned BASE_TYPE_OPERAND = 5;     /* of a derived type or an enumeration */
+constexpr unsigned TYPE_LIST_OPERAND = 5;     /* of a function's type */
 constexpr int NESTING_LIMIT = 100;
+
+/* From the DWARF 5 standard, sections 7.5.3 and 7.8. */
+enum : uint16_t {
+  DW_TAG_enumeration_type = 0x04,
+  DW_TAG_pointer_type = 0x0f,
+  DW_TAG_typedef = 0x16,
+  DW_TAG_const_type = 0x26,
+  DW_TAG_volatile_type = 0x35,
+  DW_TAG_restrict_type = 0x37,
+  DW_TAG_template_alias = 0x43,
+  DW_TAG_atomic_type = 0x47,
+  DW_TAG_immutable_type = 0x4b,
+};
+enum : LLVMDWARFTypeEncoding {
+  DW_ATE_boolean = 0x02,
+  DW_ATE_float = 0x04,
+  DW_ATE_signed = 0x05,
+  DW_ATE_signed_char = 0x06,
+  DW_ATE_unsigned = 0x07,
+  DW_ATE_unsigned_char = 0x08,
+  DW_ATE_UTF = 0x10,
+};
 
 static LLVMValueRef operand(LLVMValueRef node, unsigned index) {
   return node && LLVMIsAMDNode(node) && index < LLVMGetMDNodeNumOperands(node)
@@ -97,56 +122,89 @@ bool path_is_of_system(const char *path) {
       0);
 }
 
-static bool says(LLVMValueRef node, const char *part) {
-  char *text = LLVMPrintValueToString(node);
-  bool found = strstr(text, part) != nullptr;
-  LLVMDisposeMessage(text);
-  return found;
+/* 0 for a basic type, a function's, and void, which is null. */
+static uint16_t tag_of(LLVMValueRef type) {
+  return is_kind(type, LLVMDIDerivedTypeMetadataKind) ||
+                 is_kind(type, LLVMDICompositeTypeMetadataKind)
+             ? LLVMGetDINodeTag(LLVMValueAsMetadata(type))
+             : 0;
 }
 
-static bool is_type(LLVMValueRef node) {
-  return is_kind(node, LLVMDIBasicTypeMetadataKind) ||
-         is_kind(node, LLVMDIDerivedTypeMetadataKind) ||
-         is_kind(node, LLVMDICompositeTypeMetadataKind) ||
-         is_kind(node, LLVMDISubroutineTypeMetadataKind);
-}
-
-/* Its place among the operands differs between versions. null stands for void. */
-static LLVMValueRef base_type(LLVMValueRef node) {
-  for (unsigned k = NAME_OPERAND + 1; k < LLVMGetMDNodeNumOperands(node); k++)
-    if (is_type(operand(node, k)))
-      return operand(node, k);
-  return nullptr;
-}
-
-static bool is_pointer(LLVMValueRef type) { return type && says(type, "DW_TAG_pointer_type"); }
+static bool is_pointer(LLVMValueRef type) { return tag_of(type) == DW_TAG_pointer_type; }
 
 /* Looks through typedefs, qualifiers and enumerations. */
 static LLVMValueRef underlying(LLVMValueRef type) {
-  for (size_t depth = 0; type && depth < NESTING_LIMIT; depth++) {
-    if (is_kind(type, LLVMDIDerivedTypeMetadataKind)
-            ? is_pointer(type) || says(type, "reference_type") || says(type, "ptr_to_member")
-            : !says(type, "DW_TAG_enumeration_type"))
+  for (size_t depth = 0; depth < NESTING_LIMIT; depth++)
+    switch (tag_of(type)) {
+    case DW_TAG_typedef:
+    case DW_TAG_template_alias:
+    case DW_TAG_const_type:
+    case DW_TAG_volatile_type:
+    case DW_TAG_restrict_type:
+    case DW_TAG_atomic_type:
+    case DW_TAG_immutable_type:
+    case DW_TAG_enumeration_type:
+      type = operand(type, BASE_TYPE_OPERAND);
       break;
-    type = base_type(type);
-  }
+    default:
+      return type;
+    }
   return type;
 }
 
-static Element element_of_type(LLVMValueRef type) {
-  if (is_pointer(type)) {
-    LLVMValueRef target = underlying(base_type(type));
-    return target && says(target, "name: \"char\"") ? element_named("char *") : (Element){};
-  }
-  if (!is_kind(type, LLVMDIBasicTypeMetadataKind) || says(type, "128\"") != says(type, "int128"))
+static LLVMValueRef target_of(LLVMValueRef pointer) {
+  return underlying(operand(pointer, BASE_TYPE_OPERAND));
+}
+
+static bool is_basic_type_named(LLVMValueRef type, const char *name) {
+  size_t length = 0;
+  const char *own = is_kind(type, LLVMDIBasicTypeMetadataKind)
+                        ? LLVMDITypeGetName(LLVMValueAsMetadata(type), &length)
+                        : "";
+  return length == strlen(name) && memcmp(own, name, length) == 0;
+}
+
+/* An encoding has no getter either. But LLVM keeps one copy of equal nodes, so a type that is built
+ * again with its own encoding is the very same node. */
+static ElementKind kind_of_basic_type(LLVMModuleRef module, LLVMMetadataRef type) {
+  static const struct {
+    LLVMDWARFTypeEncoding encoding;
+    ElementKind kind;
+  } kinds[] = {{DW_ATE_boolean, ELEMENT_BOOL},      {DW_ATE_float, ELEMENT_REAL},
+               {DW_ATE_signed, ELEMENT_SIGNED},     {DW_ATE_signed_char, ELEMENT_SIGNED},
+               {DW_ATE_unsigned, ELEMENT_UNSIGNED}, {DW_ATE_unsigned_char, ELEMENT_UNSIGNED},
+               {DW_ATE_UTF, ELEMENT_UNSIGNED}};
+  size_t length = 0;
+  const char *name = LLVMDITypeGetName(type, &length);
+  LLVMDIBuilderRef builder = LLVMCreateDIBuilder(module);
+  ElementKind kind = ELEMENT_UNKNOWN;
+  for (size_t k = 0; k < G_N_ELEMENTS(kinds); k++)
+    if (type == LLVMDIBuilderCreateBasicType(builder, name, length, LLVMDITypeGetSizeInBits(type),
+                                             kinds[k].encoding, LLVMDITypeGetFlags(type)))
+      kind = kinds[k].kind;
+  LLVMDisposeDIBuilder(builder);
+  return kind;
+}
+
+/* Rust's char is wider. */
+static bool is_plain_char(LLVMValueRef type) {
+  return is_basic_type_named(type, "char") &&
+         LLVMDITypeGetSizeInBits(LLVMValueAsMetadata(type)) == CHAR_BIT;
+}
+
+static Element element_of_type(LLVMModuleRef module, LLVMValueRef type) {
+  if (is_pointer(type))
+    return is_plain_char(target_of(type)) ? element_named("char *") : (Element){};
+  if (is_plain_char(type))
+    return element_named("char");
+  if (!is_kind(type, LLVMDIBasicTypeMetadataKind))
     return (Element){};
-  ElementKind kind = says(type, "name: \"char\"")                                ? ELEMENT_CHAR
-                     : says(type, "DW_ATE_float")                                ? ELEMENT_REAL
-                     : says(type, "DW_ATE_boolean")                              ? ELEMENT_BOOL
-                     : says(type, "DW_ATE_signed")                               ? ELEMENT_SIGNED
-                     : says(type, "DW_ATE_unsigned") || says(type, "DW_ATE_UTF") ? ELEMENT_UNSIGNED
-                                                                                 : ELEMENT_UNKNOWN;
-  return element_of(kind, LLVMDITypeGetSizeInBits(LLVMValueAsMetadata(type)) / 8);
+  LLVMMetadataRef basic = LLVMValueAsMetadata(type);
+  Element element =
+      element_of(kind_of_basic_type(module, basic), LLVMDITypeGetSizeInBits(basic) / CHAR_BIT);
+  /* Only its name tells a long double from a __float128. */
+  bool is_wide_real = element.kind == ELEMENT_REAL && element.size > sizeof(double);
+  return is_wide_real && !is_basic_type_named(type, "long double") ? (Element){} : element;
 }
 
 static Parameter parameter_of_machine_type(LLVMTypeRef type) {
@@ -162,15 +220,15 @@ static Parameter parameter_of_machine_type(LLVMTypeRef type) {
   return (Parameter){element.kind ? PARAMETER_NUMBER : PARAMETER_UNFIT, element};
 }
 
-static Parameter refine(Parameter machine, LLVMValueRef declared) {
+static Parameter refine(LLVMModuleRef module, Parameter machine, LLVMValueRef declared) {
   LLVMValueRef type = underlying(declared);
   bool points = is_pointer(type);
-  LLVMValueRef target = points ? underlying(base_type(type)) : type;
+  LLVMValueRef target = points ? target_of(type) : type;
   if (points != (machine.kind == PARAMETER_POINTER))
     return (Parameter){};
   if (points && (!target || is_kind(target, LLVMDISubroutineTypeMetadataKind)))
     return (Parameter){.kind = target ? PARAMETER_FUNCTION : PARAMETER_POINTER};
-  Element element = element_of_type(target);
+  Element element = element_of_type(module, target);
   /* An old-style definition is handed a double for its float. */
   if (!points && element.size != machine.element.size)
     return element.kind ? machine : (Parameter){};
@@ -182,9 +240,8 @@ static Parameter refine(Parameter machine, LLVMValueRef declared) {
 
 /* The result's type, then those of the parameters; or null. */
 static LLVMValueRef declared_types(LLVMValueRef function) {
-  LLVMValueRef subprogram = subprogram_of(function);
-  LLVMValueRef type = subprogram ? base_type(subprogram) : nullptr;
-  LLVMValueRef list = type ? operand(type, LLVMGetMDNodeNumOperands(type) - 1) : nullptr;
+  LLVMValueRef list =
+      operand(operand(subprogram_of(function), FUNCTION_TYPE_OPERAND), TYPE_LIST_OPERAND);
   return list && LLVMGetMDNodeNumOperands(list) ? list : nullptr;
 }
 
@@ -200,7 +257,8 @@ Signature function_signature(Arena *arena, LLVMValueRef function) {
   /* Otherwise a structure has been taken apart, and none of them can be matched. */
   for (unsigned k = 0; declared == count && k < count; k++) {
     Parameter machine = parameter_of_machine_type(LLVMTypeOf(LLVMGetParam(function, first + k)));
-    signature.parameters[k] = types ? refine(machine, operand(types, k + 1)) : machine;
+    signature.parameters[k] =
+        types ? refine(LLVMGetGlobalParent(function), machine, operand(types, k + 1)) : machine;
   }
   return signature;
 }

@@ -22,7 +22,7 @@ static GPtrArray *list_new(Arena *arena) {
 }
 
 /* Returns the number of words that the flag takes up, or 0 if it is refused. */
-static size_t take_flag(Flags *flags, Arena *arena, char *const *words, Span place) {
+static size_t take_flag(CompilerFlags *flags, Arena *arena, char *const *words, Span place) {
   if (g_regex_match_simple(ignored, *words, 0, 0))
     return 1;
   if (g_regex_match_simple(passed, *words, 0, 0)) {
@@ -49,9 +49,9 @@ static size_t take_flag(Flags *flags, Arena *arena, char *const *words, Span pla
   return 0;
 }
 
-const Flags *flags_parse(Arena *arena, const IrOptions *options, Diagnostics *diagnostics) {
-  Flags *flags = ARENA_NEW(arena, Flags);
-  *flags = (Flags){list_new(arena), list_new(arena), list_new(arena)};
+const CompilerFlags *flags_parse(Arena *arena, const IrOptions *options, Diagnostics *diagnostics) {
+  CompilerFlags *flags = ARENA_NEW(arena, CompilerFlags);
+  *flags = (CompilerFlags){list_new(arena), list_new(arena), list_new(arena)};
   g_auto(GStrv) words = nullptr;
   g_autoptr(GError) error = nullptr;
   if (options->flags && !g_shell_parse_argv(options->flags, nullptr, &words, &error) &&
@@ -72,7 +72,7 @@ const Flags *flags_parse(Arena *arena, const IrOptions *options, Diagnostics *di
   return flags;
 }
 
-static bool load_library(const Flags *flags, const char *name) {
+static bool load_library(const CompilerFlags *flags, const char *name) {
   g_autofree char *file = g_strdup_printf("lib%s.so", name);
   for (guint k = 0; k < flags->library_folders->len; k++) {
     g_autofree char *path = g_build_filename(flags->library_folders->pdata[k], file, nullptr);
@@ -82,7 +82,7 @@ static bool load_library(const Flags *flags, const char *name) {
   return dlopen(file, RTLD_NOW | RTLD_GLOBAL);
 }
 
-bool flags_load_libraries(const Flags *flags, Span place, Diagnostics *diagnostics) {
+bool flags_load_libraries(const CompilerFlags *flags, Span place, Diagnostics *diagnostics) {
   for (guint k = 0; k < flags->libraries->len; k++)
     if (!load_library(flags, flags->libraries->pdata[k])) {
       diagnose_error(diagnostics, place, "cannot load a library: %s", dlerror());

@@ -9,13 +9,14 @@ typedef struct {
   GPtrArray *compiler;        /* with paths resolved against the spec's folder */
   GPtrArray *libraries;       /* the names after -l */
   GPtrArray *library_folders; /* after -L */
-} Flags;
+} CompilerFlags;
 
 /* Returns null after reporting a flag that is refused. */
-[[nodiscard]] const Flags *flags_parse(Arena *arena, const IrOptions *options,
-                                       Diagnostics *diagnostics);
+[[nodiscard]] const CompilerFlags *flags_parse(Arena *arena, const IrOptions *options,
+                                               Diagnostics *diagnostics);
 
 /* Loads the libraries into this process, which runs their constructors. */
-[[nodiscard]] bool flags_load_libraries(const Flags *flags, Span place, Diagnostics *diagnostics);
+[[nodiscard]] bool flags_load_libraries(const CompilerFlags *flags, Span place,
+                                        Diagnostics *diagnostics);
 
 #endif

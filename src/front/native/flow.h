@@ -38,15 +38,15 @@ typedef struct {
 
 typedef struct {
   CallGraph calls;
-  Blocks *blocks;  /* by routine */
-  FlowNode *nodes; /* by routine, in the order of its blocks */
-  FlowEdge *edges; /* by routine, its EDGE_CALL first */
+  BasicBlocks *blocks; /* by routine */
+  FlowNode *nodes;     /* by routine, in the order of its blocks */
+  FlowEdge *edges;     /* by routine, its EDGE_CALL first */
   size_t node_count, edge_count;
 } Flow;
 
 const Flow *flow_new(Arena *arena, LLVMValueRef entry);
 
-static inline const Block *flow_block(const Flow *flow, size_t node) {
+static inline const BasicBlock *flow_block(const Flow *flow, size_t node) {
   return &flow->blocks[flow->nodes[node].routine].items[flow->nodes[node].block];
 }
 

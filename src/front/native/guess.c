@@ -1,6 +1,6 @@
 #include "front/native/guess.h"
 
-#include "front/native/habits.h"
+#include "front/native/hints.h"
 #include "front/native/walk.h"
 
 #include <string.h>
@@ -18,7 +18,7 @@ typedef enum {
   ROLE_TARGET,
   ROLE_COMPARATOR,
   ROLE_COUNT
-} Role;
+} ParameterRole;
 
 /* What people call such parameters. */
 static const char *const role_names[ROLE_COUNT] = {
@@ -35,13 +35,13 @@ typedef struct {
   const Catalog *catalog;
   Arena *arena;
   Signature signature;
-  Habits habits;
+  CodeHints hints;
   const char **names;
-  Role *roles;
+  ParameterRole *roles;
   size_t uses[ROLE_COUNT];
   Element element; /* of the keys */
   IrGuess guess;
-} Guesser;
+} CallGuesser;
 
 static bool is_like(const char *name, const char *pattern) {
   return g_regex_match_simple(pattern, name, G_REGEX_CASELESS, 0);
@@ -56,19 +56,19 @@ static bool is_array(Parameter parameter) {
   return parameter.kind == PARAMETER_ARRAY || parameter.kind == PARAMETER_POINTER;
 }
 
-static void assign(Guesser *guesser, size_t k, Role role) {
+static void assign(CallGuesser *guesser, size_t k, ParameterRole role) {
   guesser->roles[k] = role;
   guesser->uses[role] += role != ROLE_OPEN;
 }
 
-static Role role_of_number(const Guesser *guesser, size_t k) {
+static ParameterRole role_of_number(const CallGuesser *guesser, size_t k) {
   if (!is_integer(guesser->signature.parameters[k]))
     return ROLE_OPEN;
   if (guesser->element.kind == ELEMENT_UNKNOWN && guesser->uses[ROLE_KEYS] &&
       guesser->uses[ROLE_SIZE] && is_like(guesser->names[k], "size|width|^(sz|es|w)$"))
     return ROLE_WIDTH;
-  Role last = guesser->uses[ROLE_KEYS] ? ROLE_TARGET : ROLE_SIZE;
-  for (Role role = ROLE_SIZE; role <= last; role++)
+  ParameterRole last = guesser->uses[ROLE_KEYS] ? ROLE_TARGET : ROLE_SIZE;
+  for (ParameterRole role = ROLE_SIZE; role <= last; role++)
     if (role_names[role] && is_like(guesser->names[k], role_names[role]) &&
         (!guesser->uses[role] || (role == ROLE_SIZE && guesser->uses[ROLE_MORE_KEYS])))
       return role;
@@ -76,7 +76,7 @@ static Role role_of_number(const Guesser *guesser, size_t k) {
 }
 
 /* False if a parameter takes what no generator gives, such as the end of another's array. */
-static bool assign_pointers(Guesser *guesser) {
+static bool assign_pointers(CallGuesser *guesser) {
   for (size_t k = 0; k < guesser->signature.count; k++) {
     Parameter parameter = guesser->signature.parameters[k];
     const char *name = guesser->names[k];
@@ -99,7 +99,7 @@ static bool assign_pointers(Guesser *guesser) {
   return true;
 }
 
-static void assign_first_open(Guesser *guesser, Role role) {
+static void assign_first_open(CallGuesser *guesser, ParameterRole role) {
   for (size_t k = 0; k < guesser->signature.count && !guesser->uses[role]; k++)
     if (guesser->roles[k] == ROLE_OPEN &&
         (role == ROLE_TARGET || is_integer(guesser->signature.parameters[k])))
@@ -107,7 +107,7 @@ static void assign_first_open(Guesser *guesser, Role role) {
 }
 
 /* By name, and then by place. */
-static void assign_numbers(Guesser *guesser) {
+static void assign_numbers(CallGuesser *guesser) {
   size_t open = 0;
   for (size_t k = 0; k < guesser->signature.count; k++) {
     if (guesser->signature.parameters[k].kind == PARAMETER_NUMBER)
@@ -131,7 +131,7 @@ static void assign_numbers(Guesser *guesser) {
   (*ARENA_PUSH((guesser)->arena, (guesser)->guess.doubts, (guesser)->guess.doubt_count) =          \
        arena_format((guesser)->arena, __VA_ARGS__))
 
-static const char *add_part(Guesser *guesser, const char *stem, size_t k, const char *value) {
+static const char *add_part(CallGuesser *guesser, const char *stem, size_t k, const char *value) {
   IrGuess *guess = &guesser->guess;
   const char *name = guesser->uses[guesser->roles[k]] == 1
                          ? stem
@@ -141,9 +141,9 @@ static const char *add_part(Guesser *guesser, const char *stem, size_t k, const 
   return name;
 }
 
-static bool wants_order(const Guesser *guesser) {
+static bool wants_order(const CallGuesser *guesser) {
   return guesser->element.size != 1 &&
-         ((guesser->uses[ROLE_TARGET] && guesser->habits.divides) ||
+         ((guesser->uses[ROLE_TARGET] && guesser->hints.divides) ||
           (guesser->uses[ROLE_MORE_KEYS] && guesser->uses[ROLE_SIZE] == 2 &&
            guesser->uses[ROLE_ROOM]));
 }
@@ -155,7 +155,7 @@ static const char *key_of(Element element) {
                                       : "integer(1, n)";
 }
 
-static const char *sequence_for(const Guesser *guesser, size_t k) {
+static const char *sequence_for(const CallGuesser *guesser, size_t k) {
   Element element = guesser->signature.parameters[k].element;
   if (element.kind == ELEMENT_TEXT)
     return "column(\"words.csv\", 1)";
@@ -183,7 +183,7 @@ static bool can_be_named(const CatalogEntry *entry) {
 
 /* The first function of two like parameters that gives a number, preferably one that the program
  * itself passes on. null if there is none. */
-static const char *choose_comparator(Guesser *guesser) {
+static const char *choose_comparator(CallGuesser *guesser) {
   const CatalogEntry *best = nullptr;
   int best_score = 0;
   for (size_t k = 0; k < guesser->catalog->count; k++) {
@@ -208,8 +208,8 @@ static const char *choose_comparator(Guesser *guesser) {
   return short_name(best);
 }
 
-static const char *end_of_range(Guesser *guesser, const char *label) {
-  bool excluded = guesser->habits.excludes_end;
+static const char *end_of_range(CallGuesser *guesser, const char *label) {
+  bool excluded = guesser->hints.excludes_end;
   guesser->guess.has_range = true;
   DOUBT(guesser, "%s is %s; if it is %s, write %s", label,
         excluded ? "one past the last index" : "the last index",
@@ -218,7 +218,7 @@ static const char *end_of_range(Guesser *guesser, const char *label) {
 }
 
 /* null if there is nothing to pass. */
-static const char *argument_for(Guesser *guesser, size_t k) {
+static const char *argument_for(CallGuesser *guesser, size_t k) {
   Arena *arena = guesser->arena;
   Parameter parameter = guesser->signature.parameters[k];
   const char *label = *guesser->names[k] ? arena_format(arena, "'%s'", guesser->names[k])
@@ -266,12 +266,12 @@ static const char *argument_for(Guesser *guesser, size_t k) {
 }
 
 /* Whether the parameters say how much there is to work on. */
-static bool has_extent(const Guesser *guesser) {
+static bool has_extent(const CallGuesser *guesser) {
   return guesser->uses[ROLE_SIZE] || guesser->uses[ROLE_HIGH] ||
          (guesser->uses[ROLE_KEYS] ? guesser->element.size == 1 : guesser->signature.count > 0);
 }
 
-static bool write_call(Guesser *guesser, const CatalogEntry *entry) {
+static bool write_call(CallGuesser *guesser, const CatalogEntry *entry) {
   IrGuess *guess = &guesser->guess;
   if (guesser->uses[ROLE_KEYS] && !guesser->element.kind)
     guess->element = "int";
@@ -285,28 +285,28 @@ static bool write_call(Guesser *guesser, const CatalogEntry *entry) {
   guess->call = arena_format(guesser->arena, "%s(%s)", guess->name, arguments->str);
   guess->signature = catalog_describe(guesser->catalog, entry->function);
   guess->has_keys = guesser->uses[ROLE_KEYS];
-  guess->counts_from_one = guess->has_keys && !guess->has_range && guesser->habits.counts_from_one;
+  guess->counts_from_one = guess->has_keys && !guess->has_range && guesser->hints.counts_from_one;
   guess->is_plain = guesser->signature.count == guesser->uses[ROLE_KEYS] + guesser->uses[ROLE_SIZE];
   /* A function that prints is less likely to be the point than one that does not. */
-  guess->likelihood = 8 * g_str_equal(entry->name, "run") + 4 * !guesser->habits.is_helper +
-                      2 * guess->has_keys + !guesser->habits.prints;
-  if (guesser->habits.prints && guess->has_keys && is_like(entry->name, "print|show|display|dump"))
+  guess->likelihood = 8 * g_str_equal(entry->name, "run") + 4 * !guesser->hints.is_helper +
+                      2 * guess->has_keys + !guesser->hints.prints;
+  if (guesser->hints.prints && guess->has_keys && is_like(entry->name, "print|show|display|dump"))
     guess->likelihood = 0;
-  guess->reach = guesser->habits.reach;
+  guess->reach = guesser->hints.reach;
   return true;
 }
 
 static void consider(IrGuesses *guesses, const Catalog *catalog, const CatalogEntry *entry) {
   Arena *arena = catalog->arena;
   Signature signature = function_signature(arena, entry->function);
-  Guesser guesser = {.catalog = catalog,
-                     .arena = arena,
-                     .signature = signature,
-                     .habits = habits_of(entry->function),
-                     .names = habits_parameter_names(arena, entry->function, signature.count),
-                     .roles = ARENA_ARRAY(arena, Role, signature.count)};
+  CallGuesser guesser = {.catalog = catalog,
+                         .arena = arena,
+                         .signature = signature,
+                         .hints = hints_of(entry->function),
+                         .names = hints_parameter_names(arena, entry->function, signature.count),
+                         .roles = ARENA_ARRAY(arena, ParameterRole, signature.count)};
   if (!assign_pointers(&guesser)) {
-    if (!guesser.habits.is_helper && !guesses->unfit)
+    if (!guesser.hints.is_helper && !guesses->unfit)
       guesses->unfit = catalog_describe(catalog, entry->function);
     return;
   }

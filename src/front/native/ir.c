@@ -26,7 +26,7 @@ typedef struct {
   Subject base;
   Arena *arena;
   const IrOptions *options;
-  const Flags *flags;
+  const CompilerFlags *flags;
   Jit *jit;
   LLVMModuleRef module; /* until the JIT takes it */
   Entries entries;
@@ -111,7 +111,7 @@ static bool add_counters(IrSubject *subject, Diagnostics *diagnostics) {
   g_autoptr(Arena) scratch = arena_new();
   const Flow *flow =
       flow_new(scratch, LLVMGetNamedFunction(subject->module, entry_symbol(PHASE_RUN)));
-  Rules rules = rules_of_flow(arena, flow, subject->options);
+  FlowRules rules = rules_of_flow(arena, flow, subject->options);
   rules.grammar->compiler = compiler_of(arena, subject->module);
   const Kirchhoff *kirchhoff = kirchhoff_new(scratch, rules.grammar);
   if (kirchhoff->bound_count == 0) {
@@ -185,7 +185,8 @@ static bool load_program(IrSubject *subject, HostProgram *program) {
   subject->counted = program->counters = jit_lookup_data(subject->jit, COUNTERS_SYMBOL);
   for (Phase phase = 0; phase < PHASE_COUNT; phase++)
     if (has_phase[phase])
-      program->phases[phase] = (void (*)(Slot *slots))jit_lookup(subject->jit, entry_symbol(phase));
+      program->phases[phase] =
+          (void (*)(ArgumentSlot *slots))jit_lookup(subject->jit, entry_symbol(phase));
   return true;
 }
 

@@ -9,7 +9,7 @@ libmla_a_SOURCES += \
   src/front/native/flags.c src/front/native/flags.h \
   src/front/native/flow.c src/front/native/flow.h \
   src/front/native/guess.c src/front/native/guess.h \
-  src/front/native/habits.c src/front/native/habits.h \
+  src/front/native/hints.c src/front/native/hints.h \
   src/front/native/imports.c src/front/native/imports.h \
   src/front/native/ir.c src/front/native/ir.h \
   src/front/native/library.c src/front/native/library.h \

@@ -33,92 +33,93 @@ static const char *const opcode_names[] = {
 typedef struct {
   size_t listing, line, node;
   bool only_jumps;
-} Occurrence;
+} LineOccurrence;
 
 typedef struct {
   Arena *arena;
   Grammar *grammar;
   const Flow *flow;
-  Places *places;
+  CodePlaces *places;
   const size_t *terminals; /* by node */
   GArray *occurrences;     /* of the routine at hand */
-} Marker;
+} MarkWriter;
 
-static void add_mark(const Marker *marker, Op selector, size_t terminal, const char *text,
+static void add_mark(const MarkWriter *writer, Op selector, size_t terminal, const char *text,
                      size_t weight) {
   grammar_add_mark(
-      marker->grammar,
+      writer->grammar,
       (Mark){.selector = selector, .terminal = terminal, .text = text, .weight = (uint32_t)weight});
 }
 
 /* A library function such as printf has no stand-in, so any call through a pointer of its type
  * may be a call of it. */
-static void mark_possible_callees(const Marker *marker, size_t terminal, LLVMValueRef call) {
+static void mark_possible_callees(const MarkWriter *writer, size_t terminal, LLVMValueRef call) {
   LLVMValueRef caller = LLVMGetBasicBlockParent(LLVMGetInstructionParent(call));
   FOR_EACH_FUNCTION (function, LLVMGetGlobalParent(caller))
     if (LLVMIsDeclaration(function) &&
         LLVMGlobalGetValueType(function) == LLVMGetCalledFunctionType(call) &&
         address_is_taken(function) && !library_describe(function).costed)
-      grammar_add_mark(marker->grammar, (Mark){.selector = OP_INSTRUCTIONS,
+      grammar_add_mark(writer->grammar, (Mark){.selector = OP_INSTRUCTIONS,
                                                .terminal = terminal,
-                                               .text = function_name(marker->arena, function),
+                                               .text = function_name(writer->arena, function),
                                                .uncosted = true});
 }
 
-static void mark_library_call(const Marker *marker, size_t terminal, LLVMValueRef instruction) {
+static void mark_library_call(const MarkWriter *writer, size_t terminal, LLVMValueRef instruction) {
   LLVMValueRef callee = callee_of(instruction), bytes = library_bytes_moved(instruction);
   if (bytes && marks_fixed_bytes(bytes))
-    add_mark(marker, OP_INSTRUCTIONS, terminal, nullptr, LLVMConstIntGetZExtValue(bytes));
+    add_mark(writer, OP_INSTRUCTIONS, terminal, nullptr, LLVMConstIntGetZExtValue(bytes));
   if (!callee && is_call(instruction))
-    mark_possible_callees(marker, terminal, instruction);
+    mark_possible_callees(writer, terminal, instruction);
   if (callee && LLVMIsDeclaration(callee) && !LLVMGetIntrinsicID(callee))
-    grammar_add_mark(marker->grammar, (Mark){.selector = OP_CALLS,
+    grammar_add_mark(writer->grammar, (Mark){.selector = OP_CALLS,
                                              .terminal = terminal,
-                                             .text = function_name(marker->arena, callee),
+                                             .text = function_name(writer->arena, callee),
                                              .weight = 1,
                                              .uncosted = !library_describe(callee).costed});
 }
 
-static void note_place(const Marker *marker, size_t node, LLVMValueRef instruction, Place *last) {
-  Place place = places_find(marker->places, instruction);
+static void note_place(const MarkWriter *writer, size_t node, LLVMValueRef instruction,
+                       CodePlace *last) {
+  CodePlace place = places_find(writer->places, instruction);
   if (!place.line)
     return;
-  Occurrence occurrence = {place.listing, place.line, node,
-                           LLVMIsABranchInst(instruction) && !LLVMIsConditional(instruction)};
-  g_array_append_val(marker->occurrences, occurrence);
+  LineOccurrence occurrence = {place.listing, place.line, node,
+                               LLVMIsABranchInst(instruction) && !LLVMIsConditional(instruction)};
+  g_array_append_val(writer->occurrences, occurrence);
   if (place.column && memcmp(&place, last, sizeof place) != 0)
-    grammar_add_mark(marker->grammar, (Mark){.selector = OP_SOURCE,
-                                             .terminal = marker->terminals[node],
+    grammar_add_mark(writer->grammar, (Mark){.selector = OP_SOURCE,
+                                             .terminal = writer->terminals[node],
                                              .listing = place.listing,
                                              .line = place.line,
                                              .column = (uint32_t)place.column,
-                                             .scope = (uint32_t)marker->flow->nodes[node].routine,
+                                             .scope = (uint32_t)writer->flow->nodes[node].routine,
                                              .weight = 1});
   *last = place;
 }
 
-static void mark_node(const Marker *marker, size_t node, bool is_users) {
-  size_t terminal = marker->terminals[node], counts[G_N_ELEMENTS(opcode_names)] = {}, total = 0;
-  Place last = {};
-  FOR_EACH_IN_NODE (instruction, &marker->flow->nodes[node]) {
-    mark_library_call(marker, terminal, instruction);
+static void mark_node(const MarkWriter *writer, size_t node, bool is_users) {
+  size_t terminal = writer->terminals[node], counts[G_N_ELEMENTS(opcode_names)] = {}, total = 0;
+  CodePlace last = {};
+  FOR_EACH_IN_NODE (instruction, &writer->flow->nodes[node]) {
+    mark_library_call(writer, terminal, instruction);
     if (!is_users || calls_symbol(instruction, "llvm.lifetime."))
       continue;
     size_t opcode = LLVMGetInstructionOpcode(instruction);
     total++;
     if (opcode < G_N_ELEMENTS(counts) && opcode_names[opcode])
       counts[opcode]++;
-    note_place(marker, node, instruction, &last);
+    note_place(writer, node, instruction, &last);
   }
   if (total || node == 0)
-    add_mark(marker, OP_INSTRUCTIONS, terminal, nullptr, total);
+    add_mark(writer, OP_INSTRUCTIONS, terminal, nullptr, total);
   for (size_t opcode = 0; opcode < G_N_ELEMENTS(counts); opcode++)
     if (counts[opcode])
-      add_mark(marker, OP_OP, terminal, opcode_names[opcode], counts[opcode]);
+      add_mark(writer, OP_OP, terminal, opcode_names[opcode], counts[opcode]);
 }
 
 static gint by_line(gconstpointer left, gconstpointer right) {
-  const Occurrence *a = left, *b = right;
+  const LineOccurrence *a = left, *b = right;
   const size_t first[] = {a->listing, a->line, a->only_jumps, a->node};
   const size_t second[] = {b->listing, b->line, b->only_jumps, b->node};
   for (size_t k = 0; k < G_N_ELEMENTS(first); k++)
@@ -127,9 +128,9 @@ static gint by_line(gconstpointer left, gconstpointer right) {
   return 0;
 }
 
-static void mark_occurrence(const Marker *marker, Occurrence occurrence) {
-  grammar_add_mark(marker->grammar, (Mark){.selector = OP_LINE,
-                                           .terminal = marker->terminals[occurrence.node],
+static void mark_occurrence(const MarkWriter *writer, LineOccurrence occurrence) {
+  grammar_add_mark(writer->grammar, (Mark){.selector = OP_LINE,
+                                           .terminal = writer->terminals[occurrence.node],
                                            .listing = occurrence.listing,
                                            .line = occurrence.line,
                                            .weight = 1});
@@ -137,19 +138,19 @@ static void mark_occurrence(const Marker *marker, Occurrence occurrence) {
 
 /* A line with a loop counts the turns of its innermost one. Any other line counts arrivals: at each
  * of its blocks that can be reached without passing another of them. */
-static void mark_line(const Marker *marker, const Occurrence *occurrences, size_t count) {
-  const Flow *flow = marker->flow;
-  const Occurrence *loop = nullptr;
+static void mark_line(const MarkWriter *writer, const LineOccurrence *occurrences, size_t count) {
+  const Flow *flow = writer->flow;
+  const LineOccurrence *loop = nullptr;
   for (size_t k = 0; k < count && !occurrences->only_jumps; k++) {
-    const Block *block = flow_block(flow, occurrences[k].node);
+    const BasicBlock *block = flow_block(flow, occurrences[k].node);
     if (block->heads_loop && (!loop || block->depth > flow_block(flow, loop->node)->depth))
       loop = &occurrences[k];
   }
   if (loop) {
-    mark_occurrence(marker, *loop);
+    mark_occurrence(writer, *loop);
     return;
   }
-  Blocks blocks = flow->blocks[flow->nodes[occurrences->node].routine];
+  BasicBlocks blocks = flow->blocks[flow->nodes[occurrences->node].routine];
   size_t earliest = flow->nodes[occurrences->node].block;
   g_autoptr(GHashTable) passed = g_hash_table_new(nullptr, nullptr);
   for (size_t k = 0; k < count; k++) {
@@ -157,41 +158,41 @@ static void mark_line(const Marker *marker, const Occurrence *occurrences, size_
     while (block > earliest && !g_hash_table_contains(passed, &blocks.items[block]))
       block = blocks.items[block].dominator;
     if (!g_hash_table_contains(passed, &blocks.items[block]))
-      mark_occurrence(marker, occurrences[k]);
+      mark_occurrence(writer, occurrences[k]);
     g_hash_table_add(passed, &blocks.items[own]);
   }
 }
 
 /* A mere jump, which compilers place freely, speaks only for a line that has nothing else. */
-static void mark_lines(const Marker *marker) {
-  g_array_sort(marker->occurrences, by_line);
-  const Occurrence *all = (const Occurrence *)marker->occurrences->data;
-  for (size_t first = 0, end = 0; first < marker->occurrences->len; first = end) {
+static void mark_lines(const MarkWriter *writer) {
+  g_array_sort(writer->occurrences, by_line);
+  const LineOccurrence *all = (const LineOccurrence *)writer->occurrences->data;
+  for (size_t first = 0, end = 0; first < writer->occurrences->len; first = end) {
     size_t count = 0;
-    for (; end < marker->occurrences->len && all[end].listing == all[first].listing &&
+    for (; end < writer->occurrences->len && all[end].listing == all[first].listing &&
            all[end].line == all[first].line;
          end++)
       count += all[end].only_jumps == all[first].only_jumps;
-    mark_line(marker, all + first, count);
+    mark_line(writer, all + first, count);
   }
-  g_array_set_size(marker->occurrences, 0);
+  g_array_set_size(writer->occurrences, 0);
 }
 
-void marks_add(Grammar *grammar, const Flow *flow, Places *places, const size_t *routine_terminals,
-               const size_t *node_terminals) {
+void marks_add(Grammar *grammar, const Flow *flow, CodePlaces *places,
+               const size_t *routine_terminals, const size_t *node_terminals) {
   g_autoptr(Arena) scratch = arena_new();
-  g_autoptr(GArray) occurrences = g_array_new(FALSE, FALSE, sizeof(Occurrence));
-  Marker marker = {scratch, grammar, flow, places, node_terminals, occurrences};
+  g_autoptr(GArray) occurrences = g_array_new(FALSE, FALSE, sizeof(LineOccurrence));
+  MarkWriter writer = {scratch, grammar, flow, places, node_terminals, occurrences};
   for (size_t r = 0, node = 0; r < flow->calls.count; r++) {
     LLVMValueRef function = flow->calls.routines[r].function;
     bool is_users = r > 0 && !tidy_is_stand_in(function);
-    Place head = places_find(places, function);
+    CodePlace head = places_find(places, function);
     if (is_users)
-      add_mark(&marker, OP_CALLS, routine_terminals[r], function_name(scratch, function), 1);
+      add_mark(&writer, OP_CALLS, routine_terminals[r], function_name(scratch, function), 1);
     if (head.line)
-      g_array_append_val(occurrences, ((Occurrence){head.listing, head.line, node, false}));
+      g_array_append_val(occurrences, ((LineOccurrence){head.listing, head.line, node, false}));
     for (; node < flow->node_count && flow->nodes[node].routine == r; node++)
-      mark_node(&marker, node, is_users);
-    mark_lines(&marker);
+      mark_node(&writer, node, is_users);
+    mark_lines(&writer);
   }
 }

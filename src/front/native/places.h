@@ -10,15 +10,15 @@
 typedef struct {
   size_t listing;
   size_t line, column; /* from 1, and in bytes; line 0 is nowhere */
-} Place;
+} CodePlace;
 
-typedef struct Places Places;
+typedef struct CodePlaces CodePlaces;
 
 /* Lists the program's C and C++ sources, in their order. Other files follow as they are met. */
-Places *places_new(Arena *arena, Grammar *grammar, const IrOptions *options);
+CodePlaces *places_new(Arena *arena, Grammar *grammar, const IrOptions *options);
 
 /* Of a function or an instruction. Nowhere for one in a system header, or at a closing brace, where
  * a compiler puts what belongs to no statement. */
-Place places_find(Places *places, LLVMValueRef value);
+CodePlace places_find(CodePlaces *places, LLVMValueRef value);
 
 #endif

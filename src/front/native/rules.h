@@ -13,8 +13,8 @@ typedef struct {
   Grammar *grammar;
   size_t *edge_rules;
   size_t meter_rules[METER_COUNT]; /* NO_INDEX for a meter that nothing adds to */
-} Rules;
+} FlowRules;
 
-Rules rules_of_flow(Arena *arena, const Flow *flow, const IrOptions *options);
+FlowRules rules_of_flow(Arena *arena, const Flow *flow, const IrOptions *options);
 
 #endif

@@ -106,10 +106,8 @@ static bool can_forward(LLVMValueRef function) {
 
 /* A function that counts is not pure, and a call of it may be neither dropped nor merged. */
 static void forget_purity(LLVMValueRef value) {
-  static const char *const promises[] = {
-      "memory",      "readnone",     "readonly",  "argmemonly", "inaccessiblememonly",
-      "willreturn",  "speculatable", "allockind", "builtin",    "inaccessiblemem_or_argmemonly",
-      "mustprogress"};
+  static const char *const promises[] = {"memory",    "willreturn", "speculatable",
+                                         "allockind", "builtin",    "mustprogress"};
   for (size_t k = 0; k < G_N_ELEMENTS(promises); k++)
     jit_remove_attribute(value, promises[k]);
 }
@@ -135,14 +133,6 @@ static void relax(LLVMValueRef function) {
         forget_purity(instruction);
 }
 
-/* Until LLVM 19 these are instructions, which must not be counted or stand for a place. */
-static void drop_variable_notes(LLVMValueRef function) {
-  FOR_EACH_BLOCK (block, function)
-    FOR_EACH_INSTRUCTION (instruction, block)
-      if (calls_symbol(instruction, "llvm.dbg."))
-        LLVMInstructionEraseFromParent(instruction);
-}
-
 bool tidy_module(Jit *jit, LLVMModuleRef module) {
   close_globals(module);
   close_functions(module);
@@ -151,7 +141,6 @@ bool tidy_module(Jit *jit, LLVMModuleRef module) {
   FOR_EACH_FUNCTION (function, module) {
     if (LLVMIsDeclaration(function) && address_is_taken(function) && can_forward(function))
       add_stand_in(module, function);
-    drop_variable_notes(function);
     relax(function);
   }
   return true;

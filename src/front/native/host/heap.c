@@ -20,7 +20,7 @@ static const uintptr_t first_address = (uintptr_t)1 << 45, address_step = (uintp
 
 typedef struct {
   uint32_t class, state;
-} Header;
+} AllocationHeader;
 
 struct Heap {
   size_t limit, used;
@@ -63,21 +63,21 @@ Heap *heap_new(Arena *arena, size_t limit) {
 void *heap_allocate(Heap *heap, size_t size, size_t alignment, bool zeroed) {
   if (size > heap->limit || alignment > heap->limit)
     return nullptr;
-  size_t class = class_of(size + sizeof(Header));
+  size_t class = class_of(size + sizeof(AllocationHeader));
   char *block = heap->released[class];
   if (block && (!alignment || (uintptr_t)block % alignment == 0)) {
     memcpy(&heap->released[class], block, sizeof(void *));
     if (zeroed)
       memset(block, 0, size);
   } else {
-    size_t start = round_up(heap->used + sizeof(Header), MAX(alignment, GRAIN));
-    size_t end = start - sizeof(Header) + class_bytes(class);
+    size_t start = round_up(heap->used + sizeof(AllocationHeader), MAX(alignment, GRAIN));
+    size_t end = start - sizeof(AllocationHeader) + class_bytes(class);
     if (end > heap->limit)
       return nullptr;
     heap->used = end;
     block = (char *)heap + start;
   }
-  ((Header *)block)[-1] = (Header){(uint32_t)class, IN_USE};
+  ((AllocationHeader *)block)[-1] = (AllocationHeader){(uint32_t)class, IN_USE};
   return block;
 }
 
@@ -88,14 +88,14 @@ bool heap_contains(const Heap *heap, const void *address) {
 size_t heap_room(const Heap *heap, const void *block) {
   if (!heap_contains(heap, block) || (uintptr_t)block % GRAIN)
     return 0;
-  Header header = ((const Header *)block)[-1];
+  AllocationHeader header = ((const AllocationHeader *)block)[-1];
   return header.state == IN_USE && header.class < CLASSES
-             ? class_bytes(header.class) - sizeof(Header)
+             ? class_bytes(header.class) - sizeof(AllocationHeader)
              : 0;
 }
 
 void heap_release(Heap *heap, void *block) {
-  Header *header = (Header *)block - 1;
+  AllocationHeader *header = (AllocationHeader *)block - 1;
   header->state = 0;
   memcpy(block, &heap->released[header->class], sizeof(void *));
   heap->released[header->class] = block;

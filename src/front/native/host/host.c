@@ -9,7 +9,7 @@ Host *host_new(Arena *arena, const HostProgram *program) {
   host->program = *program;
   host->heap = heap_new(arena, program->memory_limit);
   /* The last slot takes results, so that the work for them is not optimised away. */
-  host->slots = arena_own(arena, g_new0(Slot, program->argument_count + 1), g_free);
+  host->slots = arena_own(arena, g_new0(ArgumentSlot, program->argument_count + 1), g_free);
   host->open_files =
       arena_own(arena, g_array_new(FALSE, FALSE, sizeof(OpenFile)), (GDestroyNotify)g_array_unref);
   process_warm_library();

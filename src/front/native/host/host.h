@@ -16,7 +16,7 @@ typedef enum { PHASE_CONSTRUCT, PHASE_PREPARE, PHASE_SETUP, PHASE_RUN, PHASE_COU
 typedef union {
   void *array;
   long double widest;
-} Slot;
+} ArgumentSlot;
 
 /* Slot k gets a run's argument k. */
 typedef struct {
@@ -27,8 +27,8 @@ typedef struct {
 } HostArgument;
 
 typedef struct {
-  void (*phases[PHASE_COUNT])(Slot *slots); /* null where there is nothing to call */
-  const Region *globals;                    /* those that can change */
+  void (*phases[PHASE_COUNT])(ArgumentSlot *slots); /* null where there is nothing to call */
+  const Region *globals;                            /* those that can change */
   size_t global_count;
   uint64_t *counters;
   size_t counter_count;

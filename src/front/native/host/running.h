@@ -19,7 +19,7 @@ typedef struct {
 struct Host {
   HostProgram program;
   Heap *heap;
-  Slot *slots;
+  ArgumentSlot *slots;
   Snapshot *pristine; /* the globals before their constructors */
   Snapshot *ready;    /* what each run starts from */
   size_t ready_heap;  /* the bytes of the heap in it */

@@ -13,24 +13,24 @@ constexpr int MOST_PIECES = 1024; /* of a region, since a process can have only 
 typedef struct {
   Region region;
   char *copy;
-} Piece;
+} SavedRegion;
 
 typedef struct {
-  Piece whole;
+  SavedRegion whole;
   size_t piece_size;
   bool *admitted;
-} Guarded;
+} GuardedRegion;
 
 struct Snapshot {
   Arena *arena;
-  Guarded *guarded;
-  Piece *saved; /* with room for all that may be admitted */
+  GuardedRegion *guarded;
+  SavedRegion *saved; /* with room for all that may be admitted */
   size_t guarded_count, saved_count;
 };
 
 static void save(Snapshot *snapshot, Region region, char *copy) {
   memcpy(copy, region.start, region.size);
-  snapshot->saved[snapshot->saved_count++] = (Piece){region, copy};
+  snapshot->saved[snapshot->saved_count++] = (SavedRegion){region, copy};
 }
 
 static void save_now(Snapshot *snapshot, char *start, const char *end) {
@@ -56,9 +56,9 @@ static void add_region(Snapshot *snapshot, Region region, bool lazy) {
   save_now(snapshot, inner.start + inner.size, region.start + region.size);
   if (inner.size)
     *ARENA_PUSH(snapshot->arena, snapshot->guarded, snapshot->guarded_count) =
-        (Guarded){{inner, arena_own(snapshot->arena, g_malloc(inner.size), g_free)},
-                  (inner.size / page / MOST_PIECES + 1) * page,
-                  ARENA_ARRAY(snapshot->arena, bool, MOST_PIECES)};
+        (GuardedRegion){{inner, arena_own(snapshot->arena, g_malloc(inner.size), g_free)},
+                        (inner.size / page / MOST_PIECES + 1) * page,
+                        ARENA_ARRAY(snapshot->arena, bool, MOST_PIECES)};
 }
 
 Snapshot *snapshot_new(const Region *regions, size_t count, bool lazy) {
@@ -67,7 +67,7 @@ Snapshot *snapshot_new(const Region *regions, size_t count, bool lazy) {
   size_t room = 0, page = (size_t)getpagesize();
   for (size_t k = 0; k < count; k++)
     room += 2 + MIN(regions[k].size / page, MOST_PIECES);
-  *snapshot = (Snapshot){.arena = arena, .saved = ARENA_ARRAY(arena, Piece, room)};
+  *snapshot = (Snapshot){.arena = arena, .saved = ARENA_ARRAY(arena, SavedRegion, room)};
   for (size_t k = 0; k < count; k++)
     add_region(snapshot, regions[k], lazy);
   return snapshot;
@@ -83,12 +83,12 @@ void snapshot_free(Snapshot *snapshot) {
 
 void snapshot_restore(const Snapshot *snapshot) {
   for (size_t k = 0; k < snapshot->saved_count; k++) {
-    const Piece *piece = &snapshot->saved[k];
+    const SavedRegion *piece = &snapshot->saved[k];
     memcpy(piece->region.start, piece->copy, piece->region.size);
   }
 }
 
-static bool admit_piece(Snapshot *snapshot, const Guarded *guarded, size_t index) {
+static bool admit_piece(Snapshot *snapshot, const GuardedRegion *guarded, size_t index) {
   size_t offset = index * guarded->piece_size;
   Region whole = guarded->whole.region;
   Region piece = {whole.start + offset, MIN(guarded->piece_size, whole.size - offset)};
@@ -102,7 +102,7 @@ static bool admit_piece(Snapshot *snapshot, const Guarded *guarded, size_t index
 bool snapshot_admit(Snapshot *snapshot, const void *start, size_t size) {
   bool admitted = false;
   for (size_t k = 0; k < snapshot->guarded_count; k++) {
-    const Guarded *guarded = &snapshot->guarded[k];
+    const GuardedRegion *guarded = &snapshot->guarded[k];
     uintptr_t base = (uintptr_t)guarded->whole.region.start;
     uintptr_t first = MAX((uintptr_t)start, base);
     uintptr_t end = MIN((uintptr_t)start + size, base + guarded->whole.region.size);

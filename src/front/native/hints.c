@@ -1,4 +1,4 @@
-#include "front/native/habits.h"
+#include "front/native/hints.h"
 
 #include "front/native/walk.h"
 
@@ -55,23 +55,23 @@ static bool is_subscript(LLVMValueRef variable) {
   return false;
 }
 
-static void note_comparison(Habits *habits, LLVMValueRef comparison) {
+static void note_comparison(CodeHints *hints, LLVMValueRef comparison) {
   LLVMIntPredicate test = LLVMGetICmpPredicate(comparison);
   LLVMValueRef left = LLVMGetOperand(comparison, 0), right = LLVMGetOperand(comparison, 1);
   bool at_most = test == LLVMIntSLE || test == LLVMIntULE;
   bool parts_above = at_most || test == LLVMIntSGT || test == LLVMIntUGT;
-  habits->counts_from_one |=
+  hints->counts_from_one |=
       at_most && reads_parameter(right) && variable_of(left) && is_subscript(variable_of(left));
-  habits->excludes_end |= has_opcode(left, LLVMSub) && reads_parameter(LLVMGetOperand(left, 0)) &&
-                          reads_parameter(LLVMGetOperand(left, 1)) &&
-                          is_number(right, parts_above ? 1 : 2);
-  habits->excludes_end |= has_opcode(left, LLVMAdd) && reads_parameter(LLVMGetOperand(left, 0)) &&
-                          is_number(LLVMGetOperand(left, 1), 1) && reads_parameter(right) &&
-                          !parts_above;
+  hints->excludes_end |= has_opcode(left, LLVMSub) && reads_parameter(LLVMGetOperand(left, 0)) &&
+                         reads_parameter(LLVMGetOperand(left, 1)) &&
+                         is_number(right, parts_above ? 1 : 2);
+  hints->excludes_end |= has_opcode(left, LLVMAdd) && reads_parameter(LLVMGetOperand(left, 0)) &&
+                         is_number(LLVMGetOperand(left, 1), 1) && reads_parameter(right) &&
+                         !parts_above;
 }
 
-Habits habits_of(LLVMValueRef function) {
-  Habits habits = {.is_helper = is_helper(function), .reach = jit_function_length(function)};
+CodeHints hints_of(LLVMValueRef function) {
+  CodeHints hints = {.is_helper = is_helper(function), .reach = jit_function_length(function)};
   bool uses_zero = false, uses_one = false;
   g_autoptr(GHashTable) callees = g_hash_table_new(nullptr, nullptr);
   FOR_EACH_BLOCK (block, function)
@@ -79,18 +79,18 @@ Habits habits_of(LLVMValueRef function) {
       LLVMValueRef callee = callee_of(instruction), subscript = subscript_of(instruction);
       LLVMOpcode opcode = LLVMGetInstructionOpcode(instruction);
       if (callee && g_hash_table_add(callees, callee))
-        habits.reach += jit_function_length(callee);
-      habits.prints |= calls_symbol(instruction, "printf") || calls_symbol(instruction, "put") ||
-                       calls_symbol(instruction, "_ZNSolsE");
-      habits.divides |=
+        hints.reach += jit_function_length(callee);
+      hints.prints |= calls_symbol(instruction, "printf") || calls_symbol(instruction, "put") ||
+                      calls_symbol(instruction, "_ZNSolsE");
+      hints.divides |=
           opcode == LLVMSDiv || opcode == LLVMUDiv || opcode == LLVMAShr || opcode == LLVMLShr;
       uses_zero |= subscript && is_number(subscript, 0);
       uses_one |= subscript && is_number(subscript, 1);
       if (opcode == LLVMICmp)
-        note_comparison(&habits, instruction);
+        note_comparison(&hints, instruction);
     }
-  habits.counts_from_one = !uses_zero && (habits.counts_from_one || uses_one);
-  return habits;
+  hints.counts_from_one = !uses_zero && (hints.counts_from_one || uses_one);
+  return hints;
 }
 
 static void add_declared_variables(GPtrArray *variables, LLVMValueRef instruction) {
@@ -102,7 +102,7 @@ static void add_declared_variables(GPtrArray *variables, LLVMValueRef instructio
 }
 
 /* Compilers declare the parameters first, and in order. */
-const char **habits_parameter_names(Arena *arena, LLVMValueRef function, size_t count) {
+const char **hints_parameter_names(Arena *arena, LLVMValueRef function, size_t count) {
   g_autoptr(GPtrArray) variables = g_ptr_array_new();
   FOR_EACH_INSTRUCTION (instruction, LLVMGetEntryBasicBlock(function))
     add_declared_variables(variables, instruction);
