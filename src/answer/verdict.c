@@ -17,7 +17,7 @@ typedef struct {
   const Expectation *expectation;
   Judgement judgement;
   int sign; /* 1 if the bound is from above, else -1 */
-} Trial;
+} Judge;
 
 const char *verdict_name(Verdict verdict) {
   return (const char *[]){
@@ -25,9 +25,9 @@ const char *verdict_name(Verdict verdict) {
 }
 
 /* The gravest finding stands; of equal ones, the first. */
-static void find(Trial *trial, Verdict verdict, const char *reason) {
-  if (verdict > trial->judgement.verdict || !trial->judgement.reason)
-    trial->judgement = (Judgement){trial->judgement.text, verdict, reason};
+static void find(Judge *judge, Verdict verdict, const char *reason) {
+  if (verdict > judge->judgement.verdict || !judge->judgement.reason)
+    judge->judgement = (Judgement){judge->judgement.text, verdict, reason};
 }
 
 /* A formula that is not an estimate grows as its leading term does, unless it has its own
@@ -43,9 +43,9 @@ static Formula with_growth(const Formula *formula) {
 }
 
 /* Of magnitudes. `sign` is 1 if the formula is to grow no faster than the bound, else -1. */
-static void judge_growth(Trial *trial, const Formula *given, int sign) {
+static void judge_growth(Judge *judge, const Formula *given, int sign) {
   Formula formula = with_growth(given);
-  Growth bound = growth_of(trial->expectation->bound);
+  Growth bound = growth_of(judge->expectation->bound);
   bool is_zero = formula.status != FORMULA_UNRESOLVED && formula.term_count == 0;
   bool has_near = sign > 0 ? formula.has_fastest : formula.has_slowest;
   bool has_far = sign > 0 ? formula.has_slowest : formula.has_fastest;
@@ -54,70 +54,70 @@ static void judge_growth(Trial *trial, const Formula *given, int sign) {
   const char *leader =
       formula.status == FORMULA_UNRESOLVED || is_zero
           ? nullptr
-          : arena_format(trial->arena, "%s grows like %s",
-                         statistic_is_extreme(trial->expectation->statistic) ? "the mean already"
+          : arena_format(judge->arena, "%s grows like %s",
+                         statistic_is_extreme(judge->expectation->statistic) ? "the mean already"
                                                                              : "it",
-                         expr_text(trial->arena, formula.terms[0].basis));
+                         expr_text(judge->arena, formula.terms[0].basis));
   if (is_zero || (has_near && sign * growth_compare(near, bound) <= 0))
-    find(trial, VERDICT_PASS,
+    find(judge, VERDICT_PASS,
          is_zero  ? "it is zero"
          : leader ? leader
                   : "every growth that fits is within it");
   else if (has_far && sign * growth_compare(far, bound) > 0)
-    find(trial, VERDICT_FAIL, leader ? leader : "no growth that fits is within it");
+    find(judge, VERDICT_FAIL, leader ? leader : "no growth that fits is within it");
   else
-    find(trial, VERDICT_UNDECIDED, formula.reason ? formula.reason : "its growth is not certain");
+    find(judge, VERDICT_UNDECIDED, formula.reason ? formula.reason : "its growth is not certain");
 }
 
 /* Growth settles an inequality only between sides of one sign, and the other way round if they are
  * negative. Otherwise the signs do. */
-static void judge_far_sizes(Trial *trial, const Formula *formula, const Estimate *estimate) {
-  const Expr *bound = trial->expectation->bound;
+static void judge_far_sizes(Judge *judge, const Formula *formula, const Estimate *estimate) {
+  const Expr *bound = judge->expectation->bound;
   int bound_sign = expr_is_integer(bound, 0) ? 0 : expr_value(bound, far_size) < 0 ? -1 : 1;
   if (formula->status == FORMULA_UNRESOLVED) {
     size_t count = formula == &estimate->mean ? estimate->observed_count : 0;
     if (bound_sign < 0 || (count && estimate->observed[count - 1].mean < 0))
-      find(trial, VERDICT_UNDECIDED, formula->reason);
+      find(judge, VERDICT_UNDECIDED, formula->reason);
     else
-      judge_growth(trial, formula, trial->sign);
+      judge_growth(judge, formula, judge->sign);
     return;
   }
   int own_sign = !formula->term_count ? 0 : formula->terms->coefficient < 0 ? -1 : 1;
   if (own_sign == bound_sign)
-    judge_growth(trial, formula, trial->sign * own_sign);
+    judge_growth(judge, formula, judge->sign * own_sign);
   else
-    find(trial, trial->sign * (bound_sign - own_sign) > 0 ? VERDICT_PASS : VERDICT_FAIL,
-         arena_format(trial->arena, "at large sizes it is %s, and the bound is not",
+    find(judge, judge->sign * (bound_sign - own_sign) > 0 ? VERDICT_PASS : VERDICT_FAIL,
+         arena_format(judge->arena, "at large sizes it is %s, and the bound is not",
                       (const char *[]){"negative", "zero", "positive"}[own_sign + 1]));
 }
 
-static bool holds(const Trial *trial, double value, double bound) {
-  Claim claim = trial->expectation->claim;
-  double slack = trial->sign * (bound - value), noise = rounding * fabs(bound);
+static bool holds(const Judge *judge, double value, double bound) {
+  Claim claim = judge->expectation->claim;
+  double slack = judge->sign * (bound - value), noise = rounding * fabs(bound);
   return claim == CLAIM_BELOW || claim == CLAIM_ABOVE ? slack > noise : slack >= -noise;
 }
 
-static void judge_value(Trial *trial, const char *what, double n, double value, double low,
+static void judge_value(Judge *judge, const char *what, double n, double value, double low,
                         double high) {
-  double bound = expr_value(trial->expectation->bound, n);
-  if (holds(trial, trial->sign > 0 ? high : low, bound))
+  double bound = expr_value(judge->expectation->bound, n);
+  if (holds(judge, judge->sign > 0 ? high : low, bound))
     return;
   bool refuted =
-      isfinite(bound) && !isnan(low) && !holds(trial, trial->sign > 0 ? low : high, bound);
-  find(trial, refuted ? VERDICT_FAIL : VERDICT_UNDECIDED,
-       isnan(value) ? arena_format(trial->arena, "at n = %.0f there is no estimate", n)
-                    : arena_format(trial->arena, "at n = %.0f %s %.8g%s, and the bound is %.8g", n,
+      isfinite(bound) && !isnan(low) && !holds(judge, judge->sign > 0 ? low : high, bound);
+  find(judge, refuted ? VERDICT_FAIL : VERDICT_UNDECIDED,
+       isnan(value) ? arena_format(judge->arena, "at n = %.0f there is no estimate", n)
+                    : arena_format(judge->arena, "at n = %.0f %s %.8g%s, and the bound is %.8g", n,
                                    what, value, refuted ? "" : ", too uncertain to tell", bound));
 }
 
 /* Half the width of an observed figure's interval. `unseen` is how far off a run might be though
  * none differed. */
-static double margin(const Trial *trial, Evidence evidence, Observation seen, double unseen) {
+static double margin(const Judge *judge, Evidence evidence, Observation seen, double unseen) {
   if (evidence.exhaustive)
     return 0;
   if (seen.runs < 2 || seen.misleads)
     return NAN;
-  bool of_mean = trial->expectation->statistic == STATISTIC_MEAN;
+  bool of_mean = judge->expectation->statistic == STATISTIC_MEAN;
   double runs = (double)seen.runs, tail = risk / (double)evidence.estimate->observed_count;
   if (seen.variance == 0)
     return -log(tail) / runs * (of_mean ? unseen : unseen * unseen);
@@ -128,83 +128,83 @@ static double margin(const Trial *trial, Evidence evidence, Observation seen, do
   return quantile * error * (skew + hypot(skew, 1));
 }
 
-static void judge_observed(Trial *trial, Evidence evidence) {
+static void judge_observed(Judge *judge, Evidence evidence) {
   const Estimate *estimate = evidence.estimate;
-  Statistic statistic = trial->expectation->statistic;
+  Statistic statistic = judge->expectation->statistic;
   double furthest = 0; /* that a run can have been from the mean, at the last size that varied */
   for (size_t k = 0; k < estimate->observed_count; k++) {
     Observation seen = estimate->observed[k];
     Prediction fitted = estimate->fitted[k];
     double n = (double)seen.n, value = statistic == STATISTIC_MEAN ? seen.mean : seen.variance;
-    double half = margin(trial, evidence, seen, furthest);
+    double half = margin(judge, evidence, seen, furthest);
     furthest = seen.variance > 0 ? sqrt(seen.variance * (double)seen.runs) : furthest;
     if (statistic_is_extreme(statistic))
-      judge_value(trial, "a run cost", n, evidence.extremes[k], evidence.extremes[k],
+      judge_value(judge, "a run cost", n, evidence.extremes[k], evidence.extremes[k],
                   evidence.extremes[k]);
     else if (statistic == STATISTIC_MEAN && isnan(half))
-      judge_value(trial, "it is fitted as", n, fitted.mean, fitted.low, fitted.high);
+      judge_value(judge, "it is fitted as", n, fitted.mean, fitted.low, fitted.high);
     else if (!isnan(value))
-      judge_value(trial, "it is", n, value, value - half, value + half);
+      judge_value(judge, "it is", n, value, value - half, value + half);
   }
 }
 
 /* A formula that is true of every size can be held against the bound at each. */
-static void judge_formula(Trial *trial, const Formula *formula, double first) {
-  const char *what = statistic_is_extreme(trial->expectation->statistic)
+static void judge_formula(Judge *judge, const Formula *formula, double first) {
+  const char *what = statistic_is_extreme(judge->expectation->statistic)
                          ? "the formula of the mean already gives"
                          : "its formula gives";
   for (int step = 0; first * pow(1.05, step) < far_size; step++) {
     double n = fmax(first + step, floor(first * pow(1.05, step))),
            value = formula_value(formula, n);
     if (isfinite(value))
-      judge_value(trial, what, n, value, value, value);
+      judge_value(judge, what, n, value, value, value);
   }
 }
 
-static void judge_bound(Trial *trial, Evidence evidence, const Formula *formula) {
+static void judge_bound(Judge *judge, Evidence evidence, const Formula *formula) {
   const Estimate *estimate = evidence.estimate;
-  Statistic statistic = trial->expectation->statistic;
+  Statistic statistic = judge->expectation->statistic;
   size_t count = estimate->observed_count;
   if (count)
-    find(trial, VERDICT_PASS,
-         arena_format(trial->arena, "%s from n = %" G_GINT64_FORMAT " to %" G_GINT64_FORMAT,
+    find(judge, VERDICT_PASS,
+         arena_format(judge->arena, "%s from n = %" G_GINT64_FORMAT " to %" G_GINT64_FORMAT,
                       statistic_is_extreme(statistic) ? "no run broke it," : "it holds",
                       estimate->observed[0].n, estimate->observed[count - 1].n));
   else if (statistic != STATISTIC_MEAN)
-    find(trial, VERDICT_UNDECIDED, "assumptions give only the mean");
-  judge_observed(trial, evidence);
+    find(judge, VERDICT_UNDECIDED, "assumptions give only the mean");
+  judge_observed(judge, evidence);
   for (size_t k = 0; statistic == STATISTIC_MEAN && k < estimate->predicted_count; k++) {
     Prediction at = estimate->predicted[k];
-    judge_value(trial, "it is predicted as", at.n, at.mean, at.low, at.high);
+    judge_value(judge, "it is predicted as", at.n, at.mean, at.low, at.high);
   }
   if (formula->status >= FORMULA_CONJECTURED)
-    judge_formula(trial, formula, count ? (double)estimate->observed[count - 1].n : 2);
+    judge_formula(judge, formula, count ? (double)estimate->observed[count - 1].n : 2);
   /* An extreme is only ever a claim about the runs, but a mean that outgrows the bound refutes it.
    */
-  Trial growth = *trial;
+  Judge growth = *judge;
   judge_far_sizes(&growth, formula, estimate);
   if (!statistic_is_extreme(statistic) || growth.judgement.verdict == VERDICT_FAIL)
-    trial->judgement = growth.judgement;
+    judge->judgement = growth.judgement;
 }
 
 /* A formula of a given grammar may have exceptions, so its values are judged in its place. */
-static void judge_survey(Trial *trial, Evidence evidence, const Formula *formula) {
-  Statistic statistic = trial->expectation->statistic;
+static void judge_survey(Judge *judge, Evidence evidence, const Formula *formula) {
+  Statistic statistic = judge->expectation->statistic;
   if (statistic_is_extreme(statistic)) {
-    find(trial, VERDICT_UNDECIDED, "given probabilities give only the mean and the variance");
+    find(judge, VERDICT_UNDECIDED, "given probabilities give only the mean and the variance");
     return;
   }
-  find(trial, VERDICT_PASS, "it holds at every size tried");
+  find(judge, VERDICT_PASS, "it holds at every size tried");
   for (const Prediction *at = evidence.survey; at < evidence.survey + evidence.survey_count; at++) {
     double value = statistic == STATISTIC_MEAN ? at->mean : at->variance;
-    judge_value(trial, "it is", at->n, value, value, value);
+    judge_value(judge, "it is", at->n, value, value, value);
   }
   if (formula->status != FORMULA_UNRESOLVED)
-    judge_far_sizes(trial, formula, evidence.estimate);
+    judge_far_sizes(judge, formula, evidence.estimate);
 }
 
 Judgement judge_expectation(Arena *arena, const Expectation *expectation, Evidence evidence) {
-  Trial trial = {arena,
+  Judge judge = {arena,
                  expectation,
                  {.text = expectation->text},
                  expectation->claim >= CLAIM_AT_LEAST ? -1 : 1};
@@ -212,13 +212,13 @@ Judgement judge_expectation(Arena *arena, const Expectation *expectation, Eviden
                                ? &evidence.estimate->variance
                                : &evidence.estimate->mean;
   if (expectation->claim == CLAIM_ORDER)
-    judge_growth(&trial, formula, 1);
+    judge_growth(&judge, formula, 1);
   else if (evidence.survey)
-    judge_survey(&trial, evidence, formula);
+    judge_survey(&judge, evidence, formula);
   else
-    judge_bound(&trial, evidence, formula);
+    judge_bound(&judge, evidence, formula);
   if (*evidence.uncosted)
-    find(&trial, VERDICT_UNDECIDED,
+    find(&judge, VERDICT_UNDECIDED,
          arena_format(arena, "the cost leaves out the work done inside %s", *evidence.uncosted));
-  return trial.judgement;
+  return judge.judgement;
 }

@@ -17,7 +17,7 @@ typedef struct {
   uint32_t *tallies; /* by position, then bucket */
   bool failed;
   Fault fault;
-} Share;
+} SampleShare;
 
 bool entropy_keys_are_independent(const Expr *sequence) {
   if (sequence->op == OP_REVERSED)
@@ -63,7 +63,7 @@ bool entropy_check(const EntropyTask *task, Diagnostics *diagnostics) {
   return sound;
 }
 
-static Sampler *sampler_of(Arena *arena, Share *share) {
+static Sampler *sampler_of(Arena *arena, SampleShare *share) {
   const EntropyTask *task = share->task;
   return sampler_new(arena,
                      &(Sampling){.input = task->input,
@@ -76,7 +76,7 @@ static Sampler *sampler_of(Arena *arena, Share *share) {
 }
 
 /* With `values` null, it only finds the number of positions. */
-static bool draw(Share *share, Sampler *sampler, uint64_t run, double *values) {
+static bool draw(SampleShare *share, Sampler *sampler, uint64_t run, double *values) {
   Instance instance;
   if (!sampler || !sampler_draw(sampler, run, &instance, &share->fault))
     return false;
@@ -98,7 +98,7 @@ static bool draw(Share *share, Sampler *sampler, uint64_t run, double *values) {
 }
 
 /* Bucket j holds the keys above splitter j - 1, up to splitter j. */
-static bool choose_splitters(Arena *arena, Share *share) {
+static bool choose_splitters(Arena *arena, SampleShare *share) {
   const EntropyTask *task = share->task;
   Sampler *sampler = sampler_of(arena, share);
   if (!draw(share, sampler, 0, nullptr) ||
@@ -118,7 +118,7 @@ static bool choose_splitters(Arena *arena, Share *share) {
 }
 
 static void *tally_share(void *data) {
-  Share *share = data;
+  SampleShare *share = data;
   g_autoptr(Arena) scratch = arena_new();
   Sampler *sampler = sampler_of(scratch, share);
   size_t positions = share->positions, bucket_count = share->task->buckets;
@@ -138,7 +138,7 @@ static void *tally_share(void *data) {
   return nullptr;
 }
 
-static double plug_in(const Share *shares, size_t count) {
+static double plug_in(const SampleShare *shares, size_t count) {
   const EntropyTask *task = shares->task;
   double sum = 0;
   for (size_t cell = 0; cell < shares->positions * task->buckets; cell++) {
@@ -155,14 +155,14 @@ bool entropy_estimate(Entropy *entropy, const EntropyTask *given, uint64_t seed,
                       Diagnostics *diagnostics) {
   g_autoptr(Arena) scratch = arena_new();
   EntropyTask task = *given;
-  Share whole = {.task = &task, .seed = seed};
+  SampleShare whole = {.task = &task, .seed = seed};
   if (!settle_runs(&task, &whole.fault) || !choose_splitters(scratch, &whole)) {
     diagnose_fault(diagnostics, &whole.fault);
     return false;
   }
   size_t cells = MAX(whole.positions * task.buckets, 1);
   threads = MIN(threads, (size_t)(bytes_for_threads / sizeof(uint32_t)) / cells);
-  Share *shares = ARENA_ARRAY(scratch, Share, threads);
+  SampleShare *shares = ARENA_ARRAY(scratch, SampleShare, threads);
   GThread **running = ARENA_ARRAY(scratch, GThread *, threads);
   for (size_t k = 0; k < threads; k++) {
     shares[k] = whole;
@@ -171,7 +171,7 @@ bool entropy_estimate(Entropy *entropy, const EntropyTask *given, uint64_t seed,
     shares[k].tallies = ARENA_ARRAY(scratch, uint32_t, cells);
     running[k] = g_thread_new("entropy", tally_share, &shares[k]);
   }
-  const Share *failed = nullptr;
+  const SampleShare *failed = nullptr;
   for (size_t k = threads; k-- > 0;) {
     g_thread_join(running[k]);
     failed = shares[k].failed ? &shares[k] : failed;

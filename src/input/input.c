@@ -10,9 +10,9 @@ typedef struct {
   Diagnostics *diagnostics;
   Input *input;
   bool *random_parts;
-} Opening;
+} InputOpener;
 
-static void check_enumerable(Opening *opening, const Expr *expr, bool has_random_argument) {
+static void check_enumerable(InputOpener *opening, const Expr *expr, bool has_random_argument) {
   const OpInfo *info = op_info(expr->op);
   if (op_is_data(expr->op))
     diagnose_error(opening->diagnostics, expr->span,
@@ -32,7 +32,7 @@ static void check_enumerable(Opening *opening, const Expr *expr, bool has_random
                    info->name);
 }
 
-static void read_data(Opening *opening, const Expr *expr) {
+static void read_data(InputOpener *opening, const Expr *expr) {
   Input *input = opening->input;
   for (size_t k = 0; k < input->data_count; k++)
     if (input->data[k].expr == expr)
@@ -51,7 +51,7 @@ static void read_data(Opening *opening, const Expr *expr) {
 }
 
 /* Returns whether `expr` depends on chance. */
-static bool survey(Opening *opening, const Expr *expr) {
+static bool survey(InputOpener *opening, const Expr *expr) {
   bool has_random_argument = false;
   for (size_t k = 0; k < expr->count; k++)
     has_random_argument |= survey(opening, expr->args[k]);
@@ -88,7 +88,7 @@ static void index_sizes(Arena *arena, Input *input, size_t count) {
 }
 
 /* The first rows(...) gives each run its size. Any others go with it line by line. */
-static void index_rows(Opening *opening) {
+static void index_rows(InputOpener *opening) {
   Input *input = opening->input;
   const Data *first = &input->data[0];
   size_t count = first->row_count;
@@ -111,7 +111,7 @@ const Input *input_open(Arena *arena, const InputPart *parts, size_t part_count,
   *input = (Input){.parts = ARENA_ARRAY(arena, InputPart, part_count),
                    .part_count = part_count,
                    .column_length = SIZE_MAX};
-  Opening opening = {arena, diagnostics, input, ARENA_ARRAY(arena, bool, part_count)};
+  InputOpener opening = {arena, diagnostics, input, ARENA_ARRAY(arena, bool, part_count)};
   size_t earlier_errors = diagnostics->error_count;
   for (size_t k = 0; k < part_count; k++) {
     input->parts[k] = parts[k];

@@ -10,47 +10,47 @@
 typedef struct {
   Arena *arena;
   bool unsound;
-} Reader;
+} ModelReader;
 
 /* Runs over the array under a key, for as long as all is sound. */
 #define FOR_EACH(item, reader, object, key)                                                        \
   for (json_t *all = array_at(reader, object, key), *(item) = nullptr; all; all = nullptr)         \
     for (size_t at = 0; !(reader)->unsound && ((item) = json_array_get(all, at)); at++)
 
-static bool require(Reader *reader, bool condition) {
+static bool require(ModelReader *reader, bool condition) {
   reader->unsound |= !condition;
   return !reader->unsound;
 }
 
-static json_t *array_at(Reader *reader, json_t *object, const char *key) {
+static json_t *array_at(ModelReader *reader, json_t *object, const char *key) {
   json_t *array = json_object_get(object, key);
   return require(reader, json_is_array(array)) ? array : nullptr;
 }
 
-static const char *optional_text(const Reader *reader, json_t *object, const char *key) {
+static const char *optional_text(const ModelReader *reader, json_t *object, const char *key) {
   return arena_text(reader->arena, json_string_value(json_object_get(object, key)));
 }
 
-static const char *text_of(Reader *reader, json_t *json) {
+static const char *text_of(ModelReader *reader, json_t *json) {
   return require(reader, json_is_string(json)) ? arena_text(reader->arena, json_string_value(json))
                                                : "";
 }
 
-static const char *text_at(Reader *reader, json_t *object, const char *key) {
+static const char *text_at(ModelReader *reader, json_t *object, const char *key) {
   return text_of(reader, json_object_get(object, key));
 }
 
-static size_t index_of(Reader *reader, json_t *json, size_t end) {
+static size_t index_of(ModelReader *reader, json_t *json, size_t end) {
   json_int_t value = json_integer_value(json);
   return require(reader, json_is_integer(json) && value >= 0 && (size_t)value < end) ? (size_t)value
                                                                                      : 0;
 }
 
-static size_t index_at(Reader *reader, json_t *object, const char *key, size_t end) {
+static size_t index_at(ModelReader *reader, json_t *object, const char *key, size_t end) {
   return index_of(reader, json_object_get(object, key), end);
 }
 
-static int64_t size_at(Reader *reader, json_t *object) {
+static int64_t size_at(ModelReader *reader, json_t *object) {
   return (int64_t)index_at(reader, object, "n", SIZE_LARGEST + 1);
 }
 
@@ -58,13 +58,13 @@ static bool flag_at(json_t *object, const char *key) {
   return json_is_true(json_object_get(object, key));
 }
 
-static const Expr *expr_of(Reader *reader, json_t *json, Kind widest) {
+static const Expr *expr_of(ModelReader *reader, json_t *json, Kind widest) {
   const Expr *expr = expr_parse(reader->arena, text_of(reader, json));
   require(reader, expr && (expr->kind == widest || expr->kind <= MIN(widest, KIND_FUNCTION)));
   return expr;
 }
 
-static void read_rule(Reader *reader, Grammar *grammar, json_t *json) {
+static void read_rule(ModelReader *reader, Grammar *grammar, json_t *json) {
   Rule rule = {.left = index_at(reader, json, "left", grammar->symbol_count),
                .probability = optional_text(reader, json, "probability")};
   json_t *given = json_object_get(json, "given");
@@ -89,7 +89,7 @@ static void read_rule(Reader *reader, Grammar *grammar, json_t *json) {
     grammar_add_rule(grammar, rule);
 }
 
-static void read_mark(Reader *reader, Grammar *grammar, json_t *json) {
+static void read_mark(ModelReader *reader, Grammar *grammar, json_t *json) {
   Mark mark = {.selector = op_named(text_at(reader, json, "selector")),
                .terminal = index_at(reader, json, "terminal", grammar->symbol_count),
                .text = optional_text(reader, json, "text"),
@@ -105,7 +105,7 @@ static void read_mark(Reader *reader, Grammar *grammar, json_t *json) {
     grammar_add_mark(grammar, mark);
 }
 
-static const Grammar *read_grammar(Reader *reader, json_t *json) {
+static const Grammar *read_grammar(ModelReader *reader, json_t *json) {
   Grammar *grammar = grammar_new(reader->arena);
   grammar->open = flag_at(json, "open");
   grammar->compiler = optional_text(reader, json, "compiler");
@@ -125,14 +125,14 @@ static const Grammar *read_grammar(Reader *reader, json_t *json) {
   return reader->unsound ? grammar : grammar_with_tallies(reader->arena, grammar);
 }
 
-static Exprs read_exprs(Reader *reader, json_t *object, const char *key, Kind widest) {
+static Exprs read_exprs(ModelReader *reader, json_t *object, const char *key, Kind widest) {
   Exprs exprs = {};
   FOR_EACH (item, reader, object, key)
     *ARENA_PUSH(reader->arena, exprs.items, exprs.count) = expr_of(reader, item, widest);
   return exprs;
 }
 
-static NamedCosts read_costs(Reader *reader, json_t *object, const char *key) {
+static NamedCosts read_costs(ModelReader *reader, json_t *object, const char *key) {
   NamedCosts costs = {};
   FOR_EACH (item, reader, object, key)
     *ARENA_PUSH(reader->arena, costs.items, costs.count) = (NamedCost){
@@ -140,7 +140,7 @@ static NamedCosts read_costs(Reader *reader, json_t *object, const char *key) {
   return costs;
 }
 
-static CountSettings read_settings(Reader *reader, json_t *object, const char *key) {
+static CountSettings read_settings(ModelReader *reader, json_t *object, const char *key) {
   CountSettings settings = {};
   FOR_EACH (item, reader, object, key) {
     CountSetting setting = {expr_of(reader, json_object_get(item, "count"), KIND_FORM),
@@ -151,7 +151,7 @@ static CountSettings read_settings(Reader *reader, json_t *object, const char *k
   return settings;
 }
 
-static Expectations read_expectations(Reader *reader, json_t *object) {
+static Expectations read_expectations(ModelReader *reader, json_t *object) {
   Expectations expectations = {};
   if (!json_object_get(object, "expectations"))
     return expectations;
@@ -168,7 +168,7 @@ static Expectations read_expectations(Reader *reader, json_t *object) {
   return expectations;
 }
 
-static double *read_extremes(Reader *reader, json_t *cell, size_t count) {
+static double *read_extremes(ModelReader *reader, json_t *cell, size_t count) {
   json_t *saved = json_object_get(cell, "extremes");
   double *extremes = ARENA_ARRAY(reader->arena, double, count);
   for (size_t k = 0; k < count && require(reader, json_is_number(json_array_get(saved, k))); k++)
@@ -176,7 +176,7 @@ static double *read_extremes(Reader *reader, json_t *cell, size_t count) {
   return extremes;
 }
 
-static CellShape read_shape(Reader *reader, json_t *json, size_t free_count) {
+static CellShape read_shape(ModelReader *reader, json_t *json, size_t free_count) {
   if (!json_object_get(json, "tracked"))
     return (CellShape){.free_count = free_count, .tracked_count = free_count};
   Form *forms = ARENA_NEW(reader->arena, Form);
@@ -193,7 +193,7 @@ static CellShape read_shape(Reader *reader, json_t *json, size_t free_count) {
   return (CellShape){free_count, count, forms, (uint32_t)unit};
 }
 
-static Skips read_skips(Reader *reader, json_t *json) {
+static Skips read_skips(ModelReader *reader, json_t *json) {
   Skips skips = {};
   if (!json_object_get(json, "skipped"))
     return skips;
@@ -204,7 +204,7 @@ static Skips read_skips(Reader *reader, json_t *json) {
   return skips;
 }
 
-static Specimen read_specimen(Reader *reader, json_t *json) {
+static Specimen read_specimen(ModelReader *reader, json_t *json) {
   if (!json)
     return (Specimen){};
   Specimen specimen = {.n = size_at(reader, json)};
@@ -221,7 +221,7 @@ static Specimen read_specimen(Reader *reader, json_t *json) {
   return specimen;
 }
 
-static Levels read_levels(Reader *reader, json_t *cell, const Grammar *scheme) {
+static Levels read_levels(ModelReader *reader, json_t *cell, const Grammar *scheme) {
   Levels levels = {.width = scheme->rule_count + 1};
   FOR_EACH (item, reader, cell, "levels") {
     size_t depth =
@@ -234,7 +234,7 @@ static Levels read_levels(Reader *reader, json_t *cell, const Grammar *scheme) {
   return levels;
 }
 
-static Training read_training(Reader *reader, json_t *json, const ModelSubject *subject) {
+static Training read_training(ModelReader *reader, json_t *json, const ModelSubject *subject) {
   const Kirchhoff *kirchhoff = subject->kirchhoff;
   Training training = {.kirchhoff = kirchhoff,
                        .shape = read_shape(reader, json, kirchhoff->free_count),
@@ -259,7 +259,7 @@ static Training read_training(Reader *reader, json_t *json, const ModelSubject *
 }
 
 /* The sums mean nothing unless the free rules are those that they were kept for. */
-static void check_free_rules(Reader *reader, json_t *json, const Kirchhoff *kirchhoff) {
+static void check_free_rules(ModelReader *reader, json_t *json, const Kirchhoff *kirchhoff) {
   json_t *saved = array_at(reader, json, "free_rules");
   require(reader, json_array_size(saved) == kirchhoff->free_count);
   for (size_t k = 0; k < kirchhoff->free_count; k++)
@@ -267,7 +267,7 @@ static void check_free_rules(Reader *reader, json_t *json, const Kirchhoff *kirc
             index_of(reader, json_array_get(saved, k), SIZE_MAX) == kirchhoff->free_rules[k]);
 }
 
-static ModelSubject read_subject(Reader *reader, json_t *json, size_t input_count) {
+static ModelSubject read_subject(ModelReader *reader, json_t *json, size_t input_count) {
   json_t *marker = json_object_get(json, "marker");
   ModelSubject subject = {.name = text_at(reader, json, "name"),
                           .untrained = flag_at(json, "untrained"),
@@ -297,7 +297,7 @@ static ModelSubject read_subject(Reader *reader, json_t *json, size_t input_coun
   return subject;
 }
 
-static ModelAnalysis read_analysis(Reader *reader, json_t *json) {
+static ModelAnalysis read_analysis(ModelReader *reader, json_t *json) {
   ModelAnalysis analysis = {.basis = read_exprs(reader, json, "basis", KIND_FUNCTION),
                             .at = read_exprs(reader, json, "at", KIND_NUMBER),
                             .baseline = optional_text(reader, json, "baseline")};
@@ -315,7 +315,7 @@ static ModelAnalysis read_analysis(Reader *reader, json_t *json) {
   return analysis;
 }
 
-static Entropy read_entropy(Reader *reader, json_t *json) {
+static Entropy read_entropy(ModelReader *reader, json_t *json) {
   Entropy entropy = {text_at(reader, json, "input"),
                      size_at(reader, json),
                      index_at(reader, json, "positions", UINT32_MAX),
@@ -329,7 +329,7 @@ static Entropy read_entropy(Reader *reader, json_t *json) {
 }
 
 Model *model_from_json(Arena *arena, json_t *json) {
-  Reader reader = {arena, false};
+  ModelReader reader = {arena, false};
   Model *model = ARENA_NEW(arena, Model);
   model->seed = index_at(&reader, json, "seed", SIZE_MAX);
   FOR_EACH (item, &reader, json, "analyses")

@@ -7,7 +7,7 @@
 
 constexpr int PAIR_LIMIT = 10000;
 
-static const Shape shapes[] = {
+static const StatementShape shapes[] = {
     {"inputs", COUNT_NONE, COUNT_MANY, false, "= INPUT, ..."},
     {"sizes", COUNT_NONE, COUNT_MANY, false, "= 10..860 by 10"},
     {"samples", COUNT_NONE, COUNT_ONE, false, "= 1000"},
@@ -39,9 +39,9 @@ typedef struct {
   ModelAnalysis *model;
   PlanAnalysis *plan;
   bool skips_invalid;
-} Builder;
+} AnalysisBuilder;
 
-static Nodes values_of(const Builder *builder, const char *head) {
+static Nodes values_of(const AnalysisBuilder *builder, const char *head) {
   const Statement *setting = settings_find(builder->settings, head);
   return setting ? setting->values : (Nodes){};
 }
@@ -54,7 +54,7 @@ static bool is_repeated(const Context *context, GHashTable *labels, const Node *
   return !is_new;
 }
 
-static void add_input(Builder *builder, const Context *context, const Node *node,
+static void add_input(AnalysisBuilder *builder, const Context *context, const Node *node,
                       const char *name) {
   Parts parts = parts_lower(context, node);
   const Input *input =
@@ -67,7 +67,7 @@ static void add_input(Builder *builder, const Context *context, const Node *node
   builder->model->inputs[index] = name;
 }
 
-static void add_inputs(Builder *builder) {
+static void add_inputs(AnalysisBuilder *builder) {
   Context context = *builder->context;
   Nodes nodes = values_of(builder, "inputs");
   builder->inputs = ARENA_ARRAY(context.arena, OpenInput, nodes.count + 1);
@@ -84,7 +84,7 @@ static void add_inputs(Builder *builder) {
   add_input(builder, &context, fallback, fallback->text);
 }
 
-static const Expr *lower_limit(const Builder *builder, const Node *node) {
+static const Expr *lower_limit(const AnalysisBuilder *builder, const Node *node) {
   const PlanAnalysis *plan = builder->plan;
   const Expr *limit = context_lower(builder->context, node, KIND_FUNCTION);
   bool sound = !limit || limit->kind != KIND_NUMBER || expr_value(limit, 0) >= 1;
@@ -96,7 +96,7 @@ static const Expr *lower_limit(const Builder *builder, const Node *node) {
   return limit;
 }
 
-static void add_training_settings(const Builder *builder) {
+static void add_training_settings(const AnalysisBuilder *builder) {
   const Context *context = builder->context;
   PlanAnalysis *plan = builder->plan;
   Exprs sizes = sizes_lower(context, values_of(builder, "sizes"));
@@ -123,7 +123,7 @@ static void add_training_settings(const Builder *builder) {
                    "'precision' chooses the samples; leave out one of the two settings");
 }
 
-static void warn_of_unused(const Builder *builder, const char *reason) {
+static void warn_of_unused(const AnalysisBuilder *builder, const char *reason) {
   static const char *const unused[] = {"inputs", "sizes", "samples", "precision",
                                        "basis",  "fit",   "limit"};
   for (size_t k = 0; k < G_N_ELEMENTS(unused); k++) {
@@ -134,7 +134,7 @@ static void warn_of_unused(const Builder *builder, const char *reason) {
   }
 }
 
-static void check_assumed(const Builder *builder) {
+static void check_assumed(const AnalysisBuilder *builder) {
   Nodes inputs = values_of(builder, "inputs");
   if (inputs.count > 1)
     diagnose_error(builder->context->diagnostics, inputs.items[1]->span,
@@ -142,7 +142,7 @@ static void check_assumed(const Builder *builder) {
   warn_of_unused(builder, "under 'assume', nothing is run");
 }
 
-static CountSettings lower_count_settings(const Builder *builder, const Context *context,
+static CountSettings lower_count_settings(const AnalysisBuilder *builder, const Context *context,
                                           const char *head) {
   CountSettings result = {};
   for (size_t k = 0; k < builder->settings.count; k++) {
@@ -198,7 +198,8 @@ static NamedCost default_cost(Arena *arena, const Grammar *grammar, Span span) {
   return (NamedCost){expr_text(arena, cost), cost};
 }
 
-static void add_questions(ModelSubject *subject, const Builder *builder, const Program *program) {
+static void add_questions(ModelSubject *subject, const AnalysisBuilder *builder,
+                          const Program *program) {
   Context context = *builder->context;
   context.own_costs = program->context.own_costs;
   const Statement *marker = settings_find(program->settings, "z");
@@ -220,7 +221,7 @@ static void add_questions(ModelSubject *subject, const Builder *builder, const P
   add_named_costs(&subject->declared, &context, context.scope);
 }
 
-static void add_invalid(Builder *builder) {
+static void add_invalid(AnalysisBuilder *builder) {
   Nodes given = values_of(builder, "invalid");
   if (given.count == 0)
     return;
@@ -239,8 +240,8 @@ static void add_invalid(Builder *builder) {
 }
 
 /* Parses the input's words, which gives them their sizes. */
-static bool pair_with_words(const Builder *builder, Subject *subject, const ModelSubject *model,
-                            size_t k, PlanPair *pair) {
+static bool pair_with_words(const AnalysisBuilder *builder, Subject *subject,
+                            const ModelSubject *model, size_t k, PlanPair *pair) {
   Arena *arena = builder->context->arena;
   Diagnostics *diagnostics = builder->context->diagnostics;
   if (!subject->has_words) {
@@ -265,7 +266,7 @@ static bool pair_with_words(const Builder *builder, Subject *subject, const Mode
   return true;
 }
 
-static void add_subject(const Builder *builder, const Node *use) {
+static void add_subject(const AnalysisBuilder *builder, const Node *use) {
   Arena *arena = builder->context->arena;
   ModelAnalysis *model = builder->model;
   Program program;
@@ -310,7 +311,7 @@ static void add_subject(const Builder *builder, const Node *use) {
   model->subjects[index] = added;
 }
 
-static void add_baseline(const Builder *builder, Nodes uses) {
+static void add_baseline(const AnalysisBuilder *builder, Nodes uses) {
   const Context *context = builder->context;
   Nodes given = values_of(builder, "baseline");
   if (given.count == 0)
@@ -327,7 +328,7 @@ static void add_baseline(const Builder *builder, Nodes uses) {
                  spelling.hint);
 }
 
-static bool check_pairs(const Model *model, const Builder *builder, size_t subject_count) {
+static bool check_pairs(const Model *model, const AnalysisBuilder *builder, size_t subject_count) {
   size_t pairs = subject_count * MAX(values_of(builder, "inputs").count, 1);
   for (size_t k = 0; k < model->analysis_count; k++)
     pairs += model->analyses[k].subject_count * model->analyses[k].input_count;
@@ -340,7 +341,7 @@ static bool check_pairs(const Model *model, const Builder *builder, size_t subje
 void analysis_add(Plan *plan, const Context *context, const Statement *statement) {
   Arena *arena = context->arena;
   size_t count = plan->model.analysis_count;
-  Builder builder = {
+  AnalysisBuilder builder = {
       .context = context,
       .settings = settings_check(context, statement->block, shapes, "setting of an analysis"),
       .model = ARENA_PUSH(arena, plan->model.analyses, plan->model.analysis_count),

@@ -2,7 +2,7 @@
 #include "front/words/subject.h"
 #include "spec/rules.h"
 
-static const Shape shapes[] = {
+static const StatementShape shapes[] = {
     {"block", COUNT_ONE, COUNT_MANY, false, "NAME = 9..12"},
     {"z", COUNT_NONE, COUNT_ONE, false, "= COST"},
     {"cost", COUNT_ONE, COUNT_ONE, false, "NAME = COST"},

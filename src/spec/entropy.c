@@ -9,7 +9,7 @@
 constexpr int ESTIMATE_LIMIT = 100000;
 constexpr int64_t default_size = 100;
 
-static const Shape shapes[] = {
+static const StatementShape shapes[] = {
     {"sizes", COUNT_NONE, COUNT_MANY, false, "= 200, 400"},
     {"samples", COUNT_NONE, COUNT_ONE, false, "= 100*n"},
     {"buckets", COUNT_NONE, COUNT_ONE, false, "= n"},

@@ -7,7 +7,7 @@ constexpr int64_t least_memory = INT64_C(1) << 20;
 constexpr int64_t most_memory = INT64_C(1) << 40;
 constexpr int64_t largest_origin = 1000;
 
-static const Shape shapes[] = {
+static const StatementShape shapes[] = {
     {"run", COUNT_NONE, COUNT_MANY, false, "= sort(keys, n)"},
     {"setup", COUNT_NONE, COUNT_MANY, false, "= fill(keys, n)"},
     {"prepare", COUNT_NONE, COUNT_MANY, false, "= train(n)"},

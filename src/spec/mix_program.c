@@ -2,7 +2,7 @@
 #include "front/mix/mix.h"
 #include "spec/draft.h"
 
-static const Shape shapes[] = {
+static const StatementShape shapes[] = {
     {"define", COUNT_ONE, COUNT_ONE, false, "SYMBOL = VALUE"},
     {"store", COUNT_ONE, COUNT_ONE, false, "\"ADDRESS\" = keys"},
     {"byte", COUNT_NONE, COUNT_ONE, false, "= 64"},

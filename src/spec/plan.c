@@ -24,7 +24,7 @@ typedef struct {
   size_t statement_count;
 } Loader;
 
-static const Shape shapes[] = {
+static const StatementShape shapes[] = {
     [DECLARED_VALUE] = {"let", COUNT_ONE, COUNT_ONE, false, "NAME = VALUE"},
     [DECLARED_INPUT] = {"input", COUNT_ONE, COUNT_ANY, true, "NAME = SEQUENCE"},
     [DECLARED_COST] = {"cost", COUNT_ONE, COUNT_ONE, false, "NAME = COST"},
@@ -114,7 +114,7 @@ static const Declaration *find_own(const Context *context, const char *name, con
 }
 
 static void declare(const Loader *loader, Context *context, const Statement *statement,
-                    const Shape *shape) {
+                    const StatementShape *shape) {
   /* An encoding is named wherever a program is. */
   Declared kind = (Declared)MIN(shape - shapes, DECLARED_PROGRAM);
   bool sound = shape_check(context, statement, shape);
@@ -204,7 +204,7 @@ static void import(Loader *loader, Context *context, const Node *node, size_t de
 
 static void load_statement(Loader *loader, Context *context, const Statement *statement,
                            size_t depth) {
-  const Shape *shape = shape_find(context, statement, shapes, "statement");
+  const StatementShape *shape = shape_find(context, statement, shapes, "statement");
   if (shape && (shape - shapes <= DECLARED_PROGRAM || statement_is(statement, "encoding"))) {
     declare(loader, context, statement, shape);
   } else if (!shape || !shape_check(context, statement, shape)) {

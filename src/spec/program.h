@@ -37,7 +37,7 @@ struct Language {
   const char *const *endings; /* of its files; ends with null */
   const char *binary_ending;  /* of those that `build` reads itself, or null */
   const char *setting_noun;
-  const Shape *shapes;
+  const StatementShape *shapes;
   /* Returns null after reporting the mistakes. */
   Subject *(*build)(const Program *program);
   /* What the subject wants of each input, whose parts `context` declares. A mistake leaves null. */

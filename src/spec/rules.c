@@ -24,15 +24,15 @@ typedef struct {
   size_t size_terminal;
   bool is_scheme;
   bool is_broken; /* it uses a name whose mistake was reported before */
-} Builder;
+} EncodingBuilder;
 
 constexpr size_t NO_SYMBOL = SIZE_MAX;
 
-static size_t find_symbol(const Builder *builder, const char *name) {
+static size_t find_symbol(const EncodingBuilder *builder, const char *name) {
   return GPOINTER_TO_SIZE(g_hash_table_lookup(builder->symbols, name)) - 1;
 }
 
-static size_t add_symbol(Builder *builder, const char *name, bool terminal, Span span) {
+static size_t add_symbol(EncodingBuilder *builder, const char *name, bool terminal, Span span) {
   size_t symbol = grammar_add_symbol(builder->grammar, name, terminal), count = symbol;
   ARENA_PUSH(builder->arena, builder->encoding->letters, count);
   count = symbol;
@@ -42,14 +42,15 @@ static size_t add_symbol(Builder *builder, const char *name, bool terminal, Span
   return symbol;
 }
 
-static void add_mark(const Builder *builder, Op selector, size_t terminal, const char *text) {
+static void add_mark(const EncodingBuilder *builder, Op selector, size_t terminal,
+                     const char *text) {
   grammar_add_mark(builder->grammar,
                    (Mark){.selector = selector, .terminal = terminal, .text = text, .weight = 1});
 }
 
 /* `character` is 0 for a block. */
-static size_t add_letter(Builder *builder, const char *name, const char *text, gunichar character,
-                         Span span) {
+static size_t add_letter(EncodingBuilder *builder, const char *name, const char *text,
+                         gunichar character, Span span) {
   size_t letter = character && character < ASCII_END ? character : builder->next_letter++;
   if (letter == LETTER_COUNT)
     diagnose_error(builder->diagnostics, span,
@@ -64,7 +65,7 @@ static size_t add_letter(Builder *builder, const char *name, const char *text, g
 }
 
 /* Equations are written in these, beside the names of symbols and probabilities. */
-static bool check_name(const Builder *builder, const Node *name) {
+static bool check_name(const EncodingBuilder *builder, const Node *name) {
   bool is_taken = g_strv_contains((const char *const[]){"n", "y", "z", nullptr}, name->text);
   if (is_taken)
     diagnose_error(builder->diagnostics, name->span,
@@ -72,7 +73,7 @@ static bool check_name(const Builder *builder, const Node *name) {
   return !is_taken;
 }
 
-static void add_block(Builder *builder, const Statement *setting) {
+static void add_block(EncodingBuilder *builder, const Statement *setting) {
   const Context *context = &builder->program->context;
   const Node *name = setting->targets.items[0];
   if (!shape_check_declared(context, name, false) || !check_name(builder, name))
@@ -92,7 +93,8 @@ static void add_block(Builder *builder, const Statement *setting) {
       (EncodingBlock){name->text, lines, terminal, name->span};
 }
 
-static void push_characters(Builder *builder, const Node *node, size_t **right, size_t *length) {
+static void push_characters(EncodingBuilder *builder, const Node *node, size_t **right,
+                            size_t *length) {
   if (*node->text && builder->encoding->block_count)
     diagnose_error(builder->diagnostics, node->span,
                    "with blocks, words have no characters; name a block without quotes");
@@ -108,7 +110,7 @@ static void push_characters(Builder *builder, const Node *node, size_t **right, 
   }
 }
 
-static void check_indexed(const Builder *builder, const Node *name, bool has_index) {
+static void check_indexed(const EncodingBuilder *builder, const Node *name, bool has_index) {
   if (has_index != builder->is_scheme)
     diagnose_error(builder->diagnostics, name->span,
                    has_index ? "the first rule's left side has no index, so %s takes none"
@@ -121,7 +123,7 @@ static bool is_word(const Node *node, NodeKind kind, const char *text) {
 }
 
 /* By how much a symbol on the right is deeper than the left side. */
-static size_t step_of(const Builder *builder, const Statement *rule, const Node *symbol) {
+static size_t step_of(const EncodingBuilder *builder, const Statement *rule, const Node *symbol) {
   if (symbol->kind != NODE_CALL || rule->targets.count != 1 ||
       rule->targets.items[0]->kind != NODE_NAME)
     return 0;
@@ -137,7 +139,7 @@ static size_t step_of(const Builder *builder, const Statement *rule, const Node 
   return 0;
 }
 
-static size_t named_symbol(Builder *builder, const Node *node) {
+static size_t named_symbol(EncodingBuilder *builder, const Node *node) {
   if (g_str_equal(node->text, "z") && builder->size_terminal == NO_SYMBOL) {
     builder->size_terminal = add_symbol(builder, "z", true, node->span);
     add_mark(builder, OP_Z, builder->size_terminal, nullptr);
@@ -164,7 +166,8 @@ static size_t named_symbol(Builder *builder, const Node *node) {
   return 0;
 }
 
-static void add_rule(Builder *builder, const Statement *statement, const Alternative *alternative) {
+static void add_rule(EncodingBuilder *builder, const Statement *statement,
+                     const Alternative *alternative) {
   size_t *right = nullptr, length = 0, own = add_symbol(builder, nullptr, true, alternative->span);
   *ARENA_PUSH(builder->arena, right, length) = own;
   add_mark(builder, OP_RULE, own, statement->head->text);
@@ -217,7 +220,7 @@ static bool is_recursive(const Rule *rule) {
 }
 
 /* Formulas are shortest if the probability that is left out is that of going round a loop. */
-static void name_probabilities(const Builder *builder, const size_t *rules, size_t count) {
+static void name_probabilities(const EncodingBuilder *builder, const size_t *rules, size_t count) {
   Rule *all = builder->grammar->rules;
   size_t unnamed = count - 1;
   for (size_t k = count; k-- > 0;)
@@ -235,7 +238,8 @@ static void name_probabilities(const Builder *builder, const size_t *rules, size
 }
 
 /* One alternative of a symbol may be left to take the rest. */
-static void complete_probabilities(const Builder *builder, const size_t *rules, size_t count) {
+static void complete_probabilities(const EncodingBuilder *builder, const size_t *rules,
+                                   size_t count) {
   Arena *arena = builder->arena;
   const Span *spans = builder->encoding->rule_spans;
   const Expr *sum = expr_integer(arena, 0);
@@ -265,7 +269,7 @@ static void complete_probabilities(const Builder *builder, const size_t *rules, 
                    1 - value, open ? "" : "; if one is left out, it takes the rest");
 }
 
-static void settle_probabilities(const Builder *builder) {
+static void settle_probabilities(const EncodingBuilder *builder) {
   const Grammar *grammar = builder->grammar;
   RuleIndex index = grammar_index_left(builder->arena, grammar);
   bool any_given = false, has_choice = false;
@@ -282,7 +286,7 @@ static void settle_probabilities(const Builder *builder) {
   }
 }
 
-static void check_useful(const Builder *builder) {
+static void check_useful(const EncodingBuilder *builder) {
   const Grammar *grammar = builder->grammar;
   g_autoptr(Arena) scratch = arena_new();
   bool *finishes = ARENA_ARRAY(scratch, bool, grammar->symbol_count),
@@ -308,7 +312,7 @@ static void check_useful(const Builder *builder) {
 }
 
 /* The first rule decides whether this is a scheme. */
-static void check_left_side(Builder *builder, const Statement *rule) {
+static void check_left_side(EncodingBuilder *builder, const Statement *rule) {
   Nodes index = rule->targets;
   if (builder->grammar->symbol_count == 0)
     builder->is_scheme = index.count > 0;
@@ -318,7 +322,7 @@ static void check_left_side(Builder *builder, const Statement *rule) {
                    "the index on the left is one name, as in %s[i]", rule->head->text);
 }
 
-static void add_rules(Builder *builder, Statements block) {
+static void add_rules(EncodingBuilder *builder, Statements block) {
   for (size_t k = 0; k < block.count; k++) {
     const Statement *rule = block.items[k];
     if (rule->alternatives.count)
@@ -357,15 +361,15 @@ Encoding *rules_lower(const Program *program) {
   g_autoptr(GHashTable) names = g_hash_table_new(g_str_hash, g_str_equal);
   Encoding *encoding = ARENA_NEW(arena, Encoding);
   *encoding = (Encoding){.grammar = grammar_new(arena), .span = program->declaration->span};
-  Builder builder = {.program = program,
-                     .arena = arena,
-                     .diagnostics = diagnostics,
-                     .encoding = encoding,
-                     .grammar = encoding->grammar,
-                     .symbols = symbols,
-                     .names = names,
-                     .next_letter = ASCII_END,
-                     .size_terminal = NO_SYMBOL};
+  EncodingBuilder builder = {.program = program,
+                             .arena = arena,
+                             .diagnostics = diagnostics,
+                             .encoding = encoding,
+                             .grammar = encoding->grammar,
+                             .symbols = symbols,
+                             .names = names,
+                             .next_letter = ASCII_END,
+                             .size_terminal = NO_SYMBOL};
   add_rules(&builder, program->declaration->statement->block);
   if (builder.is_scheme && encoding->grammar->rule_count > SCHEME_RULE_LIMIT)
     diagnose_error(diagnostics, encoding->span, "a scheme may have %d rules at most",

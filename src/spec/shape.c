@@ -4,8 +4,8 @@ bool statement_is(const Statement *statement, const char *head) {
   return g_str_equal(statement->head->text, head);
 }
 
-const Shape *shape_find(const Context *context, const Statement *statement, const Shape *shapes,
-                        const char *noun) {
+const StatementShape *shape_find(const Context *context, const Statement *statement,
+                                 const StatementShape *shapes, const char *noun) {
   if (statement->alternatives.count) {
     diagnose_error(context->diagnostics, statement->head->span,
                    "a rule stands inside an encoding, as in: encoding NAME { RULES }");
@@ -13,7 +13,7 @@ const Shape *shape_find(const Context *context, const Statement *statement, cons
   }
   Spelling spelling = spelling_start(statement->head->text);
   g_autoptr(GString) heads = g_string_new(nullptr);
-  for (const Shape *shape = shapes; shape->head; shape++) {
+  for (const StatementShape *shape = shapes; shape->head; shape++) {
     if (statement_is(statement, shape->head))
       return shape;
     spelling_offer(&spelling, shape->head);
@@ -24,11 +24,11 @@ const Shape *shape_find(const Context *context, const Statement *statement, cons
   return nullptr;
 }
 
-static bool count_fits(Count wanted, size_t count) {
+static bool count_fits(Multiplicity wanted, size_t count) {
   return wanted == COUNT_ANY || (wanted == COUNT_MANY ? count > 0 : count == (wanted == COUNT_ONE));
 }
 
-bool shape_check(const Context *context, const Statement *statement, const Shape *shape) {
+bool shape_check(const Context *context, const Statement *statement, const StatementShape *shape) {
   bool sound = count_fits(shape->targets, statement->targets.count) &&
                count_fits(shape->values, statement->values.count) &&
                (shape->has_block || !statement->has_block) &&
@@ -46,12 +46,12 @@ const Statement *settings_find(Statements settings, const char *head) {
   return nullptr;
 }
 
-Statements settings_check(const Context *context, Statements block, const Shape *shapes,
+Statements settings_check(const Context *context, Statements block, const StatementShape *shapes,
                           const char *noun) {
   Statements sound = {};
   for (size_t k = 0; k < block.count; k++) {
     const Statement *setting = block.items[k];
-    const Shape *shape = shape_find(context, setting, shapes, noun);
+    const StatementShape *shape = shape_find(context, setting, shapes, noun);
     if (!shape || !shape_check(context, setting, shape))
       continue;
     const Statement *first = setting->targets.count ? nullptr : settings_find(sound, shape->head);

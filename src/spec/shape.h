@@ -4,24 +4,24 @@
 
 #include "spec/scope.h"
 
-typedef enum { COUNT_NONE, COUNT_ONE, COUNT_MANY, COUNT_ANY } Count;
+typedef enum { COUNT_NONE, COUNT_ONE, COUNT_MANY, COUNT_ANY } Multiplicity;
 
 /* A table of shapes ends with one that has no head. */
 typedef struct {
   const char *head;
-  Count targets, values;
+  Multiplicity targets, values;
   bool has_block;
   const char *usage;
-} Shape;
+} StatementShape;
 
 /* The statement's shape, or null after reporting an unknown head. `noun` is what heads are here. */
-const Shape *shape_find(const Context *context, const Statement *statement, const Shape *shapes,
-                        const char *noun);
+const StatementShape *shape_find(const Context *context, const Statement *statement,
+                                 const StatementShape *shapes, const char *noun);
 /* False after reporting how the statement is written. */
-bool shape_check(const Context *context, const Statement *statement, const Shape *shape);
+bool shape_check(const Context *context, const Statement *statement, const StatementShape *shape);
 
 /* The sound settings of a block. One without targets may only be given once. */
-Statements settings_check(const Context *context, Statements block, const Shape *shapes,
+Statements settings_check(const Context *context, Statements block, const StatementShape *shapes,
                           const char *noun);
 /* The first setting with that head, or null. */
 const Statement *settings_find(Statements settings, const char *head);

@@ -6,7 +6,7 @@
 typedef struct {
   uint64_t batch, first_run, end_run, size;
   uint64_t failed_rank; /* from 1; 0 unless it is a failure */
-} Head;
+} RecordHeader;
 
 /* The cell, the extremes and the levels follow it. */
 typedef struct {
@@ -39,9 +39,9 @@ void record_sums(GByteArray *out, Chunk chunk, const Batch *sums) {
          extremes = sums->trainee->watches.count * sizeof(double);
   size_t levels = own.level_width * own.level_count * sizeof(uint64_t);
   append(out,
-         &(Head){chunk.batch, chunk.first_run, chunk.end_run, sizeof own + cell + extremes + levels,
-                 0},
-         sizeof(Head));
+         &(RecordHeader){chunk.batch, chunk.first_run, chunk.end_run,
+                         sizeof own + cell + extremes + levels, 0},
+         sizeof(RecordHeader));
   append(out, &own, sizeof own);
   append(out, sums->cell, cell);
   append(out, sums->extremes, extremes);
@@ -50,8 +50,8 @@ void record_sums(GByteArray *out, Chunk chunk, const Batch *sums) {
 
 void record_failure(GByteArray *out, const Failure *failure, size_t rank) {
   const char *path = failure->fault.span.source ? failure->fault.span.source->path : "";
-  append(out, &(Head){.size = sizeof *failure + strlen(path) + 1, .failed_rank = rank + 1},
-         sizeof(Head));
+  append(out, &(RecordHeader){.size = sizeof *failure + strlen(path) + 1, .failed_rank = rank + 1},
+         sizeof(RecordHeader));
   append(out, failure, sizeof *failure);
   append(out, path, strlen(path) + 1);
 }
@@ -93,7 +93,7 @@ static void absorb_failure(Ledger *ledger, const guint8 *bytes, size_t rank) {
   note_failure(ledger, &failure);
 }
 
-static void absorb_sums(Ledger *ledger, Head head, const guint8 *bytes) {
+static void absorb_sums(Ledger *ledger, RecordHeader head, const guint8 *bytes) {
   Batch *batch = &ledger->batches[head.batch];
   const Trainee *trainee = batch->trainee;
   /* A copy, for the sake of alignment. */
@@ -136,7 +136,7 @@ static uint64_t first_missing(const Ledger *ledger, size_t batch) {
 
 void ledger_absorb(Ledger *ledger, const GByteArray *records) {
   for (size_t at = 0; at < records->len;) {
-    Head head;
+    RecordHeader head;
     memcpy(&head, records->data + at, sizeof head);
     const guint8 *bytes = records->data + at + sizeof head;
     at += sizeof head + head.size;
@@ -166,8 +166,8 @@ void ledger_write(const Ledger *ledger, GByteArray *out) {
       if (k == 0)
         record_sums(out, (Chunk){b, range.first, range.end}, &ledger->batches[b]);
       else
-        append(out, &(Head){.batch = b, .first_run = range.first, .end_run = range.end},
-               sizeof(Head));
+        append(out, &(RecordHeader){.batch = b, .first_run = range.first, .end_run = range.end},
+               sizeof(RecordHeader));
     }
 }
 

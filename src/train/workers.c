@@ -22,12 +22,12 @@ constexpr size_t IDLE = SIZE_MAX;
 typedef struct {
   alignas(128) atomic_size_t chunk;
   volatile uint64_t first_run, run; /* the former is the first whose sums it has not sent */
-} Slot;
+} WorkerStatus;
 
 typedef struct {
   atomic_size_t next_chunk, end_chunk;
-  Slot slots[];
-} Shared;
+  WorkerStatus slots[];
+} SharedState;
 
 typedef struct {
   pid_t process; /* 0 once it has ended */
@@ -39,7 +39,7 @@ struct Workers {
   const Chunk *chunks;
   uint64_t seed;
   size_t rank;
-  Shared *shared;
+  SharedState *shared;
   size_t shared_bytes;
   Worker *items;
   size_t count;
@@ -47,51 +47,52 @@ struct Workers {
 
 typedef struct {
   const Workers *workers;
-  Slot *slot;
+  WorkerStatus *slot;
   FILE *pipe;
-} Shift;
+} WorkerThread;
 
 /* Sends what was done of the chunk within a second or so, and leaves the rest in it. */
-static bool work_on(const Shift *shift, Chunk *rest) {
+static bool work_on(const WorkerThread *own, Chunk *rest) {
   g_autoptr(Arena) scratch = arena_new();
   g_autoptr(GByteArray) records = g_byte_array_sized_new(2 * sizeof(Failure) + PATH_MAX);
-  const Workers *workers = shift->workers;
+  const Workers *workers = own->workers;
   Failure failure;
   Batch sums = workers->batches[rest->batch];
   Chunk done = *rest;
-  shift->slot->first_run = done.first_run;
-  bool counted = chunk_count(scratch, &sums, &done, workers->seed, &shift->slot->run, &failure);
+  own->slot->first_run = done.first_run;
+  bool counted = chunk_count(scratch, &sums, &done, workers->seed, &own->slot->run, &failure);
   if (counted)
     record_sums(records, done, &sums);
   else
     record_failure(records, &failure, workers->rank);
   rest->first_run = done.end_run;
-  bool sent = message_write(shift->pipe, records->data, records->len);
+  bool sent = message_write(own->pipe, records->data, records->len);
   if (!counted || !sent) {
-    shift->slot->chunk = IDLE;
+    own->slot->chunk = IDLE;
     _exit(0);
   }
   return rest->first_run < rest->end_run;
 }
 
 static void *work_on_chunks(void *data) {
-  const Shift *shift = data;
-  Shared *shared = shift->workers->shared;
+  const WorkerThread *own = data;
+  SharedState *shared = own->workers->shared;
   for (size_t index; (index = atomic_fetch_add(&shared->next_chunk, 1)) < shared->end_chunk;) {
-    Chunk rest = shift->workers->chunks[index];
-    shift->slot->first_run = shift->slot->run = rest.first_run;
-    shift->slot->chunk = index;
-    while (work_on(shift, &rest))
+    Chunk rest = own->workers->chunks[index];
+    own->slot->first_run = own->slot->run = rest.first_run;
+    own->slot->chunk = index;
+    while (work_on(own, &rest))
       continue;
   }
-  shift->slot->chunk = IDLE;
+  own->slot->chunk = IDLE;
   _exit(0);
 }
 
 /* The work is on a thread only to get a stack of a known size. Signals are left to that thread. */
-[[noreturn]] static void work(const Workers *workers, Slot *slot, int descriptor, pid_t parent) {
+[[noreturn]] static void work(const Workers *workers, WorkerStatus *slot, int descriptor,
+                              pid_t parent) {
   prctl(PR_SET_PDEATHSIG, SIGKILL);
-  Shift shift = {workers, slot, getppid() == parent ? fdopen(descriptor, "wb") : nullptr};
+  WorkerThread own = {workers, slot, getppid() == parent ? fdopen(descriptor, "wb") : nullptr};
   pthread_attr_t attributes;
   pthread_attr_init(&attributes);
   pthread_attr_setstacksize(&attributes, RUN_STACK_BYTES);
@@ -100,8 +101,8 @@ static void *work_on_chunks(void *data) {
   sigset_t all;
   sigfillset(&all);
   /* After a crash, even a buffer may be more than malloc can give. */
-  if (shift.pipe && setvbuf(shift.pipe, nullptr, _IONBF, 0) == 0 &&
-      pthread_create(&thread, &attributes, work_on_chunks, &shift) == 0) {
+  if (own.pipe && setvbuf(own.pipe, nullptr, _IONBF, 0) == 0 &&
+      pthread_create(&thread, &attributes, work_on_chunks, &own) == 0) {
     pthread_sigmask(SIG_BLOCK, &all, nullptr);
     pthread_join(thread, nullptr);
   }
@@ -113,7 +114,7 @@ static bool start_worker(Workers *workers) {
   /* A process that the program starts must not keep the pipe open. */
   if (!g_unix_open_pipe(ends, FD_CLOEXEC, nullptr))
     return false;
-  Slot *slot = &workers->shared->slots[workers->count];
+  WorkerStatus *slot = &workers->shared->slots[workers->count];
   slot->chunk = IDLE;
   pid_t parent = getpid(), process = fork();
   if (process == 0) {
@@ -161,13 +162,13 @@ Workers *workers_start(Arena *arena, const Batch *batches, const Chunk *chunks, 
                        .chunks = chunks,
                        .seed = options->seed,
                        .rank = options->cluster ? options->cluster->rank : 0,
-                       .shared_bytes = sizeof(Shared) + wanted * sizeof(Slot),
+                       .shared_bytes = sizeof(SharedState) + wanted * sizeof(WorkerStatus),
                        .items = ARENA_ARRAY(arena, Worker, wanted)};
   workers->shared = mmap(nullptr, workers->shared_bytes, PROT_READ | PROT_WRITE,
                          MAP_SHARED | MAP_ANONYMOUS, -1, 0);
   if (workers->shared == MAP_FAILED) {
     /* No worker can start then, which workers_collect reports. */
-    workers->shared = ARENA_NEW(arena, Shared);
+    workers->shared = ARENA_NEW(arena, SharedState);
     workers->shared_bytes = wanted = 0;
   }
   workers->shared->end_chunk = count;
@@ -181,7 +182,7 @@ Workers *workers_start(Arena *arena, const Batch *batches, const Chunk *chunks, 
 /* The worker closed its pipe. Unless it had nothing in hand, its run ended it. */
 static void record_end(Workers *workers, size_t index, GByteArray *records) {
   int status = end_worker(&workers->items[index]);
-  const Slot *slot = &workers->shared->slots[index];
+  const WorkerStatus *slot = &workers->shared->slots[index];
   if (slot->chunk == IDLE)
     return;
   bool was_killed =

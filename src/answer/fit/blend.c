@@ -18,7 +18,7 @@ typedef struct {
   Blend blend;
   double **shifts; /* by term: how its coefficient moves with each slot of each size */
   size_t shift_count, slot_count;
-  Expansion *expansions; /* of weight * candidate, at ingredient * COLUMN_LIMIT + candidate */
+  TermList *expansions; /* of weight * candidate, at ingredient * COLUMN_LIMIT + candidate */
 } Mixer;
 
 static size_t find_term(Mixer *mixer, const Expr *basis) {
@@ -35,7 +35,7 @@ static size_t find_term(Mixer *mixer, const Expr *basis) {
 
 /* Adds a multiple of an expansion. `exact` is the multiple if it has no error, and `shifts` is
  * how it moves if it has. */
-static void add_terms(Mixer *mixer, Expansion expansion, double multiple, mpq_srcptr exact,
+static void add_terms(Mixer *mixer, TermList expansion, double multiple, mpq_srcptr exact,
                       const double *shifts) {
   for (const Term *part = expansion.terms; part < expansion.terms + expansion.count; part++) {
     size_t t = find_term(mixer, part->basis);
@@ -84,7 +84,7 @@ static void add_ingredient(Mixer *mixer, size_t index) {
     bool chosen = subset_has(fit->subset, j);
     if (!chosen && fit->rivalry[j][j] == 0)
       continue;
-    Expansion expansion =
+    TermList expansion =
         expand(mixer->arena, expr_combine(mixer->arena, OP_MULTIPLY, ingredient.weight,
                                           fit->candidates->items[j].function));
     mixer->expansions[index * COLUMN_LIMIT + j] = expansion;
@@ -185,7 +185,7 @@ static double standard_error(const Mixer *mixer, size_t t) {
   for (size_t k = 0; k < blend->ingredient_count; k++) {
     double weights[COLUMN_LIMIT] = {};
     for (size_t j = 0; j < COLUMN_LIMIT; j++) {
-      Expansion expansion = mixer->expansions[k * COLUMN_LIMIT + j];
+      TermList expansion = mixer->expansions[k * COLUMN_LIMIT + j];
       for (size_t part = 0; part < expansion.count; part++)
         if (are_alike(expansion.terms[part].basis, blend->terms[t].basis))
           weights[j] += expansion.terms[part].coefficient;
@@ -264,7 +264,7 @@ Blend blend_new(Arena *arena, size_t cell_count, const Ingredient *ingredients, 
                            .quantile = quantile_of(ingredients, count),
                            .doubt = gravest_doubt(ingredients, count)},
                  .slot_count = SLOTS * cell_count,
-                 .expansions = ARENA_ARRAY(arena, Expansion, count * COLUMN_LIMIT)};
+                 .expansions = ARENA_ARRAY(arena, TermList, count * COLUMN_LIMIT)};
   for (size_t k = 0; k < count; k++)
     add_ingredient(&mixer, k);
   add_terms(&mixer, expand(arena, constant), 1, expr_integer(arena, 1)->number, nullptr);

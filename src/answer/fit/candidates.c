@@ -9,10 +9,10 @@ typedef struct {
   const char *text;
   double penalty;
   Role role;
-} Function;
+} CandidateFunction;
 
 /* Slowest first. Whole powers are the commonest, then those with one logarithm. */
-static const Function DEFAULT_FUNCTIONS[] = {
+static const CandidateFunction DEFAULT_FUNCTIONS[] = {
     {"1/n^2", 4, ROLE_LEADER},
     {"1/n", 2, ROLE_TERM},
     {"ln(n)/n", 3, ROLE_TERM},
@@ -43,7 +43,7 @@ static const Function DEFAULT_FUNCTIONS[] = {
 };
 
 /* The 1 keeps the quotient from its pole at n = e. */
-static const Function SLOW_FACTORS[] = {
+static const CandidateFunction SLOW_FACTORS[] = {
     {"1/ln(n)^2", 4, ROLE_TERM},         {"1/ln(n)", 3, ROLE_TERM},
     {"ln(ln(n))", 1, ROLE_TERM},         {"ln(n)/ln(ln(n) + 1)", 11, ROLE_LEADER},
     {"ln(n)*ln(ln(n))", 7, ROLE_LEADER}, {"ln(n)^3", 7, ROLE_LEADER},
@@ -134,24 +134,25 @@ typedef struct {
   Candidate candidate; /* first, for compare_candidates */
   const double *values;
   size_t ripple; /* the parts of one ripple share a number; 0 for what is none */
-} Column;
+} CandidateColumn;
 
 typedef struct {
   Arena *arena;
   const Training *training;
-  Column columns[COLUMN_LIMIT];
+  CandidateColumn columns[COLUMN_LIMIT];
   size_t count, ripple_count;
-} Table;
+} CandidateTable;
 
-static Column *add_column(Table *table, const char *text, Role role, double penalty) {
+static CandidateColumn *add_column(CandidateTable *table, const char *text, Role role,
+                                   double penalty) {
   const Expr *function = expr_parse(table->arena, text);
-  Column *column = table->columns + table->count++;
-  *column = (Column){candidate_of(function, role, penalty),
-                     tabulate(table->arena, table->training, function), 0};
+  CandidateColumn *column = table->columns + table->count++;
+  *column = (CandidateColumn){candidate_of(function, role, penalty),
+                              tabulate(table->arena, table->training, function), 0};
   return column;
 }
 
-static void add_ripple(Table *table, const char *amplitude, Role role) {
+static void add_ripple(CandidateTable *table, const char *amplitude, Role role) {
   static const char *const waves[] = {"sin(2*pi*lg(n))", "cos(2*pi*lg(n))"};
   size_t parts = role == ROLE_WAVE ? 2 : 1;
   table->ripple_count++;
@@ -171,7 +172,7 @@ static bool shows_waves(Series series) {
   return sway > 0.1 && log2(series_last(series)->n / first) >= WAVE_OCTAVES;
 }
 
-static void add_ripples(Table *table, Series series, double slope) {
+static void add_ripples(CandidateTable *table, Series series, double slope) {
   int power = (int)CLAMP(floor(slope + 0.35), 0, 6);
   const char *amplitude = arena_format(table->arena, "n^%d", power);
   add_ripple(table, amplitude, ROLE_PARITY);
@@ -189,11 +190,11 @@ static const char *free_text(Arena *arena, FreeLeader free) {
   return arena_format(arena, "%.*f^n*n^(%g)", free.decimals, exp(free.exponent), free.power);
 }
 
-static void add_free_leader(Table *table, Series series, FreeLeader free, double penalty) {
+static void add_free_leader(CandidateTable *table, Series series, FreeLeader free, double penalty) {
   const char *text = free_text(table->arena, free);
   if (free.exponential || shows_waves(series))
     add_ripple(table, text, free.exponential ? ROLE_PARITY : ROLE_WAVE);
-  Column *slope =
+  CandidateColumn *slope =
       add_column(table, arena_format(table->arena, "%s*%s", text, free.exponential ? "n" : "ln(n)"),
                  ROLE_SLOPE, 0);
   slope->candidate.growth =
@@ -201,15 +202,17 @@ static void add_free_leader(Table *table, Series series, FreeLeader free, double
           ->candidate.growth;
 }
 
-static bool has_slow(const Table *table, Growth growth) {
-  for (const Column *column = table->columns; column < table->columns + table->count; column++)
+static bool has_slow(const CandidateTable *table, Growth growth) {
+  for (const CandidateColumn *column = table->columns; column < table->columns + table->count;
+       column++)
     if (column->candidate.is_slow && growth_compare(column->candidate.growth, growth) == 0)
       return true;
   return false;
 }
 
 /* The fastest go in first, as the table may fill up. */
-static void add_nearby(Table *table, const Dictionary *dictionary, double low, double high) {
+static void add_nearby(CandidateTable *table, const Dictionary *dictionary, double low,
+                       double high) {
   const Candidates *all = dictionary->approximate;
   for (size_t j = all->columns.count; j-- > 0 && table->count < COLUMN_LIMIT;) {
     const Candidate *item = all->items + j;
@@ -222,23 +225,24 @@ static void add_nearby(Table *table, const Dictionary *dictionary, double low, d
     if (item->role == ROLE_LEADER
             ? low - LEADER_REACH < power && power < high + LEADER_REACH
             : power < fmax(high, 0) + REACH_ABOVE && (plain || power > low - REACH_BELOW))
-      table->columns[table->count++] = (Column){*item, all->columns.values[j], 0};
+      table->columns[table->count++] = (CandidateColumn){*item, all->columns.values[j], 0};
   }
 }
 
 static gint compare_columns(gconstpointer left, gconstpointer right, gpointer unused) {
-  const Column *a = left, *b = right;
+  const CandidateColumn *a = left, *b = right;
   int order = compare_candidates(left, right, unused);
   return order ? order : a->candidate.replaces_previous - b->candidate.replaces_previous;
 }
 
-static const Candidates *candidates_of(Table *table, size_t fixed_ripples) {
-  g_qsort_with_data(table->columns, (gint)table->count, sizeof(Column), compare_columns, nullptr);
+static const Candidates *candidates_of(CandidateTable *table, size_t fixed_ripples) {
+  g_qsort_with_data(table->columns, (gint)table->count, sizeof(CandidateColumn), compare_columns,
+                    nullptr);
   Candidates *candidates = ARENA_NEW(table->arena, Candidates);
   Subset ripples[SHELF_LIMIT] = {}, roles[ROLE_PARITY + 1] = {};
   candidates->columns.count = table->count;
   for (size_t j = 0; j < table->count; j++) {
-    const Column *column = table->columns + j;
+    const CandidateColumn *column = table->columns + j;
     candidates->items[j] = column->candidate;
     candidates->columns.values[j] = column->values;
     roles[column->candidate.role] |= (Subset)1 << j;
@@ -266,7 +270,7 @@ const Candidates *candidates_for(Arena *arena, const Dictionary *dictionary, Ser
                                  FreeLeader free) {
   if (dictionary->declared)
     return dictionary->approximate;
-  Table table = {.arena = arena, .training = dictionary->training};
+  CandidateTable table = {.arena = arena, .training = dictionary->training};
   Series upper = series_upper_half(series);
   double slope = series_slope(upper), last_slope = series_slope(series_upper_half(upper));
   add_ripples(&table, series, slope);
@@ -279,10 +283,11 @@ const Candidates *candidates_for(Arena *arena, const Dictionary *dictionary, Ser
 
 const Candidates *candidates_with_slow(Arena *arena, const Dictionary *dictionary, Series series,
                                        double power) {
-  Table table = {.arena = arena, .training = dictionary->training};
+  CandidateTable table = {.arena = arena, .training = dictionary->training};
   double slope = series_slope(series_upper_half(series));
   add_ripples(&table, series, slope);
-  for (const Function *f = SLOW_FACTORS; f < SLOW_FACTORS + G_N_ELEMENTS(SLOW_FACTORS); f++)
+  for (const CandidateFunction *f = SLOW_FACTORS; f < SLOW_FACTORS + G_N_ELEMENTS(SLOW_FACTORS);
+       f++)
     add_column(&table, arena_format(arena, "n^(%.0f/2)*%s", round(2 * power), f->text), f->role,
                TERM_PENALTY + f->penalty)
         ->candidate.is_slow = true;

@@ -15,7 +15,7 @@ static bool is_shaky(const Fit *fit, const Dictionary *dictionary) {
          (dictionary->of_means && fit_leader_share(fit) < LEAST_SHARE);
 }
 
-static bool leads_otherwise(const Fit *fit, const Ranking *challengers, Entry entry,
+static bool leads_otherwise(const Fit *fit, const FormulaRanking *challengers, Entry entry,
                             double tolerance) {
   size_t leader = subset_last(entry.subset);
   Solution solution;
@@ -26,11 +26,11 @@ static bool leads_otherwise(const Fit *fit, const Ranking *challengers, Entry en
          fabs(solution.coefficients[leader] / own - 1) > tolerance;
 }
 
-bool fit_is_challenged(Fit *fit, const Ranking *ranking, const Dictionary *dictionary) {
+bool fit_is_challenged(Fit *fit, const FormulaRanking *ranking, const Dictionary *dictionary) {
   if (fit_leader(fit)->growth.rate > 0)
     return false;
   g_autoptr(Arena) scratch = arena_new();
-  g_autofree Ranking *challengers = g_memdup2(ranking, sizeof *ranking);
+  g_autofree FormulaRanking *challengers = g_memdup2(ranking, sizeof *ranking);
   const Candidates *candidates = challengers->candidates =
       candidates_with_slow(scratch, dictionary, ranking->starts[0], fit_leader(fit)->growth.power);
   ranking_run(challengers);

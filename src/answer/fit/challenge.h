@@ -11,6 +11,6 @@
 
 /* `fit` is the winner of `ranking`, and has a term. Returns true if a challenger that leads
  * otherwise does as well, and widens the fit's bounds to hold all such. */
-bool fit_is_challenged(Fit *fit, const Ranking *ranking, const Dictionary *dictionary);
+bool fit_is_challenged(Fit *fit, const FormulaRanking *ranking, const Dictionary *dictionary);
 
 #endif

@@ -13,18 +13,18 @@ constexpr int WEIGHT_LIMIT = 1000000;
 typedef struct {
   size_t index;
   mpq_srcptr value;
-} Weight;
+} SparseWeight;
 
 /* The weights of a form that are not zero, in order. A large program's counts have few. */
 struct SparseForm {
-  Weight *weights;
+  SparseWeight *weights;
   size_t count;
 };
 
 static void push_weight(SparseForm *form, Arena *arena, size_t index, mpq_srcptr value) {
   mpq_ptr copy = arena_rationals(arena, 1);
   mpq_set(copy, value);
-  *ARENA_PUSH(arena, form->weights, form->count) = (Weight){index, copy};
+  *ARENA_PUSH(arena, form->weights, form->count) = (SparseWeight){index, copy};
 }
 
 /* Gives factor * dense, and leaves `dense` zero for its next use. */
@@ -68,10 +68,10 @@ typedef struct {
   const SparseForm *form;
   bool linear; /* in n, exactly: it can be fitted without error, however large it is */
   double size;
-} Contender;
+} CountCandidate;
 
-static Contender measure(const Training *training, const SparseForm *form, double handicap) {
-  Contender count = {form, true, 0};
+static CountCandidate measure(const Training *training, const SparseForm *form, double handicap) {
+  CountCandidate count = {form, true, 0};
   double first = 0, slope = 0;
   for (size_t i = 0; i < training->cell_count; i++) {
     double mean = sparse_mean(training->cells[i], &training->shape, form);
@@ -89,7 +89,7 @@ static Contender measure(const Training *training, const SparseForm *form, doubl
 
 static gint compare_counts(gconstpointer left, gconstpointer right, gpointer unused) {
   (void)unused;
-  const Contender *a = left, *b = right;
+  const CountCandidate *a = left, *b = right;
   if (a->linear != b->linear)
     return b->linear - a->linear;
   return (a->size > b->size) - (a->size < b->size);
@@ -183,7 +183,8 @@ static const SparseForm *rule_counts(Arena *arena, const Kirchhoff *kirchhoff, m
 
 /* The counts of the rules and of the nonterminals that have a choice, in the order of preference.
  */
-static size_t list_contenders(Contender *list, const Chooser *chooser, const Training *training) {
+static size_t list_contenders(CountCandidate *list, const Chooser *chooser,
+                              const Training *training) {
   const Grammar *grammar = training->kirchhoff->grammar;
   RuleIndex index = grammar_index_left(chooser->scratch, grammar);
   const SparseForm *uses = rule_counts(chooser->scratch, training->kirchhoff, chooser->one);
@@ -213,8 +214,8 @@ static void add_declared(const Chooser *chooser, const FitOptions *options) {
 
 static void add_smallest(const Chooser *chooser, const Training *training) {
   const Counts *counts = chooser->counts;
-  Contender *list =
-      ARENA_ARRAY(chooser->scratch, Contender, 2 * training->kirchhoff->grammar->rule_count);
+  CountCandidate *list =
+      ARENA_ARRAY(chooser->scratch, CountCandidate, 2 * training->kirchhoff->grammar->rule_count);
   size_t listed = list_contenders(list, chooser, training), weights = 0;
   for (size_t k = 0; k < listed && counts->count < chooser->rest.count && weights <= WEIGHT_LIMIT;
        k++) {
@@ -226,7 +227,7 @@ static void add_smallest(const Chooser *chooser, const Training *training) {
 
 static void add_free_rules(const Chooser *chooser) {
   for (size_t k = 0; chooser->counts->count < chooser->rest.count; k++) {
-    SparseForm form = {&(Weight){k, chooser->one}, 1};
+    SparseForm form = {&(SparseWeight){k, chooser->one}, 1};
     add_if_independent(chooser, (Count){&form, nullptr});
   }
 }

@@ -8,42 +8,43 @@ constexpr int PRODUCT_LIMIT = 64; /* a longer sum is left in its brackets */
 typedef struct {
   const Expr *base;
   const Expr *exponent; /* a rational number */
-} Factor;
+} PowerFactor;
 
 typedef struct {
   const Expr *constant;
-  Factor *factors; /* with different bases */
+  PowerFactor *factors; /* with different bases */
   size_t count;
-} Product;
+} PowerProduct;
 
 typedef struct {
-  Product *products;
+  PowerProduct *products;
   size_t count;
 } Sum;
 
 static Sum sum_of(Arena *arena, const Expr *function);
 
-static Sum single(Arena *arena, Product product) {
+static Sum single(Arena *arena, PowerProduct product) {
   Sum sum = {};
   *ARENA_PUSH(arena, sum.products, sum.count) = product;
   return sum;
 }
 
 static Sum unexpanded(Arena *arena, const Expr *function) {
-  Product product = {.constant = function};
+  PowerProduct product = {.constant = function};
   if (function->kind != KIND_NUMBER) {
     product.constant = expr_integer(arena, 1);
-    *ARENA_PUSH(arena, product.factors, product.count) = (Factor){function, product.constant};
+    *ARENA_PUSH(arena, product.factors, product.count) = (PowerFactor){function, product.constant};
   }
   return single(arena, product);
 }
 
 /* product *= other^exponent */
-static void multiply(Arena *arena, Product *product, Product other, const Expr *exponent) {
+static void multiply(Arena *arena, PowerProduct *product, PowerProduct other,
+                     const Expr *exponent) {
   product->constant = expr_combine(arena, OP_MULTIPLY, product->constant,
                                    expr_combine(arena, OP_POWER, other.constant, exponent));
   for (size_t k = 0; k < other.count; k++) {
-    Factor factor = other.factors[k];
+    PowerFactor factor = other.factors[k];
     factor.exponent = expr_combine(arena, OP_MULTIPLY, factor.exponent, exponent);
     size_t at = 0;
     while (at < product->count && !expr_equal(product->factors[at].base, factor.base))
@@ -62,7 +63,7 @@ static Sum distribute(Arena *arena, Sum a, Sum b, const Expr *exponent) {
   const Expr *one = expr_integer(arena, 1);
   for (size_t i = 0; i < a.count; i++)
     for (size_t j = 0; j < b.count; j++) {
-      Product product = {.constant = one};
+      PowerProduct product = {.constant = one};
       multiply(arena, &product, a.products[i], one);
       multiply(arena, &product, b.products[j], exponent);
       *ARENA_PUSH(arena, sum.products, sum.count) = product;
@@ -90,7 +91,7 @@ static Sum times_power(Arena *arena, Sum factor, const Expr *base, const Expr *e
 static Sum add(Arena *arena, Sum sum, const Expr *addend, int sign) {
   Sum more = sum_of(arena, addend);
   for (size_t k = 0; k < more.count; k++) {
-    Product product = more.products[k];
+    PowerProduct product = more.products[k];
     if (sign < 0)
       product.constant = expr_combine(arena, OP_NEGATE, product.constant, nullptr);
     *ARENA_PUSH(arena, sum.products, sum.count) = product;
@@ -122,7 +123,7 @@ static Sum sum_of(Arena *arena, const Expr *function) {
 
 /* n comes first, as in n*ln(n). */
 static gint compare_factors(gconstpointer left, gconstpointer right, gpointer arena) {
-  const Expr *a = ((const Factor *)left)->base, *b = ((const Factor *)right)->base;
+  const Expr *a = ((const PowerFactor *)left)->base, *b = ((const PowerFactor *)right)->base;
   if (a->op != b->op)
     return a->op < b->op ? -1 : 1;
   return strcmp(expr_text(arena, a), expr_text(arena, b));
@@ -136,11 +137,12 @@ static const Expr *raised(Arena *arena, const Expr *base, const Expr *exponent) 
   return expr_combine(arena, OP_POWER, base, exponent);
 }
 
-static const Expr *basis_of(Arena *arena, Product product) {
-  g_qsort_with_data(product.factors, (gint)product.count, sizeof(Factor), compare_factors, arena);
+static const Expr *basis_of(Arena *arena, PowerProduct product) {
+  g_qsort_with_data(product.factors, (gint)product.count, sizeof(PowerFactor), compare_factors,
+                    arena);
   const Expr *above = nullptr, *below = nullptr;
   for (size_t k = 0; k < product.count; k++) {
-    Factor factor = product.factors[k];
+    PowerFactor factor = product.factors[k];
     if (expr_is_integer(factor.exponent, 0))
       continue;
     const Expr **side = mpq_sgn(factor.exponent->number) > 0 ? &above : &below;
@@ -153,9 +155,9 @@ static const Expr *basis_of(Arena *arena, Product product) {
   return below ? expr_combine(arena, OP_DIVIDE, above, below) : above;
 }
 
-Expansion expand(Arena *arena, const Expr *function) {
+TermList expand(Arena *arena, const Expr *function) {
   Sum sum = sum_of(arena, function);
-  Expansion expansion = {ARENA_ARRAY(arena, Term, sum.count), sum.count};
+  TermList expansion = {ARENA_ARRAY(arena, Term, sum.count), sum.count};
   for (size_t k = 0; k < sum.count; k++) {
     const Expr *constant = sum.products[k].constant;
     expansion.terms[k] = (Term){.basis = basis_of(arena, sum.products[k]),
@@ -166,6 +168,6 @@ Expansion expand(Arena *arena, const Expr *function) {
 }
 
 const char *function_text(Arena *arena, const Expr *product) {
-  Expansion expansion = expand(arena, product);
+  TermList expansion = expand(arena, product);
   return expr_text(arena, expansion.count == 1 ? expansion.terms->basis : product);
 }

@@ -7,10 +7,10 @@
 typedef struct {
   Term *terms; /* only `basis`, `coefficient` and `exact` are set; a basis may occur twice */
   size_t count;
-} Expansion;
+} TermList;
 
 /* Equal products get bases that are expr_equal: (2*n^2*lg(n))/n has the basis n*ln(n). */
-Expansion expand(Arena *arena, const Expr *function);
+TermList expand(Arena *arena, const Expr *function);
 /* A product as it stands in a formula: n^1*sqrt(n) is n^(3/2). */
 const char *function_text(Arena *arena, const Expr *product);
 

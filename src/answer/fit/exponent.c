@@ -30,7 +30,7 @@ static bool is_new(const Dictionary *dictionary, FreeLeader free) {
   return free.exponent > 0 && free.exponent < 12;
 }
 
-Correction free_leader_correction(const Ranking *ranking, const Solution *solution) {
+Correction free_leader_correction(const FormulaRanking *ranking, const Solution *solution) {
   const Candidates *candidates = ranking->candidates;
   size_t own = subset_last(candidates->free), slope = subset_last(candidates->slope);
   /* The two columns are nearly parallel, and only their sum at the largest size is well known. */
@@ -41,7 +41,8 @@ Correction free_leader_correction(const Ranking *ranking, const Solution *soluti
                       sqrt(solution->covariance[slope][slope]) / fabs(size)};
 }
 
-double free_leader_adjust(FreeLeader *free, const Dictionary *dictionary, const Ranking *ranking) {
+double free_leader_adjust(FreeLeader *free, const Dictionary *dictionary,
+                          const FormulaRanking *ranking) {
   Correction correction = free_leader_correction(ranking, &ranking->solution);
   double error = correction.error;
   double step = fabs(free->exponent) / 3;
@@ -61,9 +62,9 @@ double free_leader_adjust(FreeLeader *free, const Dictionary *dictionary, const 
 /* Returns a score by which free leaders compare; it is infinite if this one comes to nothing. */
 static double settle(FreeLeader *free, const Dictionary *dictionary, Series series, Series upper) {
   g_autoptr(Arena) scratch = arena_new();
-  g_autofree Ranking *ranking = g_new(Ranking, 1);
-  *ranking =
-      (Ranking){.only_free = true, .starts = {upper}, .start_count = 1, .scatter = FIRST_SCATTER};
+  g_autofree FormulaRanking *ranking = g_new(FormulaRanking, 1);
+  *ranking = (FormulaRanking){
+      .only_free = true, .starts = {upper}, .start_count = 1, .scatter = FIRST_SCATTER};
   for (int step = 0; step < NEWTON_STEPS; step++) {
     if (!is_new(dictionary, *free))
       return INFINITY;

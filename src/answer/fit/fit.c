@@ -190,35 +190,35 @@ typedef struct {
   Fitter *fitter;
   bool shows_case; /* those sizes have measured the rare case that the others miss */
   bool case_rises;
-} Sample;
+} TrustedSeries;
 
-static Sample sample_of(Arena *arena, Fitter *fitter, const Cost *cost) {
+static TrustedSeries sample_of(Arena *arena, Fitter *fitter, const Cost *cost) {
   const Training *training = fitter->training;
   const Form *forms = forms_of(arena, training, cost);
   Series all = series_of_cost(arena, training, cost, forms);
   Horizon horizon = rare_horizon(training, all, forms);
   size_t sound = horizon.sound;
   if (sound == all.count)
-    return (Sample){forms,
-                    all,
-                    all,
-                    sound,
-                    fitter,
-                    false,
-                    !fitter->means.declared && rare_case_rises(training, all, forms)};
+    return (TrustedSeries){forms,
+                           all,
+                           all,
+                           sound,
+                           fitter,
+                           false,
+                           !fitter->means.declared && rare_case_rises(training, all, forms)};
   Fitter *shorter = shortened(fitter, MAX(sound, 1));
-  return (Sample){forms, all,     series_of_cost(arena, shorter->training, cost, forms),
-                  sound, shorter, horizon.is_measured,
-                  false};
+  return (TrustedSeries){forms, all,     series_of_cost(arena, shorter->training, cost, forms),
+                         sound, shorter, horizon.is_measured,
+                         false};
 }
 
-static Answer sample_mean(const Sample *sample, const Cost *cost) {
+static Answer sample_mean(const TrustedSeries *sample, const Cost *cost) {
   Fitter *fitter = sample->fitter;
   return answer_mean(fitter->arena, splitter_split(fitter->splitter, cost), sample->series,
                      &fitter->means);
 }
 
-static Formula with_horizon(Formula formula, const Sample *sample) {
+static Formula with_horizon(Formula formula, const TrustedSeries *sample) {
   if (sample->case_rises)
     return (Formula){.reason = "a case that few runs meet, such as an early exit, becomes more "
                                "common as n grows, and will change the formula; sizes at which "
@@ -239,7 +239,7 @@ static Formula with_horizon(Formula formula, const Sample *sample) {
 
 Formula fitter_mean(Fitter *fitter, const Cost *cost) {
   g_autoptr(Arena) scratch = arena_new();
-  Sample sample = sample_of(scratch, fitter, cost);
+  TrustedSeries sample = sample_of(scratch, fitter, cost);
   Answer mean = sample_mean(&sample, cost);
   return with_horizon(answer_formula(fitter->arena, sample.fitter->training, &mean, sample.series),
                       &sample);
@@ -249,7 +249,7 @@ Estimate fitter_estimate(Fitter *fitter, const Cost *cost, const double *at, siz
   Arena *arena = fitter->arena;
   size_t cell_count = fitter->training->cell_count;
   g_autoptr(Arena) scratch = arena_new();
-  Sample sample = sample_of(scratch, fitter, cost);
+  TrustedSeries sample = sample_of(scratch, fitter, cost);
   const Training *training = sample.fitter->training;
   Answer mean = sample_mean(&sample, cost);
   double variance_first = 0;

@@ -11,9 +11,9 @@
 
 typedef struct {
   double estimate, error, runs, freedom;
-} Ratio;
+} CountRatio;
 
-static void set_interval(double *low, double *high, Ratio ratio, double level) {
+static void set_interval(double *low, double *high, CountRatio ratio, double level) {
   double p = ratio.estimate;
   if (isnan(ratio.error)) {
     *low = 0;
@@ -57,8 +57,8 @@ static Probability probability_at(const Training *training, size_t index, Form u
   form_add(surplus, expr_integer(scratch, -1)->number, uses);
   double runs = (double)cell->runs;
   double variance = point_of_form(scratch, training, index, surplus, nullptr).run_variance;
-  Ratio sample = {p, sqrt(runs * variance) / total, runs,
-                  (training->shape.tracked ? fmin(runs, CELL_GROUPS) : runs) - 1};
+  CountRatio sample = {p, sqrt(runs * variance) / total, runs,
+                       (training->shape.tracked ? fmin(runs, CELL_GROUPS) : runs) - 1};
   set_interval(&result.low95, &result.high95, sample, 0.95);
   set_interval(&result.low99, &result.high99, sample, 0.99);
   return result;

@@ -21,11 +21,11 @@ constexpr double LARGE_RIPPLE = 0.03;
 
 /* One shelf of formulas from one start. */
 typedef struct {
-  Ranking *ranking;
+  FormulaRanking *ranking;
   size_t start;
   Shelf shelf;
   double penalty; /* of the start */
-} Heat;
+} ShelfPass;
 
 static double subset_penalty(const Candidates *candidates, Subset subset) {
   double penalty = 0;
@@ -34,12 +34,12 @@ static double subset_penalty(const Candidates *candidates, Subset subset) {
   return penalty;
 }
 
-static double score_to_beat(const Ranking *ranking) {
+static double score_to_beat(const FormulaRanking *ranking) {
   double bar = ranking->count ? ranking->entries[0].score + RIVAL_WINDOW : INFINITY;
   return ranking->count == RIVAL_LIMIT ? fmin(ranking->entries[RIVAL_LIMIT - 1].score, bar) : bar;
 }
 
-static void enter(Ranking *ranking, Entry entry) {
+static void enter(FormulaRanking *ranking, Entry entry) {
   if (!(entry.score < score_to_beat(ranking)))
     return;
   size_t at = 0;
@@ -54,12 +54,12 @@ static void enter(Ranking *ranking, Entry entry) {
   ranking->entries[at] = entry;
 }
 
-double ranking_outgrowth(const Ranking *ranking, Growth growth) {
+double ranking_outgrowth(const FormulaRanking *ranking, Growth growth) {
   return growth.power - fmax(ranking->slope, 0);
 }
 
 /* Infinite for a leading term that would turn the series' sign round. */
-static double leader_penalty(const Ranking *ranking, size_t start, const Trial *trial) {
+static double leader_penalty(const FormulaRanking *ranking, size_t start, const Trial *trial) {
   size_t leader = subset_last(trial->subset);
   Growth growth = ranking->candidates->items[leader].growth;
   if (growth.oscillates)
@@ -93,7 +93,7 @@ static double leader_penalty(const Ranking *ranking, size_t start, const Trial *
 
 /* A half power under a whole one, and ln(n)/n under a leader without a logarithm, are more often
  * stand-ins than true terms. */
-static double kinship_penalty(const Ranking *ranking, Subset chosen) {
+static double kinship_penalty(const FormulaRanking *ranking, Subset chosen) {
   const Candidate *items = ranking->candidates->items;
   Growth leader = items[subset_last(chosen)].growth;
   bool chosen_free = chosen & ranking->candidates->free;
@@ -111,32 +111,32 @@ static double kinship_penalty(const Ranking *ranking, Subset chosen) {
 }
 
 static bool consider(const Trial *trial, void *context) {
-  const Heat *heat = context;
-  Ranking *ranking = heat->ranking;
-  Subset chosen = trial->subset & ~heat->shelf.forced;
+  const ShelfPass *pass = context;
+  FormulaRanking *ranking = pass->ranking;
+  Subset chosen = trial->subset & ~pass->shelf.forced;
   size_t last = subset_last(chosen);
   const Candidate *item = ranking->candidates->items + last;
   if (item->replaces_previous && last > 0 && subset_has(chosen, last - 1))
     return false;
-  double penalty = heat->penalty + subset_penalty(ranking->candidates, trial->subset);
+  double penalty = pass->penalty + subset_penalty(ranking->candidates, trial->subset);
   double bar = score_to_beat(ranking), score = trial->chi_square + penalty;
-  if (score < bar && chosen > heat->shelf.forced) {
-    double more = leader_penalty(ranking, heat->start, trial) + kinship_penalty(ranking, chosen);
-    enter(ranking, (Entry){trial->subset, heat->start, score + more, penalty + more});
+  if (score < bar && chosen > pass->shelf.forced) {
+    double more = leader_penalty(ranking, pass->start, trial) + kinship_penalty(ranking, chosen);
+    enter(ranking, (Entry){trial->subset, pass->start, score + more, penalty + more});
   }
   return item->role == ROLE_TERM &&
-         squares_floor(ranking->squares + heat->start) + penalty + TERM_PENALTY < bar;
+         squares_floor(ranking->squares + pass->start) + penalty + TERM_PENALTY < bar;
 }
 
 /* Where the residuals must also measure the scatter, more of them have to be left. */
-static size_t term_limit(const Ranking *ranking, Series series, size_t forced) {
+static size_t term_limit(const FormulaRanking *ranking, Series series, size_t forced) {
   if (ranking->declared)
     return series.count - 1;
   size_t parameters = series.noise == NOISE_MEASURED ? series.count - 2 : (series.count + 1) / 2;
   return parameters > forced ? MIN(parameters - forced, DEFAULT_TERM_LIMIT) : 0;
 }
 
-static void run_start(Ranking *ranking, size_t start) {
+static void run_start(FormulaRanking *ranking, size_t start) {
   const Candidates *candidates = ranking->candidates;
   Series series = ranking->starts[start];
   Squares *squares = ranking->squares + start;
@@ -145,20 +145,20 @@ static void run_start(Ranking *ranking, size_t start) {
     return;
   squares_init(squares, &candidates->columns, series, ranking->scatter);
   for (size_t k = 0; k < candidates->shelf_count; k++) {
-    Heat heat = {ranking, start, candidates->shelves[k], penalty};
-    Subset forced = heat.shelf.forced, free = heat.shelf.allowed & candidates->free;
+    ShelfPass pass = {ranking, start, candidates->shelves[k], penalty};
+    Subset forced = pass.shelf.forced, free = pass.shelf.allowed & candidates->free;
     if ((free || !ranking->only_free) &&
         squares_floor(squares) + penalty + subset_penalty(candidates, forced | free) <
             score_to_beat(ranking))
-      squares_each_subset(squares, forced, heat.shelf.allowed,
-                          term_limit(ranking, series, subset_size(forced)), consider, &heat);
+      squares_each_subset(squares, forced, pass.shelf.allowed,
+                          term_limit(ranking, series, subset_size(forced)), consider, &pass);
   }
   /* Zero is no answer for a count that was seen: its mean is positive. */
   if (!ranking->only_free && series_has_sign(series, -1) == series_has_sign(series, 1))
     enter(ranking, (Entry){0, start, squares_total(squares) + penalty, penalty});
 }
 
-void ranking_run(Ranking *ranking) {
+void ranking_run(FormulaRanking *ranking) {
   Series upper = series_upper_half(ranking->starts[0]);
   ranking->slope = series_slope(upper) + 2 * series_slope_error(upper);
   ranking->count = 0;

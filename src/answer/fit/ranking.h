@@ -33,11 +33,11 @@ typedef struct {
   size_t count;
   Solution solution; /* of the best */
   Misfit misfit;
-} Ranking;
+} FormulaRanking;
 
-void ranking_run(Ranking *ranking);
+void ranking_run(FormulaRanking *ranking);
 /* By how many powers of n a function grows faster than the series was seen to. */
-double ranking_outgrowth(const Ranking *ranking, Growth growth);
+double ranking_outgrowth(const FormulaRanking *ranking, Growth growth);
 
 /* The free power or exponential that suits the series best, if there is any that the fixed
  * functions lack. */
@@ -48,10 +48,11 @@ typedef struct {
   double shift, error;
 } Correction;
 
-Correction free_leader_correction(const Ranking *ranking, const Solution *solution);
+Correction free_leader_correction(const FormulaRanking *ranking, const Solution *solution);
 /* Moves the exponent to where the best formula, which it leads, wants it, and gives it the digits
  * that its error supports. Returns that error. A leader that lands on a fixed function becomes
  * none. */
-double free_leader_adjust(FreeLeader *free, const Dictionary *dictionary, const Ranking *ranking);
+double free_leader_adjust(FreeLeader *free, const Dictionary *dictionary,
+                          const FormulaRanking *ranking);
 
 #endif

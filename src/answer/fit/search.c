@@ -48,14 +48,14 @@ static size_t sizes_needed(const Dictionary *dictionary, Series series) {
   return needed + (series.noise == NOISE_UNKNOWN);
 }
 
-static void set_one_start(Ranking *ranking, Series series) {
+static void set_one_start(FormulaRanking *ranking, Series series) {
   ranking->starts[0] = series;
   ranking->start_count = 1;
 }
 
 /* On a narrow range of sizes any basis would fit. So a declared one may give up the lowest third
  * of the range, on a logarithmic scale, and a search all but the shortest span. */
-static void set_starts(Ranking *ranking, const Dictionary *dictionary, Series series) {
+static void set_starts(FormulaRanking *ranking, const Dictionary *dictionary, Series series) {
   double first = fmax(series.points->n, 1), last = series_last(series)->n;
   double reach = fmax(cbrt(last / first), dictionary->declared ? 0 : last / first / SHORTEST_SPAN);
   set_one_start(ranking, series);
@@ -69,7 +69,7 @@ static void set_starts(Ranking *ranking, const Dictionary *dictionary, Series se
 
 /* The closest formula gives a first scatter, which then chooses the terms that measure it. Points
  * that err together count for less, so the result is larger than the residuals. */
-static double measure_scatter(Ranking *ranking, Series series) {
+static double measure_scatter(FormulaRanking *ranking, Series series) {
   set_one_start(ranking, series);
   ranking->scatter = series.noise == NOISE_MEASURED ? 0 : 1e-9;
   ranking_run(ranking);
@@ -82,7 +82,7 @@ static double measure_scatter(Ranking *ranking, Series series) {
 
 /* With one run a size, the noise is taken to grow like that power of the values which explains
  * the residuals best. */
-static Series with_likeliest_noise(Ranking *ranking, Arena *arena, Series series) {
+static Series with_likeliest_noise(FormulaRanking *ranking, Arena *arena, Series series) {
   static const double powers[] = {0, 0.5, 0.75, 1};
   measure_scatter(ranking, series);
   Series best = series;
@@ -105,7 +105,8 @@ static Series with_likeliest_noise(Ranking *ranking, Arena *arena, Series series
   return best;
 }
 
-static void rank(Ranking *ranking, Arena *arena, const Dictionary *dictionary, Series series) {
+static void rank(FormulaRanking *ranking, Arena *arena, const Dictionary *dictionary,
+                 Series series) {
   if (series.noise == NOISE_UNKNOWN)
     series = with_likeliest_noise(ranking, arena, series);
   set_starts(ranking, dictionary, series);
@@ -136,7 +137,7 @@ static void rank(Ranking *ranking, Arena *arena, const Dictionary *dictionary, S
 
 /* Buckland, Burnham and Augustin's allowance for the choice of a model. Returns the variance of the
  * leading coefficient among the formulas that lead with the same function. */
-static double weigh_rivals(Fit *fit, const Ranking *ranking) {
+static double weigh_rivals(Fit *fit, const FormulaRanking *ranking) {
   size_t columns = fit->candidates->columns.count;
   const Solution *best = &fit->solution;
   size_t leader = fit->subset ? subset_last(fit->subset) : 0;
@@ -170,14 +171,14 @@ typedef struct {
   Arena *arena;
   const Dictionary *dictionary;
   Series series;
-  Ranking *ranking;
+  FormulaRanking *ranking;
   FreeLeader free;
   double leader_variance;
-} Search;
+} FormulaSearch;
 
-static void choose_formula(Fit *fit, Search *search) {
+static void choose_formula(Fit *fit, FormulaSearch *search) {
   const Dictionary *dictionary = search->dictionary;
-  Ranking *ranking = search->ranking;
+  FormulaRanking *ranking = search->ranking;
   search->free =
       dictionary->declared ? (FreeLeader){} : free_leader_find(dictionary, search->series);
   ranking->declared = dictionary->declared;
@@ -246,7 +247,7 @@ double fit_allowance(const Fit *fit, double n, bool trained) {
 }
 
 /* Grave only where lower terms could make up for the leading one. */
-static Doubt doubt_from_coefficient(const Fit *fit, const Search *search) {
+static Doubt doubt_from_coefficient(const Fit *fit, const FormulaSearch *search) {
   bool declared = search->dictionary->declared;
   double margin = 2 * sqrt(search->leader_variance) /
                   fabs(fit->solution.coefficients[subset_last(fit->subset)]);
@@ -269,7 +270,7 @@ static double round_size(double n) {
 }
 
 /* The first size at which two formulas are far enough apart for runs like the last ones to show. */
-static double settling_size(const Fit *fit, const Ranking *ranking, Entry rival) {
+static double settling_size(const Fit *fit, const FormulaRanking *ranking, Entry rival) {
   const Point *last = series_last(fit->series);
   double noise = sqrt(point_variance(last, fit->scatter)) / last->scale, n = 2 * last->n;
   Solution other;
@@ -285,7 +286,7 @@ void fit_widen_bounds(Fit *fit, Growth low, Growth high) {
   fit->fastest = growth_compare(high, fit->fastest) > 0 ? high : fit->fastest;
 }
 
-static void widen_bounds(Fit *fit, const Ranking *ranking, Entry entry) {
+static void widen_bounds(Fit *fit, const FormulaRanking *ranking, Entry entry) {
   Growth low = fit->candidates->items[subset_last(entry.subset)].growth, high = low;
   Solution solution;
   if (entry.subset & fit->candidates->free &&
@@ -299,8 +300,8 @@ static void widen_bounds(Fit *fit, const Ranking *ranking, Entry entry) {
 }
 
 /* Also bounds the growth, by that of the formulas which the observations allow. */
-static Doubt doubt_from_rivals(Fit *fit, const Search *search) {
-  const Ranking *ranking = search->ranking;
+static Doubt doubt_from_rivals(Fit *fit, const FormulaSearch *search) {
+  const FormulaRanking *ranking = search->ranking;
   const Candidate *own = fit_leader(fit);
   Arena *arena = search->arena;
   Doubt doubt = {};
@@ -345,7 +346,7 @@ static double variance_in(const Fit *fit, size_t cell) {
 }
 
 /* Sets the fit's drift, and returns the reason for a grave doubt or null. */
-static const char *check_withheld(Fit *fit, const Search *search) {
+static const char *check_withheld(Fit *fit, const FormulaSearch *search) {
   Series kept = search->series;
   double last = series_last(kept)->n;
   double cut = last / fmin(WITHHELD_SPAN, pow(last / kept.points->n, 0.25));
@@ -355,10 +356,10 @@ static const char *check_withheld(Fit *fit, const Search *search) {
     return nullptr;
   g_autoptr(Arena) scratch = arena_new();
   Fit *early = ARENA_NEW(scratch, Fit);
-  choose_formula(early, &(Search){.arena = scratch,
-                                  .dictionary = search->dictionary,
-                                  .series = kept,
-                                  .ranking = ARENA_NEW(scratch, Ranking)});
+  choose_formula(early, &(FormulaSearch){.arena = scratch,
+                                         .dictionary = search->dictionary,
+                                         .series = kept,
+                                         .ranking = ARENA_NEW(scratch, FormulaRanking)});
   const Point *edge = series_last(early->series);
   for (size_t i = kept.count; i < search->series.count; i++) {
     const Point *point = search->series.points + i;
@@ -384,7 +385,7 @@ static const char *check_withheld(Fit *fit, const Search *search) {
 }
 
 /* Why nothing at all can be said of the growth, or null. */
-static const char *objection(Fit *fit, const Search *search) {
+static const char *objection(Fit *fit, const FormulaSearch *search) {
   Arena *arena = search->arena;
   const Candidate *leader = fit_leader(fit);
   double last = series_last(fit->series)->n,
@@ -413,7 +414,7 @@ static const char *objection(Fit *fit, const Search *search) {
   return nullptr;
 }
 
-static void raise_doubts(Fit *fit, const Search *search) {
+static void raise_doubts(Fit *fit, const FormulaSearch *search) {
   fit->doubt = doubt_from_rivals(fit, search);
   Doubt vague = doubt_from_coefficient(fit, search);
   if (fit->doubt.level == DOUBT_NONE)
@@ -479,7 +480,7 @@ static bool fit_end_exactly(Fit *fit, Arena *arena, Series series, const Diction
 }
 
 /* True if the sizes just before an exact end have its leading term too, but less of it. */
-static bool is_stair(const Fit *end, const Search *search) {
+static bool is_stair(const Fit *end, const FormulaSearch *search) {
   Series before = search->series;
   size_t count = before.count - end->series.count;
   if (before.noise != NOISE_NONE || count <= SPARE_EXACT_SIZES)
@@ -495,7 +496,7 @@ static bool is_stair(const Fit *end, const Search *search) {
 
 /* Noisy sizes keep their formula if it is sure, holds at all of them, and grows as the steady ones
  * do. The last step of a staircase is no formula for the next. */
-static void prefer_exact_end(Fit *fit, const Search *search) {
+static void prefer_exact_end(Fit *fit, const FormulaSearch *search) {
   g_autofree Fit *end = g_new(Fit, 1);
   if (!fit_end_exactly(end, search->arena, search->series, search->dictionary))
     return;
@@ -531,8 +532,9 @@ const Fit *fit_search(Arena *arena, Series series, const Dictionary *dictionary)
     fit->doubt = too_few_sizes(arena, dictionary, series);
     return fit;
   }
-  g_autofree Ranking *ranking = g_new0(Ranking, 1);
-  Search search = {.arena = arena, .dictionary = dictionary, .series = series, .ranking = ranking};
+  g_autofree FormulaRanking *ranking = g_new0(FormulaRanking, 1);
+  FormulaSearch search = {
+      .arena = arena, .dictionary = dictionary, .series = series, .ranking = ranking};
   choose_formula(fit, &search);
   fit->slack = dictionary->slack;
   fit->drift = series.noise == NOISE_NONE && !dictionary->declared ? LEAST_DRIFT : 0;

@@ -144,10 +144,10 @@ static double effective_freedom(const Point *point) {
 /* The first and last point of the pool around point `at`. */
 typedef struct {
   size_t first, last;
-} Window;
+} PoolWindow;
 
-static Window pool_around(Series series, size_t at, Pool wanted) {
-  Window window = {at, at};
+static PoolWindow pool_around(Series series, size_t at, Pool wanted) {
+  PoolWindow window = {at, at};
   Pool pool = {};
   for (size_t next = at;;) {
     pool.freedom += effective_freedom(series.points + next);
@@ -163,7 +163,7 @@ static Window pool_around(Series series, size_t at, Pool wanted) {
 
 /* Pools the variances of a window, after carrying each to this size along the trend. So a size at
  * which no run differed, or with one run, still gets a positive variance. */
-static double pooled_variance(Series series, size_t at, Window window, double trend) {
+static double pooled_variance(Series series, size_t at, PoolWindow window, double trend) {
   const Point *own = series.points + at;
   double sum = 0, freedom = 0;
   for (const Point *point = series.points + window.first; point <= series.points + window.last;
@@ -211,7 +211,7 @@ static Series series_of_means(Arena *arena, const Training *training, Point *poi
   double trend = power_trend(series, true).slope;
   for (size_t i = 0; series.noise == NOISE_MEASURED && i < series.count; i++) {
     const Cell *cell = training->cells[i];
-    Window window = pool_around(series, i, POOL_FOR_MEANS);
+    PoolWindow window = pool_around(series, i, POOL_FOR_MEANS);
     points[i].noise = pooled_variance(series, i, window, trend) / (double)cell->runs;
     if (points[i].deviations && group_count(cell) < FEW_GROUPS)
       points[i].deviations = rescaled(arena, points[i].deviations, points[i].noise);
@@ -265,7 +265,7 @@ static void set_variance_noise(Point *points, const Training *training, Series m
     double kurtosis = 0, varied = 0, freedom = means.points[i].freedom;
     if (freedom == 0)
       continue;
-    Window window = pool_around(means, i, POOL_FOR_VARIANCES);
+    PoolWindow window = pool_around(means, i, POOL_FOR_VARIANCES);
     for (size_t j = window.first; j <= window.last; j++) {
       kurtosis += kurtoses[j];
       varied += means.points[j].run_variance > 0;

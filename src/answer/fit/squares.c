@@ -107,7 +107,7 @@ typedef struct {
   size_t size_limit;
   bool (*visit)(const Trial *trial, void *context);
   void *context;
-} Walk;
+} SubsetWalk;
 
 /* Takes the direction of `axis` out of `vector`, and returns the multiple that was taken. */
 static double remove_axis(double *rest, const double *vector, const double *axis, double square,
@@ -129,7 +129,7 @@ static void remove_column(Vector *rests, const Vector *vectors, size_t axis, dou
 
 /* Modified Gram-Schmidt, shared along the tree of subsets. `vectors` holds what the subset leaves
  * of the open columns, and of the observations. */
-static void extend(const Walk *walk, Subset subset, Subset open, const Vector *vectors) {
+static void extend(const SubsetWalk *walk, Subset subset, Subset open, const Vector *vectors) {
   size_t count = walk->squares->count, rows = walk->squares->rows;
   Vector rests[COLUMN_LIMIT + 1];
   while (open) {
@@ -162,7 +162,7 @@ void squares_each_subset(const Squares *squares, Subset forced, Subset allowed, 
     remove_column(rests, (const Vector *)rests, j, square, open | allowed, rows);
     remove_axis(rests[count], rests[count], rests[j], square, rows);
   }
-  Walk walk = {squares, size_limit + subset_size(forced), visit, context};
+  SubsetWalk walk = {squares, size_limit + subset_size(forced), visit, context};
   if (size_limit > 0)
     extend(&walk, forced, allowed, (const Vector *)rests);
 }

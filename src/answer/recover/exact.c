@@ -39,13 +39,13 @@ typedef struct {
   const Expr *function;
   mpq_srcptr *values; /* by size; null where it is undefined or irrational */
   uint32_t *residues;
-} Column;
+} ExactColumn;
 
 typedef struct {
   const FunctionFamily *family;
-  Column columns[EXACT_TERM_LIMIT];
+  ExactColumn columns[EXACT_TERM_LIMIT];
   size_t count; /* 0 until it is first needed */
-} Table;
+} FamilyTable;
 
 struct Recoverer {
   Arena *arena;
@@ -53,7 +53,7 @@ struct Recoverer {
   size_t size_count;
   const Expr *const *declared;
   size_t declared_count;
-  Table tables[FUNCTION_FAMILY_COUNT];
+  FamilyTable tables[FUNCTION_FAMILY_COUNT];
   size_t table_count;
 };
 
@@ -62,15 +62,15 @@ typedef struct {
   int64_t n;
   mpq_srcptr value;
   uint32_t residue;
-} Known;
+} KnownValue;
 
 /* The values that a formula has to meet, and the columns that it is made of. */
 typedef struct {
-  const Known *known;
+  const KnownValue *known;
   size_t count, dropped;
-  const Column *columns[EXACT_TERM_LIMIT];
+  const ExactColumn *columns[EXACT_TERM_LIMIT];
   size_t column_count;
-} System;
+} ExactSystem;
 
 Recoverer *recoverer_new(Arena *arena, const int64_t *sizes, size_t size_count,
                          const Expr *const *declared, size_t declared_count) {
@@ -83,11 +83,11 @@ Recoverer *recoverer_new(Arena *arena, const int64_t *sizes, size_t size_count,
   return recoverer;
 }
 
-static void add_column(Table *table, const Recoverer *recoverer, const Expr *function) {
+static void add_column(FamilyTable *table, const Recoverer *recoverer, const Expr *function) {
   Arena *arena = recoverer->arena;
   size_t count = recoverer->size_count;
-  Column column = {function, ARENA_ARRAY(arena, mpq_srcptr, count),
-                   ARENA_ARRAY(arena, uint32_t, count)};
+  ExactColumn column = {function, ARENA_ARRAY(arena, mpq_srcptr, count),
+                        ARENA_ARRAY(arena, uint32_t, count)};
   mpq_ptr values = arena_rationals(arena, count);
   for (size_t i = 0; i < count; i++)
     if (function_exact(values + i, function, recoverer->sizes[i])) {
@@ -98,7 +98,7 @@ static void add_column(Table *table, const Recoverer *recoverer, const Expr *fun
   table->columns[table->count++] = column;
 }
 
-static void fill_table(Table *table, const Recoverer *recoverer) {
+static void fill_table(FamilyTable *table, const Recoverer *recoverer) {
   for (size_t j = 0; j < recoverer->declared_count; j++)
     add_column(table, recoverer, recoverer->declared[j]);
   for (const char *const *text = table->family->functions; *text; text++)
@@ -107,30 +107,30 @@ static void fill_table(Table *table, const Recoverer *recoverer) {
 
 static bool is_whole(mpq_srcptr value) { return mpz_cmp_ui(mpq_denref(value), 1) == 0; }
 
-static bool has_fractions(const System *system) {
+static bool has_fractions(const ExactSystem *system) {
   for (size_t i = 0; i < system->count; i++)
     if (!is_whole(system->known[i].value))
       return true;
   return false;
 }
 
-static int64_t last_size(const System *system) { return system->known[system->count - 1].n; }
+static int64_t last_size(const ExactSystem *system) { return system->known[system->count - 1].n; }
 
-static bool is_small_and_whole(const System *system) {
+static bool is_small_and_whole(const ExactSystem *system) {
   return last_size(system) < EXACT_TELLING_SIZE && !has_fractions(system);
 }
 
-static bool has_span(const System *system, double span) {
+static bool has_span(const ExactSystem *system, double span) {
   return (double)last_size(system) >= span * (double)system->known[0].n;
 }
 
-static bool suits(const FunctionFamily *family, const System *system) {
+static bool suits(const FunctionFamily *family, const ExactSystem *system) {
   return (!family->size_limit || last_size(system) <= family->size_limit) &&
          (family == &DECLARED_FAMILY || has_span(system, family->stepped ? STEPPED_SPAN : SPAN)) &&
          (!family->fractional || has_fractions(system));
 }
 
-static bool is_defined(const Column *column, const System *system) {
+static bool is_defined(const ExactColumn *column, const ExactSystem *system) {
   for (size_t i = 0; i < system->count; i++)
     if (!column->values[system->known[i].index])
       return false;
@@ -140,8 +140,8 @@ static bool is_defined(const Column *column, const System *system) {
 /* Sizes that are set aside have to be made up for. */
 static size_t spare_needed(size_t dropped) { return WITHHELD + MIN(dropped, IRREGULAR_POINTS); }
 
-static bool choose_columns(System *system, const Table *table) {
-  const Column *usable[EXACT_TERM_LIMIT];
+static bool choose_columns(ExactSystem *system, const FamilyTable *table) {
+  const ExactColumn *usable[EXACT_TERM_LIMIT];
   size_t count = 0, rows = system->count;
   for (size_t j = 0; j < table->count; j++)
     if (is_defined(table->columns + j, system))
@@ -172,7 +172,7 @@ static void set_entry(fmpq_mat_t matrix, size_t row, size_t column, mpq_srcptr v
 }
 
 /* False unless the first `rows` values give the columns exactly one set of coefficients. */
-static bool solve(mpq_ptr coefficients, const System *system, size_t rows) {
+static bool solve(mpq_ptr coefficients, const ExactSystem *system, size_t rows) {
   size_t count = system->column_count;
   fmpq_mat_t matrix;
   fmpq_mat_init(matrix, (slong)rows, (slong)count + 1);
@@ -193,7 +193,7 @@ static bool solve(mpq_ptr coefficients, const System *system, size_t rows) {
 }
 
 /* Solves on all the values, and keeps only the columns that they need. */
-static bool set_terms(Recovery *recovery, Arena *arena, System *system) {
+static bool set_terms(Recovery *recovery, Arena *arena, ExactSystem *system) {
   size_t count = system->column_count;
   mpq_ptr coefficients = arena_rationals(arena, 2 * count + 1);
   if (!solve(coefficients, system, system->count))
@@ -215,7 +215,7 @@ static size_t length_of(mpq_srcptr value) {
 }
 
 /* Coefficients as long as the values only restate them. */
-static bool is_short(const Recovery *recovery, const System *system) {
+static bool is_short(const Recovery *recovery, const ExactSystem *system) {
   size_t formula = 0, values = 0;
   for (size_t j = 0; j < recovery->term_count; j++)
     formula += length_of(recovery->terms[j].exact);
@@ -228,7 +228,7 @@ static bool is_short(const Recovery *recovery, const System *system) {
  * a wrong formula to the next size about every other time, however large it is. So a value earns
  * one bit, and more only for a jump in size or for a denominator, above all for one that no
  * coefficient accounts for. */
-static double evidence(const Recovery *recovery, const System *system) {
+static double evidence(const Recovery *recovery, const ExactSystem *system) {
   mpq_t common, scaled;
   mpq_inits(common, scaled, nullptr);
   mpq_set_ui(common, 1, 1);
@@ -236,7 +236,7 @@ static double evidence(const Recovery *recovery, const System *system) {
     mpz_lcm(mpq_numref(common), mpq_numref(common), mpq_denref(recovery->terms[j].exact));
   double bits = 0;
   for (size_t i = MAX(recovery->term_count, 1); i < system->count; i++) {
-    const Known *known = system->known + i;
+    const KnownValue *known = system->known + i;
     mpq_mul(scaled, common, known->value);
     bits += (double)mpz_sizeinbase(mpq_denref(scaled), 2) +
             (is_whole(known->value) ? 0 : FRACTION_BITS) +
@@ -253,7 +253,7 @@ static bool has_term_as_fast(const Recovery *recovery, Growth growth) {
   return false;
 }
 
-static double evidence_needed(const Recovery *recovery, const System *system) {
+static double evidence_needed(const Recovery *recovery, const ExactSystem *system) {
   double bits = BASE_BITS + (has_fractions(system) ? system->dropped > 0
                                                    : EXCEPTION_BITS * (double)system->dropped);
   if (is_small_and_whole(system) && !has_term_as_fast(recovery, (Growth){.rate = 0.1}))
@@ -287,7 +287,7 @@ static bool is_whole_at(const Recovery *recovery, int64_t n, mpq_srcptr other) {
 
 /* At multiples of ten, floor(n^2/100) passes for n^2/100, and at powers of two floor(lg(n)) for
  * lg(n). Such a formula gives itself away by not being whole at the sizes between. */
-static bool may_hide_rounding(const Recovery *recovery, const System *system) {
+static bool may_hide_rounding(const Recovery *recovery, const ExactSystem *system) {
   int64_t last = last_size(system);
   int64_t first = MAX(recovery->first, last - EXACT_TERM_LIMIT);
   for (int64_t n = first; !has_fractions(system) && n < last; n++)
@@ -298,13 +298,14 @@ static bool may_hide_rounding(const Recovery *recovery, const System *system) {
 
 /* An exception that is off by a whole number may be a step of a slow staircase, whose next one
  * lies several times further out. Size 1 is special in most programs. */
-static bool may_step_again(const Recovery *recovery, const System *system) {
-  const Known *exception = system->dropped ? system->known - 1 : nullptr;
+static bool may_step_again(const Recovery *recovery, const ExactSystem *system) {
+  const KnownValue *exception = system->dropped ? system->known - 1 : nullptr;
   return exception && exception->n > 1 && !has_span(system, STEPPED_SPAN) &&
          is_whole_at(recovery, exception->n, exception->value);
 }
 
-static bool recover_in(Recovery *recovery, Recoverer *recoverer, Table *table, System system) {
+static bool recover_in(Recovery *recovery, Recoverer *recoverer, FamilyTable *table,
+                       ExactSystem system) {
   if (!suits(table->family, &system))
     return false;
   if (table->count == 0)
@@ -328,16 +329,16 @@ static bool recover_in(Recovery *recovery, Recoverer *recoverer, Table *table, S
 }
 
 bool exact_recover(Recovery *recovery, Recoverer *recoverer, const mpq_srcptr *values) {
-  g_autofree Known *known = g_new(Known, recoverer->size_count + 1);
+  g_autofree KnownValue *known = g_new(KnownValue, recoverer->size_count + 1);
   size_t count = 0;
   for (size_t i = 0; i < recoverer->size_count; i++)
     if (values[i])
-      known[count++] = (Known){i, recoverer->sizes[i], values[i], residue_of(values[i])};
+      known[count++] = (KnownValue){i, recoverer->sizes[i], values[i], residue_of(values[i])};
   bool found = false;
   for (size_t dropped = 0; dropped + spare_needed(dropped) <= count; dropped++) {
     if (dropped > IRREGULAR_POINTS && known[dropped - 1].n > IRREGULAR_SIZE)
       break;
-    System system = {known + dropped, count - dropped, .dropped = dropped};
+    ExactSystem system = {known + dropped, count - dropped, .dropped = dropped};
     for (size_t k = 0; k < recoverer->table_count; k++) {
       Recovery attempt;
       if (!recover_in(&attempt, recoverer, recoverer->tables + k, system))

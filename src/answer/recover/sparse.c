@@ -37,26 +37,27 @@ typedef struct {
   bool greedy;  /* takes every independent column in turn, and never goes back */
   bool found;
   uint32_t chosen;
-} Hunt;
+} SpanSearch;
 
 /* `matrix` starts at column `next`, and has room behind it for the deeper steps. */
-static void descend(Hunt *hunt, uint32_t *matrix, size_t rows, size_t next, uint32_t chosen) {
+static void descend(SpanSearch *search, uint32_t *matrix, size_t rows, size_t next,
+                    uint32_t chosen) {
   size_t size = (size_t)__builtin_popcount(chosen);
-  uint32_t *target = matrix + (hunt->columns - next) * rows;
+  uint32_t *target = matrix + (search->columns - next) * rows;
   if (first_nonzero(target, rows) == rows) {
-    *hunt = (Hunt){hunt->columns, size ? size - 1 : 0, hunt->greedy, true, chosen};
+    *search = (SpanSearch){search->columns, size ? size - 1 : 0, search->greedy, true, chosen};
     return;
   }
-  for (size_t j = next; j < hunt->columns && size < hunt->limit; j++, matrix += rows) {
+  for (size_t j = next; j < search->columns && size < search->limit; j++, matrix += rows) {
     size_t pivot = first_nonzero(matrix, rows);
     /* The last column must be a multiple of the target, which two rows mostly disprove. */
     if (pivot == rows ||
-        (size + 1 == hunt->limit && rows > 1 &&
+        (size + 1 == search->limit && rows > 1 &&
          (uint64_t)matrix[0] * target[1] % PRIME != (uint64_t)matrix[1] * target[0] % PRIME))
       continue;
-    eliminate(target + rows, matrix, hunt->columns - j, rows, pivot);
-    descend(hunt, target + rows, rows - 1, j + 1, chosen | 1u << j);
-    if (hunt->greedy)
+    eliminate(target + rows, matrix, search->columns - j, rows, pivot);
+    descend(search, target + rows, rows - 1, j + 1, chosen | 1u << j);
+    if (search->greedy)
       return;
   }
 }
@@ -66,14 +67,14 @@ bool sparse_span(uint32_t *chosen, const uint32_t *matrix, size_t rows, size_t c
   size_t area = rows * (columns + 1);
   g_autofree uint32_t *levels = g_new(uint32_t, area *(columns + 1));
   memcpy(levels, matrix, area * sizeof *matrix);
-  Hunt hunt = {.columns = columns, .limit = columns, .greedy = true};
-  descend(&hunt, levels, rows, 0, 0);
-  if (hunt.found && (size_t)__builtin_popcount(hunt.chosen) > limit) {
-    hunt = (Hunt){.columns = columns, .limit = MIN(limit, subset_limit)};
-    descend(&hunt, levels, rows, 0, 0);
+  SpanSearch search = {.columns = columns, .limit = columns, .greedy = true};
+  descend(&search, levels, rows, 0, 0);
+  if (search.found && (size_t)__builtin_popcount(search.chosen) > limit) {
+    search = (SpanSearch){.columns = columns, .limit = MIN(limit, subset_limit)};
+    descend(&search, levels, rows, 0, 0);
   }
-  *chosen = hunt.chosen;
-  return hunt.found;
+  *chosen = search.chosen;
+  return search.found;
 }
 
 bool columns_are_independent(const uint32_t *matrix, size_t rows, size_t columns) {

@@ -10,15 +10,15 @@ typedef struct {
   MixWord word;
   bool floating; /* it depends on where the assembler puts the code or an array */
   bool known;
-} Value;
+} AssembledValue;
 
 typedef struct {
   Arena *arena;
   const MixProgram *program;
   MixLayout *layout;
   int64_t byte;
-  Value *symbols;
-  Value here;
+  AssembledValue *symbols;
+  AssembledValue here;
   int64_t origin, first_room, room_spacing;
   MixPlacement *trial; /* collects the claims; null in the real assembly */
 } Assembler;
@@ -43,7 +43,7 @@ static void does_not_fit(Assembler *assembler, Span span, const char *what, int6
   fault->too_large = true;
 }
 
-static Value evaluate_term(Assembler *assembler, const MixTerm *term) {
+static AssembledValue evaluate_term(Assembler *assembler, const MixTerm *term) {
   switch (term->atom) {
   case MIX_ATOM_NUMBER:
     break;
@@ -55,7 +55,7 @@ static Value evaluate_term(Assembler *assembler, const MixTerm *term) {
               "EQU and ORIG can only use symbols that are defined above them");
     return assembler->symbols[term->symbol];
   }
-  return (Value){.word = mix_word(term->number, false)};
+  return (AssembledValue){.word = mix_word(term->number, false)};
 }
 
 /* Knuth defines each operator by the instructions that compute it. */
@@ -79,11 +79,12 @@ static MixWord apply(Assembler *assembler, const MixTerm *term, MixWord left, Mi
   return registers.a;
 }
 
-static Value evaluate(Assembler *assembler, const MixExpression *expression, int64_t if_absent) {
-  Value result = {.word = mix_word(if_absent, false), .known = true};
+static AssembledValue evaluate(Assembler *assembler, const MixExpression *expression,
+                               int64_t if_absent) {
+  AssembledValue result = {.word = mix_word(if_absent, false), .known = true};
   for (size_t k = 0; k < expression->count; k++) {
     const MixTerm *term = &expression->terms[k];
-    Value value = evaluate_term(assembler, term);
+    AssembledValue value = evaluate_term(assembler, term);
     result.floating |= value.floating;
     if (k > 0)
       result.word = apply(assembler, term, result.word, value.word);
@@ -93,11 +94,11 @@ static Value evaluate(Assembler *assembler, const MixExpression *expression, int
   return result;
 }
 
-static Value evaluate_word(Assembler *assembler, const MixStatement *statement) {
-  Value result = {.known = true};
+static AssembledValue evaluate_word(Assembler *assembler, const MixStatement *statement) {
+  AssembledValue result = {.known = true};
   for (size_t k = 0; k < statement->part_count; k++) {
     const MixPart *part = &statement->parts[k];
-    Value value = evaluate(assembler, &part->value, 0);
+    AssembledValue value = evaluate(assembler, &part->value, 0);
     int64_t field = mix_value(evaluate(assembler, &part->field, MIX_WHOLE_WORD).word);
     result.floating |= value.floating;
     if (mix_is_field(field))
@@ -108,7 +109,7 @@ static Value evaluate_word(Assembler *assembler, const MixStatement *statement) 
   return result;
 }
 
-static Value evaluate_definition(Assembler *assembler, const MixSymbol *symbol) {
+static AssembledValue evaluate_definition(Assembler *assembler, const MixSymbol *symbol) {
   const MixDefinition *definition = symbol->definition;
   Span span = definition->span.source ? definition->span : symbol->first_use;
   int64_t value = 0;
@@ -126,7 +127,7 @@ static Value evaluate_definition(Assembler *assembler, const MixSymbol *symbol) 
   } else
     value = mpz_get_si(mpq_numref(exact));
   mpq_clear(exact);
-  return (Value){.word = mix_word(value, false), .known = true};
+  return (AssembledValue){.word = mix_word(value, false), .known = true};
 }
 
 /* Sets the symbols that no statement defines, and returns the number of rooms. */
@@ -134,24 +135,24 @@ static size_t preset_symbols(Assembler *assembler) {
   int64_t rooms = 0;
   for (size_t k = 0; k < assembler->program->symbol_count; k++) {
     const MixSymbol *symbol = &assembler->program->symbols[k];
-    assembler->symbols[k] = (Value){};
+    assembler->symbols[k] = (AssembledValue){};
     if (symbol->kind == MIX_SYMBOL_DEFINED && symbol->used)
       assembler->symbols[k] = evaluate_definition(assembler, symbol);
     else if (symbol->kind == MIX_SYMBOL_ROOM)
-      assembler->symbols[k] = (Value){
+      assembler->symbols[k] = (AssembledValue){
           mix_word(assembler->first_room + rooms++ * assembler->room_spacing, false), true, true};
   }
   return (size_t)rooms;
 }
 
-static void claim(Assembler *assembler, Value start, int64_t length, bool open) {
+static void claim(Assembler *assembler, AssembledValue start, int64_t length, bool open) {
   int64_t address = mix_value(start.word);
   if (assembler->trial && !start.floating && length > 0)
     mix_claim(assembler->trial, (MixClaim){address, address + length, open});
 }
 
 static void set_origin(Assembler *assembler, const MixStatement *statement) {
-  Value origin = evaluate_word(assembler, statement);
+  AssembledValue origin = evaluate_word(assembler, statement);
   bool reserves = statement->label != MIX_NONE;
   for (size_t k = 0; k < statement->parts->value.count; k++)
     reserves |= statement->parts->value.terms[k].atom == MIX_ATOM_HERE;
@@ -163,7 +164,8 @@ static void set_origin(Assembler *assembler, const MixStatement *statement) {
 
 static void locate_statements(Assembler *assembler) {
   const MixProgram *program = assembler->program;
-  assembler->here = (Value){mix_word(assembler->origin, false), !program->has_origin, true};
+  assembler->here =
+      (AssembledValue){mix_word(assembler->origin, false), !program->has_origin, true};
   for (size_t s = 0; s < program->statement_count; s++) {
     const MixStatement *statement = &program->statements[s];
     assembler->layout->locations[s] = mix_value(assembler->here.word);
@@ -195,7 +197,7 @@ static int64_t evaluate_byte(Assembler *assembler, const MixExpression *expressi
 static MixWord encode(Assembler *assembler, const MixStatement *statement) {
   int64_t byte = assembler->byte;
   const MixExpression *operand = &statement->parts->value;
-  Value address = evaluate(assembler, operand, 0);
+  AssembledValue address = evaluate(assembler, operand, 0);
   if (!mix_fits(byte, mix_value(address.word), 2)) {
     does_not_fit(assembler, operand->span, "the address", mix_value(address.word),
                  "an address field", byte * byte - 1);
@@ -219,14 +221,15 @@ static void make_words(Assembler *assembler) {
   MixLayout *layout = assembler->layout;
   for (size_t s = 0; s < program->statement_count; s++) {
     const MixStatement *statement = &program->statements[s];
-    assembler->here = (Value){mix_word(layout->locations[s], false), !program->has_origin, true};
+    assembler->here =
+        (AssembledValue){mix_word(layout->locations[s], false), !program->has_origin, true};
     if (statement->directive == MIX_INSTRUCTION)
       layout->words[s] = encode(assembler, statement);
     else if (statement->directive == MIX_CON || statement->directive == MIX_END)
       layout->words[s] = evaluate_word(assembler, statement).word;
   }
   for (size_t k = 0; k < program->options->store_count; k++) {
-    Value address = evaluate(assembler, &program->stores[k], 0);
+    AssembledValue address = evaluate(assembler, &program->stores[k], 0);
     claim(assembler, address, 1, true);
     layout->stores[k] = mix_value(address.word);
   }
@@ -319,7 +322,7 @@ const MixLayout *mix_assemble(Arena *arena, const MixProgram *program, int64_t n
                          .program = program,
                          .layout = layout,
                          .byte = program->byte,
-                         .symbols = ARENA_ARRAY(arena, Value, program->symbol_count + 1)};
+                         .symbols = ARENA_ARRAY(arena, AssembledValue, program->symbol_count + 1)};
   place_by_trial(&assembler);
   preset_symbols(&assembler);
   locate_statements(&assembler);

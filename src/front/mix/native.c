@@ -16,7 +16,7 @@ static_assert((int)MIX_COMPILE_LIMIT < (int)WORD_SLACK);
 typedef struct {
   MixRange cells;
   bool guessed;
-} Window;
+} WriteWindow;
 
 struct MixNative {
   const MixStrategy *strategy;
@@ -26,7 +26,7 @@ struct MixNative {
   bool serves; /* its layout has all that the code takes for granted */
   MixLineInput *lines;
   MixGuardInput *guards;
-  Window *windows; /* by guard */
+  WriteWindow *windows; /* by guard */
   int64_t *fixed_writes;
   size_t fixed_write_count;
   uint64_t *counters;
@@ -71,7 +71,7 @@ MixNative *mix_native_new(Arena *arena, const MixFlow *flow, bool keep_registers
                         .function = (MixFunction)jit_lookup(jit, MIX_FUNCTION_NAME),
                         .lines = ARENA_ARRAY(arena, MixLineInput, count),
                         .guards = ARENA_ARRAY(arena, MixGuardInput, strategy->guard_count),
-                        .windows = ARENA_ARRAY(arena, Window, strategy->guard_count),
+                        .windows = ARENA_ARRAY(arena, WriteWindow, strategy->guard_count),
                         .fixed_writes = ARENA_ARRAY(arena, int64_t, count),
                         .counters = ARENA_ARRAY(arena, uint64_t, strategy->counter_count)};
   plan_deduction(arena, native);
@@ -137,7 +137,7 @@ static MixRange clear_of_code(const MixLayout *layout, MixRange needed, MixRange
   return range.low <= needed.low && needed.high <= range.high ? range : (MixRange){1, 0};
 }
 
-static void set_window(MixNative *native, const MixLayout *layout, size_t g, Window window) {
+static void set_window(MixNative *native, const MixLayout *layout, size_t g, WriteWindow window) {
   MixRange range = mix_guard_range(&native->strategy->guards[g], layout->program->byte,
                                    guard_base(native, layout, g), window.cells);
   native->windows[g] = window;
@@ -154,7 +154,7 @@ static void guess_window(MixNative *native, const MixLayout *layout, size_t g) {
   else if (!mix_range_is_empty(cells))
     cells = clear_of_code(layout, (MixRange){base + 1, base + 1},
                           (MixRange){base - WINDOW_MARGIN, base + reach});
-  set_window(native, layout, g, (Window){cells, true});
+  set_window(native, layout, g, (WriteWindow){cells, true});
 }
 
 static void prepare(MixNative *native, const MixLayout *layout) {
@@ -171,7 +171,7 @@ static void prepare(MixNative *native, const MixLayout *layout) {
 /* Lets guard g pass `value`, if a window can do that. */
 static bool admit(MixNative *native, const MixLayout *layout, size_t g, int64_t value) {
   const MixGuard *guard = &native->strategy->guards[g];
-  Window old = native->windows[g];
+  WriteWindow old = native->windows[g];
   int64_t base = guard_base(native, layout, g);
   if (mix_range_is_empty(guard->writes))
     return false;
@@ -188,8 +188,8 @@ static bool admit(MixNative *native, const MixLayout *layout, size_t g, int64_t 
     if (native->windows[other].guessed &&
         !mix_range_is_empty(native->strategy->guards[other].writes) &&
         ABS(guard_base(native, layout, other) - base) <= WINDOW_MARGIN)
-      set_window(native, layout, other, (Window){cells, true});
-  set_window(native, layout, g, (Window){cells, false});
+      set_window(native, layout, other, (WriteWindow){cells, true});
+  set_window(native, layout, g, (WriteWindow){cells, false});
   return true;
 }
 

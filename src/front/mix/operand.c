@@ -10,20 +10,20 @@ typedef struct {
   Span stand_in;  /* the place to report, if the text is not from a file */
   bool tentative; /* the text may be a comment: it names no new symbol and has no mistakes */
   bool failed;
-} Reader;
+} OperandReader;
 
-static Span place(const Reader *reader, size_t start, size_t end) {
+static Span place(const OperandReader *reader, size_t start, size_t end) {
   return reader->stand_in.source ? reader->stand_in : (Span){reader->text.source, start, end};
 }
 
-static void fail(Reader *reader, size_t start, const char *message) {
+static void fail(OperandReader *reader, size_t start, const char *message) {
   if (!reader->failed && !reader->tentative)
     diagnose_error(reader->parser->diagnostics, place(reader, start, reader->text.start), "%s",
                    message);
   reader->failed = true;
 }
 
-static bool accept(Reader *reader, const char *expected) {
+static bool accept(OperandReader *reader, const char *expected) {
   size_t length = strlen(expected);
   bool found = reader->text.end - reader->text.start >= length &&
                memcmp(span_chars(reader->text), expected, length) == 0;
@@ -31,13 +31,13 @@ static bool accept(Reader *reader, const char *expected) {
   return found;
 }
 
-static bool accept_any(Reader *reader, const char *const *choices) {
+static bool accept_any(OperandReader *reader, const char *const *choices) {
   while (*choices && !accept(reader, *choices))
     choices++;
   return *choices;
 }
 
-static char read_sign(Reader *reader) {
+static char read_sign(OperandReader *reader) {
   if (accept(reader, "+"))
     return '+';
   /* Text copied from a book has a real minus sign or a dash. */
@@ -46,7 +46,7 @@ static char read_sign(Reader *reader) {
   return accept_any(reader, dashes) ? '-' : '\0';
 }
 
-static char read_operator(Reader *reader) {
+static char read_operator(OperandReader *reader) {
   if (accept(reader, "//"))
     return '\\';
   if (accept(reader, "\u2217"))
@@ -57,7 +57,7 @@ static char read_operator(Reader *reader) {
   return read_sign(reader);
 }
 
-static void read_number(Reader *reader, MixTerm *term, const char *digits, size_t start) {
+static void read_number(OperandReader *reader, MixTerm *term, const char *digits, size_t start) {
   int64_t byte = reader->parser->program->byte;
   guint64 number = 0;
   if (!g_ascii_string_to_unsigned(digits, 10, 0, (guint64)mix_power(byte, 5) - 1, &number, nullptr))
@@ -65,7 +65,7 @@ static void read_number(Reader *reader, MixTerm *term, const char *digits, size_
   term->number = (int64_t)number;
 }
 
-static void read_symbol(Reader *reader, MixTerm *term, const char *name, size_t start) {
+static void read_symbol(OperandReader *reader, MixTerm *term, const char *name, size_t start) {
   MixParser *parser = reader->parser;
   bool local = g_ascii_isdigit(name[0]) && strlen(name) == 2 && strchr("BFH", name[1]);
   term->atom = MIX_ATOM_SYMBOL;
@@ -81,7 +81,7 @@ static void read_symbol(Reader *reader, MixTerm *term, const char *name, size_t 
                                      name[1] == 'B' ? "before" : "after"));
 }
 
-static MixTerm read_atom(Reader *reader, char joint) {
+static MixTerm read_atom(OperandReader *reader, char joint) {
   MixTerm term = {.joint = joint};
   Span word = reader->text;
   while (!span_is_empty(reader->text) &&
@@ -104,7 +104,7 @@ static MixTerm read_atom(Reader *reader, char joint) {
   return term;
 }
 
-static MixExpression read_expression(Reader *reader) {
+static MixExpression read_expression(OperandReader *reader) {
   MixExpression expression = {};
   size_t start = reader->text.start;
   char joint = read_sign(reader);
@@ -117,7 +117,7 @@ static MixExpression read_expression(Reader *reader) {
   return expression;
 }
 
-static MixExpression read_field(Reader *reader) {
+static MixExpression read_field(OperandReader *reader) {
   if (!accept(reader, "("))
     return (MixExpression){};
   MixExpression field = read_expression(reader);
@@ -126,7 +126,7 @@ static MixExpression read_field(Reader *reader) {
   return field;
 }
 
-static void read_word_value(Reader *reader, MixStatement *statement) {
+static void read_word_value(OperandReader *reader, MixStatement *statement) {
   do {
     MixPart *part = ARENA_PUSH(reader->parser->arena, statement->parts, statement->part_count);
     part->value = read_expression(reader);
@@ -141,7 +141,7 @@ static MixPart *single_term(Arena *arena, MixTerm term) {
   return part;
 }
 
-static MixExpression read_literal(Reader *reader) {
+static MixExpression read_literal(OperandReader *reader) {
   MixStatement constant = {};
   size_t start = reader->text.start - 1;
   read_word_value(reader, &constant);
@@ -156,7 +156,7 @@ static MixExpression read_literal(Reader *reader) {
   return single_term(reader->parser->arena, term)->value;
 }
 
-static void read_address(Reader *reader, MixStatement *statement) {
+static void read_address(OperandReader *reader, MixStatement *statement) {
   if (accept(reader, "="))
     statement->parts->value = read_literal(reader);
   else if (!span_is_empty(reader->text) && !strchr(",(", *span_chars(reader->text)))
@@ -166,7 +166,7 @@ static void read_address(Reader *reader, MixStatement *statement) {
   statement->parts->field = read_field(reader);
 }
 
-static void expect_end(Reader *reader) {
+static void expect_end(OperandReader *reader) {
   if (!span_is_empty(reader->text))
     fail(reader, reader->text.start, "expected an operator, or the end of the operand");
 }
@@ -174,7 +174,7 @@ static void expect_end(Reader *reader) {
 /* A blank ends an operand, so that "2 + 3" would quietly be 2. True if the comment in `rest`
  * starts like more of the operand, and with known symbols only. */
 static bool continues_operand(MixParser *parser, Span rest) {
-  Reader reader = {.parser = parser, .text = mix_take_token(&rest), .tentative = true};
+  OperandReader reader = {.parser = parser, .text = mix_take_token(&rest), .tentative = true};
   if (accept(&reader, ",") || read_operator(&reader)) {
     if (span_is_empty(reader.text))
       reader.text = mix_take_token(&rest);
@@ -191,9 +191,9 @@ void mix_read_operand(MixParser *parser, Span rest) {
   MixStatement *statement = &parser->program->statements[parser->statement], read = *statement;
   bool is_instruction = read.directive == MIX_INSTRUCTION;
   Span operand = mix_take_token(&rest);
-  Reader reader = {.parser = parser,
-                   .text = operand,
-                   .tentative = is_instruction && !read.operation.needs_operand};
+  OperandReader reader = {.parser = parser,
+                          .text = operand,
+                          .tentative = is_instruction && !read.operation.needs_operand};
   if (is_instruction) {
     statement->parts = ARENA_NEW(parser->arena, MixPart);
     read.parts = ARENA_NEW(parser->arena, MixPart);
@@ -217,16 +217,16 @@ void mix_read_operand(MixParser *parser, Span rest) {
 MixExpression mix_read_store(MixParser *parser, const MixStore *store) {
   g_auto(GStrv) pieces = g_strsplit_set(store->address, " \t", -1);
   g_autofree char *address = g_strjoinv("", pieces);
-  Reader reader = {.parser = parser,
-                   .text = source_whole(source_new(parser->arena, "store", address)),
-                   .stand_in =
-                       store->span.source ? store->span : parser->program->options->declaration};
+  OperandReader reader = {.parser = parser,
+                          .text = source_whole(source_new(parser->arena, "store", address)),
+                          .stand_in = store->span.source ? store->span
+                                                         : parser->program->options->declaration};
   MixExpression expression = read_expression(&reader);
   expect_end(&reader);
   return reader.failed ? (MixExpression){} : expression;
 }
 
-static bool accept_quote(Reader *reader) {
+static bool accept_quote(OperandReader *reader) {
   return accept_any(reader, (const char *const[]){"\"", "\u201c", "\u201d", nullptr});
 }
 
@@ -244,7 +244,7 @@ static size_t start_of_characters(const MixParser *parser, Span rest, Span first
                                                                           : first.start;
 }
 
-static int64_t read_character(Reader *reader) {
+static int64_t read_character(OperandReader *reader) {
   if (accept_any(reader, (const char *const[]){"_", "\u2423", "\u2294", nullptr}))
     return 0;
   size_t start = reader->text.start;
@@ -257,7 +257,7 @@ static int64_t read_character(Reader *reader) {
 
 void mix_read_characters(MixParser *parser, Span rest) {
   MixStatement *statement = &parser->program->statements[parser->statement];
-  Reader reader = {.parser = parser, .text = rest};
+  OperandReader reader = {.parser = parser, .text = rest};
   Span scan = rest, first = mix_take_token(&scan);
   reader.text.start = first.start;
   bool quoted = accept_quote(&reader), closed = false;

@@ -13,9 +13,9 @@ typedef struct {
   FieldUse use;
   uint32_t time;
   MixEffect effect;
-} Row;
+} OpcodeRow;
 
-static const Row rows[] = {
+static const OpcodeRow rows[] = {
     {"LD?", MIX_LOAD, 5, FIELD_OF_WORD, 2, MIX_READS},
     {"ST?", MIX_STORE, 5, FIELD_OF_WORD, 2, MIX_WRITES},
     {"CMP?", MIX_COMPARE, 5, FIELD_OF_WORD, 2, MIX_READS},
@@ -50,10 +50,10 @@ static const Row rows[] = {
     {"JRED", MIX_JRED, 0, FIELD_OF_UNIT, 1, MIX_JUMPS},
 };
 
-static int64_t code_count(const Row *row) { return strchr(row->names, '?') ? 8 : 1; }
+static int64_t code_count(const OpcodeRow *row) { return strchr(row->names, '?') ? 8 : 1; }
 
 /* The row's operation for register r under its name number k, if it has that many names. */
-static bool row_operation(MixOperation *operation, const Row *row, int64_t r, int64_t k) {
+static bool row_operation(MixOperation *operation, const OpcodeRow *row, int64_t r, int64_t k) {
   const char *name = row->names;
   for (int64_t skipped = 0; name && skipped < k; skipped++) {
     name = strchr(name, ' ');
@@ -74,7 +74,7 @@ static bool row_operation(MixOperation *operation, const Row *row, int64_t r, in
 /* Finds the operation with that name or, given none, offers every name to the spelling. */
 static MixOperation search(const char *name, Spelling *spelling) {
   MixOperation operation;
-  for (const Row *row = rows; row < rows + G_N_ELEMENTS(rows); row++)
+  for (const OpcodeRow *row = rows; row < rows + G_N_ELEMENTS(rows); row++)
     for (int64_t r = 0; r < code_count(row); r++)
       for (int64_t k = 0; row_operation(&operation, row, r, k); k++)
         if (!name)
@@ -91,7 +91,7 @@ void mix_offer_operations(Spelling *spelling) { search(nullptr, spelling); }
 MixOperation mix_operation_of(MixInstruction instruction) {
   MixOperation operation;
   bool sound_index = instruction.index <= 6 || instruction.code == MIX_NOP;
-  for (const Row *row = rows; sound_index && row < rows + G_N_ELEMENTS(rows); row++) {
+  for (const OpcodeRow *row = rows; sound_index && row < rows + G_N_ELEMENTS(rows); row++) {
     int64_t r = instruction.code - row->code;
     int64_t k = row->use == FIELD_SELECTS ? instruction.field - row->field : 0;
     if (r >= 0 && r < code_count(row) && row_operation(&operation, row, r, k) &&

@@ -9,24 +9,24 @@ typedef struct {
   size_t *nonterminals; /* by statement */
   size_t *movers;       /* by statement: the nonterminal for the words of a MOVE */
   size_t exit_line;
-} Builder;
+} RuleBuilder;
 
-static size_t line_of(const Builder *builder, size_t s) {
+static size_t line_of(const RuleBuilder *builder, size_t s) {
   const MixProgram *program = builder->flow->program;
   return s == mix_exit(program) ? builder->exit_line : program->statements[s].line;
 }
 
-static size_t add_symbol(Builder *builder, char letter, size_t s, const char *suffix) {
+static size_t add_symbol(RuleBuilder *builder, char letter, size_t s, const char *suffix) {
   const char *name = arena_format(builder->scratch, "%c%zu%s", letter, line_of(builder, s), suffix);
   return grammar_add_symbol(builder->grammar, name, g_ascii_islower(letter));
 }
 
-static void add_mark(Builder *builder, size_t s, Mark mark) {
+static void add_mark(RuleBuilder *builder, size_t s, Mark mark) {
   mark.line = line_of(builder, s);
   grammar_add_mark(builder->grammar, mark);
 }
 
-static void add_nonterminals(Builder *builder) {
+static void add_nonterminals(RuleBuilder *builder) {
   const MixFlow *flow = builder->flow;
   size_t exit = mix_exit(flow->program), start = flow->reference->start;
   bool *is_node = ARENA_ARRAY(builder->scratch, bool, exit + 1);
@@ -50,7 +50,7 @@ static MixOperation operation_of(MixAction action) {
 }
 
 /* Tells apart the names for a line that was rewritten. */
-static const char *suffix_of(Builder *builder, size_t s, MixAction action) {
+static const char *suffix_of(RuleBuilder *builder, size_t s, MixAction action) {
   const MixFlow *flow = builder->flow;
   if (flow->program->statements[s].directive == MIX_INSTRUCTION &&
       mix_same_action(action, flow->lines[s].action))
@@ -61,7 +61,7 @@ static const char *suffix_of(Builder *builder, size_t s, MixAction action) {
              : arena_format(builder->scratch, "_%s", operation.name);
 }
 
-static size_t add_letter(Builder *builder, size_t s, MixAction action) {
+static size_t add_letter(RuleBuilder *builder, size_t s, MixAction action) {
   const MixProgram *program = builder->flow->program;
   MixOperation operation = operation_of(action);
   size_t letter = add_symbol(builder, 'l', s, suffix_of(builder, s, action));
@@ -82,14 +82,14 @@ static size_t add_letter(Builder *builder, size_t s, MixAction action) {
   return letter;
 }
 
-static size_t add_taken(Builder *builder, size_t s) {
+static size_t add_taken(RuleBuilder *builder, size_t s) {
   size_t taken = grammar_add_symbol(builder->grammar, nullptr, true);
   add_mark(builder, s, (Mark){OP_TAKEN, taken, .weight = 1});
   return taken;
 }
 
 /* p5 for going on from line 5, and p5_9 for one of its jumps to line 9. */
-static const char *probability_name(Builder *builder, const MixEdge *edge) {
+static const char *probability_name(RuleBuilder *builder, const MixEdge *edge) {
   const char *suffix = suffix_of(builder, edge->from, edge->action);
   size_t line = line_of(builder, edge->from);
   if (!edge->taken && edge->to == builder->flow->lines[edge->from].next && !*suffix)
@@ -98,7 +98,7 @@ static const char *probability_name(Builder *builder, const MixEdge *edge) {
                       edge->taken ? "" : "_on");
 }
 
-static void add_line(Builder *builder, size_t s) {
+static void add_line(RuleBuilder *builder, size_t s) {
   const MixFlow *flow = builder->flow;
   const MixLine *line = &flow->lines[s];
   size_t first = flow->first[s], end = flow->first[s + 1], letter = 0;
@@ -129,7 +129,7 @@ static void add_line(Builder *builder, size_t s) {
     add_taken(builder, s);
 }
 
-static void add_mover(Builder *builder, size_t s) {
+static void add_mover(RuleBuilder *builder, size_t s) {
   size_t word = add_symbol(builder, 'm', s, ""), mover = builder->movers[s];
   add_mark(builder, s, (Mark){OP_TIME, word, .weight = MIX_TIME_PER_MOVED_WORD});
   const char *name = arena_format(builder->scratch, "p%zu_word", line_of(builder, s));
@@ -142,12 +142,12 @@ static void add_mover(Builder *builder, size_t s) {
 const Grammar *mix_grammar(Arena *arena, const MixFlow *flow) {
   const MixProgram *program = flow->program;
   g_autoptr(Arena) scratch = arena_new();
-  Builder builder = {scratch,
-                     grammar_new(arena),
-                     flow,
-                     ARENA_ARRAY(scratch, size_t, program->statement_count),
-                     ARENA_ARRAY(scratch, size_t, program->statement_count),
-                     0};
+  RuleBuilder builder = {scratch,
+                         grammar_new(arena),
+                         flow,
+                         ARENA_ARRAY(scratch, size_t, program->statement_count),
+                         ARENA_ARRAY(scratch, size_t, program->statement_count),
+                         0};
   builder.grammar->open = flow->open;
   grammar_add_listing(builder.grammar, program->options->name,
                       span_text(scratch, program->options->code));

@@ -166,10 +166,10 @@ static bool is_bounded(const MixStrategy *strategy, size_t e) {
 
 typedef struct {
   size_t edge, depth;
-} Candidate;
+} CountableEdge;
 
 static int compare_candidates(const void *a, const void *b) {
-  const Candidate *first = a, *second = b;
+  const CountableEdge *first = a, *second = b;
   if (first->depth != second->depth)
     return first->depth > second->depth ? -1 : 1;
   return first->edge < second->edge ? -1 : first->edge > second->edge;
@@ -190,7 +190,7 @@ static void place_counters(Arena *scratch, MixStrategy *strategy) {
   const MixFlow *flow = strategy->flow;
   g_autofree size_t *parents = partition_new(flow->program->statement_count);
   size_t count = 0;
-  Candidate *candidates = ARENA_ARRAY(scratch, Candidate, flow->edges->len);
+  CountableEdge *candidates = ARENA_ARRAY(scratch, CountableEdge, flow->edges->len);
   for (size_t e = 0; e < flow->edges->len; e++) {
     MixEdgePlan *plan = &strategy->edges[e];
     if (leads_back(strategy, e)) {
@@ -198,7 +198,7 @@ static void place_counters(Arena *scratch, MixStrategy *strategy) {
       plan->cycle_length = shortest_cycle(flow, mix_edge(flow, e));
       plan->bounded = is_bounded(strategy, e);
     } else if (plan->compiled)
-      candidates[count++] = (Candidate){e, loop_depth(strategy, mix_edge(flow, e))};
+      candidates[count++] = (CountableEdge){e, loop_depth(strategy, mix_edge(flow, e))};
   }
   qsort(candidates, count, sizeof *candidates, compare_candidates);
   for (size_t k = 0; k < count; k++) {

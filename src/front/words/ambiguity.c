@@ -7,48 +7,49 @@
 constexpr int WORK_LIMIT = 300 * 1000;
 constexpr int LENGTH_LIMIT = 1000;
 
-typedef struct Rest Rest;
-struct Rest {
+typedef struct PendingSymbols PendingSymbols;
+struct PendingSymbols {
   const Dot *dot;
-  const Rest *after;
+  const PendingSymbols *after;
 };
 
-typedef struct Derivation Derivation;
-struct Derivation {
-  const Derivation *before;
-  const Dot *start; /* of the last rule */
-  Rest rest;        /* from the first nonterminal on; without a dot, it is a word */
-  uint64_t hash;    /* of the letters before that */
-  Derivation *next; /* in its queue */
+typedef struct PartialParse PartialParse;
+struct PartialParse {
+  const PartialParse *before;
+  const Dot *start;    /* of the last rule */
+  PendingSymbols rest; /* from the first nonterminal on; without a dot, it is a word */
+  uint64_t hash;       /* of the letters before that */
+  PartialParse *next;  /* in its queue */
 };
 
 typedef struct {
   Arena *arena;
   const Dotted *dotted;
-  Derivation *heads[LENGTH_LIMIT], *tails[LENGTH_LIMIT];
+  PartialParse *heads[LENGTH_LIMIT], *tails[LENGTH_LIMIT];
   size_t work;
-} Search;
+} AmbiguitySearch;
 
-static void derive(Search *search, const Derivation *before, const Dot *start, const Rest *after,
-                   uint64_t shortest) {
+static void derive(AmbiguitySearch *search, const PartialParse *before, const Dot *start,
+                   const PendingSymbols *after, uint64_t shortest) {
   search->work++;
   if (shortest >= LENGTH_LIMIT)
     return;
-  Derivation *made = ARENA_NEW(search->arena, Derivation);
-  *made = (Derivation){before, start, {start, after}, before ? before->hash : 0, nullptr};
-  for (Rest *rest = &made->rest; rest->dot && rest->dot->kind != BEFORE_NONTERMINAL; search->work++)
+  PartialParse *made = ARENA_NEW(search->arena, PartialParse);
+  *made = (PartialParse){before, start, {start, after}, before ? before->hash : 0, nullptr};
+  for (PendingSymbols *rest = &made->rest; rest->dot && rest->dot->kind != BEFORE_NONTERMINAL;
+       search->work++)
     if (rest->dot->kind == BEFORE_LETTER)
       made->hash = hash_combine(made->hash, rest->dot++->next);
     else
-      *rest = rest->after ? *rest->after : (Rest){};
+      *rest = rest->after ? *rest->after : (PendingSymbols){};
   *(search->tails[shortest] ? &search->tails[shortest]->next : &search->heads[shortest]) = made;
   search->tails[shortest] = made;
 }
 
-static void expand(Search *search, const Derivation *derivation, uint64_t shortest) {
+static void expand(AmbiguitySearch *search, const PartialParse *derivation, uint64_t shortest) {
   const Nonterminal *symbol = &search->dotted->nonterminals[derivation->rest.dot->next];
-  Rest *after = ARENA_NEW(search->arena, Rest);
-  *after = (Rest){derivation->rest.dot + 1, derivation->rest.after};
+  PendingSymbols *after = ARENA_NEW(search->arena, PendingSymbols);
+  *after = (PendingSymbols){derivation->rest.dot + 1, derivation->rest.after};
   for (size_t k = 0; k < symbol->start_count; k++) {
     const Dot *start = &search->dotted->dots[symbol->starts[k]];
     derive(search, derivation, start, after, shortest - symbol->shortest + start->shortest);
@@ -73,10 +74,10 @@ static const char *quote(Arena *arena, const Encoding *encoding, const GString *
 typedef struct {
   const char *word, *tree;
   GPtrArray *starts; /* of its rules, last first */
-} Shown;
+} ShownParse;
 
 /* A tree reads S["(" S[] ")"]. */
-static Shown show(const Search *search, const Derivation *derivation) {
+static ShownParse show(const AmbiguitySearch *search, const PartialParse *derivation) {
   const Encoding *encoding = search->dotted->encoding;
   GPtrArray *starts =
       arena_own(search->arena, g_ptr_array_new(), (GDestroyNotify)g_ptr_array_unref);
@@ -104,16 +105,17 @@ static Shown show(const Search *search, const Derivation *derivation) {
       dot = g_ptr_array_steal_index(open, open->len - 1);
     }
   }
-  return (Shown){quote(search->arena, encoding, word), arena_take_string(search->arena, tree),
-                 starts};
+  return (ShownParse){quote(search->arena, encoding, word), arena_take_string(search->arena, tree),
+                      starts};
 }
 
-static uint32_t rule_at(Shown shown, guint index) {
+static uint32_t rule_at(ShownParse shown, guint index) {
   return ((const Dot *)shown.starts->pdata[shown.starts->len - 1 - index])->rule;
 }
 
 /* Returns false if only the words' hashes are equal. */
-static bool report(const Search *search, Shown first, Shown second, Diagnostics *diagnostics) {
+static bool report(const AmbiguitySearch *search, ShownParse first, ShownParse second,
+                   Diagnostics *diagnostics) {
   const Encoding *encoding = search->dotted->encoding;
   if (!g_str_equal(first.word, second.word))
     return false;
@@ -131,19 +133,19 @@ static bool report(const Search *search, Shown first, Shown second, Diagnostics 
 bool ambiguity_report(const Dotted *dotted, Diagnostics *diagnostics) {
   g_autoptr(Arena) arena = arena_new();
   g_autoptr(GHashTable) words = g_hash_table_new(g_int64_hash, g_int64_equal);
-  Search *search = ARENA_NEW(arena, Search);
+  AmbiguitySearch *search = ARENA_NEW(arena, AmbiguitySearch);
   search->arena = arena;
   search->dotted = dotted;
   derive(search, nullptr, &dotted->dots[DOT_START], nullptr, dotted->dots[DOT_START].shortest);
   for (size_t length = 0; length < LENGTH_LIMIT; length++)
-    for (Derivation *at = search->heads[length]; at; at = at->next) {
+    for (PartialParse *at = search->heads[length]; at; at = at->next) {
       if (at->rest.dot && search->work > WORK_LIMIT)
         return false;
       if (at->rest.dot) {
         expand(search, at, length);
         continue;
       }
-      const Derivation *twin = g_hash_table_lookup(words, &at->hash);
+      const PartialParse *twin = g_hash_table_lookup(words, &at->hash);
       if (twin && report(search, show(search, twin), show(search, at), diagnostics))
         return true;
       g_hash_table_insert(words, &at->hash, at);

@@ -22,7 +22,7 @@ typedef struct {
   GArray *records;       /* of SortItem: the size and the place of each word */
   GArray *skipped_sizes; /* of int64_t */
   size_t sizeless;
-} Reader;
+} CorpusReader;
 
 /* Seven bits to a byte, so that a word's counts take no more room than the word. */
 static void pack(GString *out, uint64_t value) {
@@ -57,7 +57,7 @@ static int64_t whole(const Expr *expr) {
   return expr_as_integer(expr, &value) && value >= INT32_MIN && value <= INT32_MAX ? value : 1;
 }
 
-static void weigh_rules(Reader *reader) {
+static void weigh_rules(CorpusReader *reader) {
   const Cost *marker = reader->options->marker;
   const Grammar *grammar = reader->encoding->grammar;
   reader->constant_size = whole(marker->constant);
@@ -69,7 +69,7 @@ static void weigh_rules(Reader *reader) {
 
 /* An ambiguous word, or a scheme's, keeps its letters instead of its counts, after the number of no
  * rule. */
-static bool keep_word(Reader *reader, bool is_ambiguous, Fault *fault) {
+static bool keep_word(CorpusReader *reader, bool is_ambiguous, Fault *fault) {
   size_t rule_count = reader->encoding->grammar->rule_count;
   Sum size = 0;
   for (size_t r = 0; r < rule_count; r++)
@@ -99,7 +99,7 @@ static bool keep_word(Reader *reader, bool is_ambiguous, Fault *fault) {
 }
 
 /* Without a parse, a marker that counts rules has no value, and the length stands in. */
-static int64_t size_unparsed(const Reader *reader, size_t length) {
+static int64_t size_unparsed(const CorpusReader *reader, size_t length) {
   const Cost *marker = reader->options->marker;
   Sum size = reader->constant_size;
   int64_t tally[LETTER_COUNT] = {};
@@ -117,7 +117,7 @@ static int64_t size_unparsed(const Reader *reader, size_t length) {
   return (int64_t)CLAMP(size, 0, SIZE_LARGEST);
 }
 
-static void report_invalid(const Reader *reader, const Sheet *sheet, size_t start, size_t end,
+static void report_invalid(const CorpusReader *reader, const Sheet *sheet, size_t start, size_t end,
                            size_t stuck) {
   const char *text = sheet->text + start;
   size_t offset = alphabet_locate(reader->alphabet, text, end - start, stuck);
@@ -129,7 +129,7 @@ static void report_invalid(const Reader *reader, const Sheet *sheet, size_t star
 }
 
 static bool read_word(WordReader *base, const Sheet *sheet, size_t start, size_t end) {
-  Reader *reader = (Reader *)base;
+  CorpusReader *reader = (CorpusReader *)base;
   Fault fault;
   size_t length = 0, stuck = 0;
   WordOutcome outcome = WORD_FAULTED;
@@ -173,7 +173,7 @@ static Skips tally_skips(Arena *arena, GArray *sizes) {
   return skips;
 }
 
-static bool check_any_left(const Reader *reader, Diagnostics *diagnostics) {
+static bool check_any_left(const CorpusReader *reader, Diagnostics *diagnostics) {
   Span place = reader->options->files->expr->span;
   if (reader->sizeless)
     diagnose_warning(diagnostics, place, "sizes start at 1, so %zu of these words %s left out",
@@ -193,18 +193,18 @@ const Corpus *corpus_new(Arena *arena, const Encoding *encoding, WordCounter *co
   g_autoptr(GArray) skipped_sizes = g_array_new(FALSE, FALSE, sizeof(int64_t));
   size_t rule_count = encoding->grammar->rule_count;
   Alphabet *alphabet = alphabet_new(scratch, encoding, options->files);
-  Reader reader = {.base = {read_word, alphabet_has(alphabet, '#'),
-                            alphabet_has(alphabet, ' ') || alphabet_has(alphabet, '\t')},
-                   .encoding = encoding,
-                   .options = options,
-                   .counter = counter,
-                   .alphabet = alphabet,
-                   .letters = letters,
-                   .counts = ARENA_ARRAY(scratch, uint64_t, rule_count),
-                   .rule_sizes = ARENA_ARRAY(scratch, int64_t, rule_count),
-                   .packed = g_string_new(nullptr),
-                   .records = records,
-                   .skipped_sizes = skipped_sizes};
+  CorpusReader reader = {.base = {read_word, alphabet_has(alphabet, '#'),
+                                  alphabet_has(alphabet, ' ') || alphabet_has(alphabet, '\t')},
+                         .encoding = encoding,
+                         .options = options,
+                         .counter = counter,
+                         .alphabet = alphabet,
+                         .letters = letters,
+                         .counts = ARENA_ARRAY(scratch, uint64_t, rule_count),
+                         .rule_sizes = ARENA_ARRAY(scratch, int64_t, rule_count),
+                         .packed = g_string_new(nullptr),
+                         .records = records,
+                         .skipped_sizes = skipped_sizes};
   weigh_rules(&reader);
   bool sound = word_files_scan(options->files, &reader.base);
   const uint8_t *counts = (const uint8_t *)arena_take_string(arena, reader.packed);

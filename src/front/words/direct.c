@@ -32,7 +32,7 @@ typedef struct {
   bool always_pushes, logs;
   uint32_t **heights; /* by state and kernel item: the pushes since its rule began */
   unsigned values;    /* that have a name */
-} Writer;
+} ParserWriter;
 
 static void release(void *direct) { g_free(((Direct *)direct)->stack); }
 
@@ -46,7 +46,7 @@ Direct *direct_new(Arena *arena, const LrAutomaton *automaton, bool by_table) {
 
 bool direct_has_code(const Direct *direct) { return !direct->table; }
 
-static bool pushes(const Writer *writer, LrEdge edge) {
+static bool pushes(const ParserWriter *writer, LrEdge edge) {
   const LrState *target = &writer->automaton->states[edge.target];
   for (size_t k = 0; k < target->kernel_count; k++)
     if (writer->dots[target->items[k].dot - 1].is_first)
@@ -54,7 +54,7 @@ static bool pushes(const Writer *writer, LrEdge edge) {
   return writer->always_pushes;
 }
 
-static uint32_t height_of(const Writer *writer, size_t number, uint32_t dot) {
+static uint32_t height_of(const ParserWriter *writer, size_t number, uint32_t dot) {
   const LrState *state = &writer->automaton->states[number];
   for (size_t k = 0; !writer->dots[dot].is_first && k < state->kernel_count; k++)
     if (state->items[k].dot == dot)
@@ -63,7 +63,7 @@ static uint32_t height_of(const Writer *writer, size_t number, uint32_t dot) {
 }
 
 /* Returns false if a height depends on the way into its state. */
-static bool measure_heights(Arena *arena, Writer *writer) {
+static bool measure_heights(Arena *arena, ParserWriter *writer) {
   const LrAutomaton *automaton = writer->automaton;
   writer->heights = ARENA_ARRAY(arena, uint32_t *, automaton->state_count);
   for (size_t s = 0; s < automaton->state_count; s++)
@@ -86,7 +86,8 @@ static bool measure_heights(Arena *arena, Writer *writer) {
 #define WRITE(writer, ...) g_string_append_printf((writer)->code, __VA_ARGS__)
 
 /* Moves a pointer that is kept in a variable. Its values are then %oldN and %newN; returns N. */
-static unsigned write_move(Writer *writer, const char *variable, const char *type, int64_t by) {
+static unsigned write_move(ParserWriter *writer, const char *variable, const char *type,
+                           int64_t by) {
   unsigned v = writer->values++;
   WRITE(writer, "  %%old%u = load ptr, ptr %%%s\n", v, variable);
   WRITE(writer, "  %%new%u = getelementptr inbounds %s, ptr %%old%u, i64 %" G_GINT64_FORMAT "\n", v,
@@ -97,7 +98,7 @@ static unsigned write_move(Writer *writer, const char *variable, const char *typ
 
 static const char *edge_name(DotKind kind) { return kind == BEFORE_LETTER ? "shift" : "goto"; }
 
-static void write_count(Writer *writer, uint32_t rule) {
+static void write_count(ParserWriter *writer, uint32_t rule) {
   unsigned v = writer->values++;
   WRITE(writer, "  %%counter%u = getelementptr inbounds i64, ptr %%counts, i64 %u\n", v, rule);
   WRITE(writer, "  %%old%u = load i64, ptr %%counter%u\n", v, v);
@@ -114,7 +115,7 @@ static void write_count(Writer *writer, uint32_t rule) {
 /* If the edge only begins the last S of a rule of S, and nothing else in this state could use that
  * S, returns the dot before it; else 0. Such a rule is counted at once, and the inner S takes over
  * its place on the stack. That spares the branch that is hardest to predict. */
-static uint32_t tail_call_of(const Writer *writer, size_t number, LrEdge edge) {
+static uint32_t tail_call_of(const ParserWriter *writer, size_t number, LrEdge edge) {
   const LrState *state = &writer->automaton->states[number],
                 *target = &writer->automaton->states[edge.target];
   for (size_t k = 0; k < target->kernel_count; k++)
@@ -132,7 +133,7 @@ static uint32_t tail_call_of(const Writer *writer, size_t number, LrEdge edge) {
   return call;
 }
 
-static void write_edge(Writer *writer, size_t state, LrEdge edge) {
+static void write_edge(ParserWriter *writer, size_t state, LrEdge edge) {
   WRITE(writer, "%s%zu.%u:\n", edge_name(edge.kind), state, edge.symbol);
   if (edge.kind == BEFORE_LETTER)
     write_move(writer, "at", "i8", 1);
@@ -151,7 +152,7 @@ static void write_edge(Writer *writer, size_t state, LrEdge edge) {
   WRITE(writer, "  br i1 %%full%u, label %%full, label %%state%u\n", v, edge.target);
 }
 
-static void write_reduction(Writer *writer, size_t state, uint32_t number) {
+static void write_reduction(ParserWriter *writer, size_t state, uint32_t number) {
   const Dot *dot = &writer->dots[number];
   WRITE(writer, "reduce%zu.%u:\n", state, number);
   if (number == DOT_ACCEPT) {
@@ -168,7 +169,7 @@ static void write_reduction(Writer *writer, size_t state, uint32_t number) {
 }
 
 /* One reduction also takes all wrong letters. They are still found before any is shifted. */
-static void write_state(Writer *writer, size_t number) {
+static void write_state(ParserWriter *writer, size_t number) {
   const LrState *state = &writer->automaton->states[number];
   const LrItem *end = state->items + state->item_count, *usual = nullptr;
   for (const LrItem *item = state->items; item < end; item++)
@@ -197,7 +198,7 @@ static void write_state(Writer *writer, size_t number) {
 }
 
 /* Goes on in the state in which the finished rule began. */
-static void write_resumption(Writer *writer, size_t nonterminal) {
+static void write_resumption(ParserWriter *writer, size_t nonterminal) {
   WRITE(writer, "resume%zu:\n  %%top%zu = load ptr, ptr %%top\n", nonterminal, nonterminal);
   WRITE(writer, "  %%origin%zu = load i16, ptr %%top%zu\n", nonterminal, nonterminal);
   WRITE(writer, "  switch i16 %%origin%zu, label %%never [\n", nonterminal);
@@ -210,12 +211,12 @@ static void write_resumption(Writer *writer, size_t nonterminal) {
   WRITE(writer, "  ]\n");
 }
 
-static void write_stop(Writer *writer, const char *name, LrStop stop) {
+static void write_stop(ParserWriter *writer, const char *name, LrStop stop) {
   WRITE(writer, "%s:\n  %%%s.at = load ptr, ptr %%at\n", name, name);
   WRITE(writer, "  store ptr %%%s.at, ptr %%place\n  ret i32 %d\n", name, stop);
 }
 
-static void write_parser(Writer *writer) {
+static void write_parser(ParserWriter *writer) {
   WRITE(writer, "define i32 @parse(ptr noalias %%place, ptr %%stack, ptr %%end, "
                 "ptr noalias %%counts, ptr %%log.end) nounwind \"no-jump-tables\"=\"true\" {\n"
                 "entry:\n  %%at = alloca ptr\n  %%top = alloca ptr\n"
@@ -242,10 +243,10 @@ const uint16_t *direct_log(const Direct *direct) { return direct->stack + direct
 static LLVMModuleRef build_module(const Direct *direct, Jit *jit) {
   g_autoptr(Arena) scratch = arena_new();
   g_autoptr(GString) code = g_string_new(nullptr);
-  Writer writer = {.automaton = direct->automaton,
-                   .dots = direct->automaton->dotted->dots,
-                   .code = code,
-                   .logs = keeps_log(direct)};
+  ParserWriter writer = {.automaton = direct->automaton,
+                         .dots = direct->automaton->dotted->dots,
+                         .code = code,
+                         .logs = keeps_log(direct)};
   while (!measure_heights(scratch, &writer))
     writer.always_pushes = true;
   write_parser(&writer);

@@ -38,11 +38,11 @@ typedef struct {
   uint32_t *starts;
   size_t count;
   bool is_listed;
-} Offer;
+} PredictedRules;
 
 struct Earley {
   Arena *arena;
-  Offer *offers[LETTER_COUNT]; /* by letter and nonterminal, as they are needed */
+  PredictedRules *offers[LETTER_COUNT]; /* by letter and nonterminal, as they are needed */
   const Dotted *dotted;
   Item *items;
   Goal *goals;
@@ -103,11 +103,11 @@ static uint32_t add_goal(Earley *earley) {
   return earley->goal_count++;
 }
 
-static const Offer *offer_of(Earley *earley, uint32_t nonterminal) {
-  Offer **offers = &earley->offers[earley->letter];
+static const PredictedRules *offer_of(Earley *earley, uint32_t nonterminal) {
+  PredictedRules **offers = &earley->offers[earley->letter];
   if (!*offers)
-    *offers = ARENA_ARRAY(earley->arena, Offer, earley->dotted->nonterminal_count);
-  Offer *offer = *offers + nonterminal;
+    *offers = ARENA_ARRAY(earley->arena, PredictedRules, earley->dotted->nonterminal_count);
+  PredictedRules *offer = *offers + nonterminal;
   if (offer->is_listed)
     return offer;
   const Nonterminal *symbol = &earley->dotted->nonterminals[nonterminal];
@@ -122,7 +122,7 @@ static uint32_t predict(Earley *earley, uint32_t nonterminal) {
   if (earley->latest_goals[nonterminal] >= earley->first_goal)
     return earley->latest_goals[nonterminal];
   uint32_t goal = earley->latest_goals[nonterminal] = add_goal(earley);
-  const Offer *offer = offer_of(earley, nonterminal);
+  const PredictedRules *offer = offer_of(earley, nonterminal);
   earley->steps += offer->count;
   for (size_t k = 0; k < offer->count; k++) {
     const Dot *dot = &earley->dotted->dots[offer->starts[k]];
@@ -393,22 +393,22 @@ WordOutcome earley_count(Earley *earley, const uint8_t *letters, size_t length, 
 typedef struct {
   enum { PIECE_ITEM, PIECE_EMPTY, PIECE_RULE } kind;
   uint32_t number; /* of the item, the nonterminal or the rule */
-} Piece;
+} UnloggedPart;
 
-static void add_piece(GArray *pieces, Piece piece) { g_array_append_val(pieces, piece); }
+static void add_piece(GArray *pieces, UnloggedPart piece) { g_array_append_val(pieces, piece); }
 
 static void add_ending(GArray *pieces, const Dot *rest) {
   for (; rest->kind != AT_END; rest++)
-    add_piece(pieces, (Piece){PIECE_EMPTY, rest->next});
-  add_piece(pieces, (Piece){PIECE_RULE, rest->rule});
+    add_piece(pieces, (UnloggedPart){PIECE_EMPTY, rest->next});
+  add_piece(pieces, (UnloggedPart){PIECE_RULE, rest->rule});
 }
 
 /* Adds, from left to right, what an item has passed. `chain` is scratch. */
 static void open_item(const Earley *earley, Item item, GArray *pieces, GArray *chain) {
   const Dot *dots = earley->dotted->dots;
-  add_piece(pieces, (Piece){PIECE_ITEM, item.earlier});
+  add_piece(pieces, (UnloggedPart){PIECE_ITEM, item.earlier});
   if (!item.child) {
-    add_piece(pieces, (Piece){PIECE_EMPTY, dots[earley->items[item.earlier].dot].next});
+    add_piece(pieces, (UnloggedPart){PIECE_EMPTY, dots[earley->items[item.earlier].dot].next});
     return;
   }
   g_array_set_size(chain, 0);
@@ -417,8 +417,8 @@ static void open_item(const Earley *earley, Item item, GArray *pieces, GArray *c
        goal = &earley->goals[earley->items[goal->waiter].goal])
     g_array_append_val(chain, goal->waiter);
   for (guint k = chain->len; k-- > 0;)
-    add_piece(pieces, (Piece){PIECE_ITEM, g_array_index(chain, uint32_t, k)});
-  add_piece(pieces, (Piece){PIECE_ITEM, item.child});
+    add_piece(pieces, (UnloggedPart){PIECE_ITEM, g_array_index(chain, uint32_t, k)});
+  add_piece(pieces, (UnloggedPart){PIECE_ITEM, item.child});
   add_ending(pieces, &dots[earley->items[item.child].dot]);
   for (guint k = 0; k < chain->len; k++)
     add_ending(pieces, &dots[earley->items[g_array_index(chain, uint32_t, k)].dot + 1]);
@@ -426,12 +426,12 @@ static void open_item(const Earley *earley, Item item, GArray *pieces, GArray *c
 
 const uint16_t *earley_log(Earley *earley, size_t count) {
   const Dotted *dotted = earley->dotted;
-  g_autoptr(GArray) pieces = g_array_new(FALSE, FALSE, sizeof(Piece));
+  g_autoptr(GArray) pieces = g_array_new(FALSE, FALSE, sizeof(UnloggedPart));
   g_autoptr(GArray) chain = g_array_new(FALSE, FALSE, sizeof(uint32_t));
   earley->log = g_renew(uint16_t, earley->log, count);
-  add_piece(pieces, (Piece){PIECE_ITEM, earley->root});
+  add_piece(pieces, (UnloggedPart){PIECE_ITEM, earley->root});
   while (pieces->len) {
-    Piece piece = g_array_index(pieces, Piece, --pieces->len);
+    UnloggedPart piece = g_array_index(pieces, UnloggedPart, --pieces->len);
     if (piece.kind == PIECE_RULE)
       earley->log[--count] = (uint16_t)piece.number;
     else if (piece.kind == PIECE_EMPTY)

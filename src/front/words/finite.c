@@ -10,16 +10,16 @@ constexpr int DEPTH_LIMIT = 64;
 
 /* A dot, and what follows its rule. Above `dot_count` it is a wanted left-recursive nonterminal.
  * Equal places are the same object. */
-typedef struct Place Place;
-struct Place {
+typedef struct NfaPosition NfaPosition;
+struct NfaPosition {
   uint32_t dot;
-  const Place *after;
+  const NfaPosition *after;
   uint32_t depth, position;
   size_t visitor; /* the last position, from 1, whose moves passed here */
 };
 
 typedef struct {
-  Place *place;
+  NfaPosition *place;
   const Begun *begun;
 } Visit;
 
@@ -29,27 +29,27 @@ typedef struct {
   Finite *finite;
   bool *leads; /* [a][b]: a may begin with b */
   GHashTable *places;
-  const Place **sources; /* by position: the place after its letter */
+  const NfaPosition **sources; /* by position: the place after its letter */
   GArray *visits;
   size_t work, position;
   bool failed;
-} Builder;
+} NfaBuilder;
 
 static guint hash_place(gconstpointer key) {
-  const Place *place = key;
+  const NfaPosition *place = key;
   return place->dot * 31 + g_direct_hash(place->after);
 }
 
 static gboolean equal_places(gconstpointer left, gconstpointer right) {
-  const Place *a = left, *b = right;
+  const NfaPosition *a = left, *b = right;
   return a->dot == b->dot && a->after == b->after;
 }
 
-static Place *place_at(Builder *builder, size_t dot, const Place *after) {
-  Place key = {.dot = (uint32_t)dot, .after = after, .depth = after ? after->depth + 1 : 0};
-  Place *place = g_hash_table_lookup(builder->places, &key);
+static NfaPosition *place_at(NfaBuilder *builder, size_t dot, const NfaPosition *after) {
+  NfaPosition key = {.dot = (uint32_t)dot, .after = after, .depth = after ? after->depth + 1 : 0};
+  NfaPosition *place = g_hash_table_lookup(builder->places, &key);
   if (!place) {
-    place = ARENA_NEW(builder->scratch, Place);
+    place = ARENA_NEW(builder->scratch, NfaPosition);
     *place = key;
     g_hash_table_add(builder->places, place);
   }
@@ -57,7 +57,7 @@ static Place *place_at(Builder *builder, size_t dot, const Place *after) {
   return place;
 }
 
-static void find_leads(Builder *builder) {
+static void find_leads(NfaBuilder *builder) {
   size_t count = builder->dotted->nonterminal_count;
   bool *leads = builder->leads = ARENA_ARRAY(builder->scratch, bool, count *count);
   for (size_t d = 0; d < builder->dotted->dot_count; d++) {
@@ -71,19 +71,20 @@ static void find_leads(Builder *builder) {
         leads[a * count + b] |= leads[via * count + b];
 }
 
-static bool share_circle(const Builder *builder, size_t a, size_t b) {
+static bool share_circle(const NfaBuilder *builder, size_t a, size_t b) {
   size_t count = builder->dotted->nonterminal_count;
   return builder->leads[a * count + b] && builder->leads[b * count + a];
 }
 
-static void visit(Builder *builder, size_t dot, const Place *after, const Begun *begun) {
-  Place *place = place_at(builder, dot, after);
+static void visit(NfaBuilder *builder, size_t dot, const NfaPosition *after, const Begun *begun) {
+  NfaPosition *place = place_at(builder, dot, after);
   builder->failed |= place->visitor == builder->position + 1 || ++builder->work > WORK_LIMIT;
   place->visitor = builder->position + 1;
   g_array_append_vals(builder->visits, &(Visit){place, begun}, 1);
 }
 
-static void begin_rule(Builder *builder, size_t dot, const Place *after, const Begun *earlier) {
+static void begin_rule(NfaBuilder *builder, size_t dot, const NfaPosition *after,
+                       const Begun *earlier) {
   Begun *begun = ARENA_NEW(builder->arena, Begun);
   *begun = (Begun){builder->dotted->dots[dot].rule, earlier};
   visit(builder, dot, after, begun);
@@ -91,7 +92,8 @@ static void begin_rule(Builder *builder, size_t dot, const Place *after, const B
 
 /* Begins the rules of the wanted nonterminal's circle that start with `finished`; or if that is
  * null, those that start outside the circle. */
-static void climb(Builder *builder, const Place *wanted, const Dot *finished, const Begun *begun) {
+static void climb(NfaBuilder *builder, const NfaPosition *wanted, const Dot *finished,
+                  const Begun *begun) {
   const Dotted *dotted = builder->dotted;
   size_t circle = wanted->dot - dotted->dot_count;
   for (size_t s = 0; s < dotted->nonterminal_count; s++)
@@ -105,12 +107,12 @@ static void climb(Builder *builder, const Place *wanted, const Dot *finished, co
     }
 }
 
-static void call(Builder *builder, Visit at) {
+static void call(NfaBuilder *builder, Visit at) {
   const Dotted *dotted = builder->dotted;
   const Dot *dot = &dotted->dots[at.place->dot];
   bool is_tail =
       dot[1].kind == AT_END && at.place->after && !share_circle(builder, dot->left, dot->left);
-  const Place *after =
+  const NfaPosition *after =
       is_tail ? at.place->after : place_at(builder, at.place->dot + 1, at.place->after);
   if (share_circle(builder, dot->next, dot->next))
     climb(builder, place_at(builder, dotted->dot_count + dot->next, after), nullptr, at.begun);
@@ -119,9 +121,9 @@ static void call(Builder *builder, Visit at) {
       begin_rule(builder, dotted->nonterminals[dot->next].starts[k], after, at.begun);
 }
 
-static void end_rule(Builder *builder, Visit at) {
+static void end_rule(NfaBuilder *builder, Visit at) {
   const Dot *dot = &builder->dotted->dots[at.place->dot];
-  const Place *after = at.place->after;
+  const NfaPosition *after = at.place->after;
   if (after->dot >= builder->dotted->dot_count) {
     climb(builder, after, dot, at.begun);
     if (after->dot - builder->dotted->dot_count != dot->left)
@@ -131,7 +133,7 @@ static void end_rule(Builder *builder, Visit at) {
   visit(builder, after->dot, after->after, at.begun);
 }
 
-static uint32_t add_position(Builder *builder, uint8_t letter, const Place *source) {
+static uint32_t add_position(NfaBuilder *builder, uint8_t letter, const NfaPosition *source) {
   Finite *finite = builder->finite;
   size_t count = finite->position_count;
   *ARENA_PUSH(builder->scratch, builder->sources, count) = source;
@@ -140,8 +142,8 @@ static uint32_t add_position(Builder *builder, uint8_t letter, const Place *sour
   return (uint32_t)count - 1;
 }
 
-static void add_move(Builder *builder, Visit at) {
-  Place *place = at.place;
+static void add_move(NfaBuilder *builder, Visit at) {
+  NfaPosition *place = at.place;
   if (!place->position)
     place->position = place->dot == DOT_ACCEPT
                           ? POSITION_END
@@ -151,7 +153,7 @@ static void add_move(Builder *builder, Visit at) {
   *ARENA_PUSH(builder->arena, from->moves, from->move_count) = (Move){place->position, at.begun};
 }
 
-static void find_moves(Builder *builder, const Place *source) {
+static void find_moves(NfaBuilder *builder, const NfaPosition *source) {
   g_array_set_size(builder->visits, 0);
   visit(builder, source->dot, source->after, nullptr);
   for (guint k = 0; k < builder->visits->len && !builder->failed; k++) {
@@ -172,12 +174,12 @@ const Finite *finite_build(Arena *arena, const Dotted *dotted) {
   g_autoptr(Arena) scratch = arena_new();
   g_autoptr(GHashTable) places = g_hash_table_new(hash_place, equal_places);
   g_autoptr(GArray) visits = g_array_new(FALSE, FALSE, sizeof(Visit));
-  Builder builder = {.arena = arena,
-                     .scratch = scratch,
-                     .dotted = dotted,
-                     .finite = ARENA_NEW(arena, Finite),
-                     .places = places,
-                     .visits = visits};
+  NfaBuilder builder = {.arena = arena,
+                        .scratch = scratch,
+                        .dotted = dotted,
+                        .finite = ARENA_NEW(arena, Finite),
+                        .places = places,
+                        .visits = visits};
   find_leads(&builder);
   add_position(&builder, 0, place_at(&builder, DOT_START, nullptr));
   add_position(&builder, 0, nullptr);

@@ -18,15 +18,15 @@ constexpr double SETTLED = 1e-13;
 typedef struct {
   double fraction;
   int64_t exponent;
-} Weight;
+} WideFloat;
 
 typedef struct {
   uint64_t order; /* the same for nodes over the same letters, and smaller for their parts */
   uint32_t first_branch, branch_count;
-  Weight inside;
+  WideFloat inside;
   uint64_t flow; /* not yet handed on */
   bool is_used;
-} Node;
+} ForestNode;
 
 struct Forest {
   const Dotted *dotted;
@@ -36,8 +36,8 @@ struct Forest {
   uint64_t roundings;
 };
 
-static Node *node_at(const Forest *forest, uint32_t node) {
-  return &g_array_index(forest->nodes, Node, node);
+static ForestNode *node_at(const Forest *forest, uint32_t node) {
+  return &g_array_index(forest->nodes, ForestNode, node);
 }
 
 static GArray *own_array(Arena *arena, guint size) {
@@ -48,7 +48,7 @@ Forest *forest_new(Arena *arena, const Dotted *dotted) {
   Forest *forest = ARENA_NEW(arena, Forest);
   *forest = (Forest){.dotted = dotted,
                      .branches = own_array(arena, sizeof(Branch)),
-                     .nodes = own_array(arena, sizeof(Node))};
+                     .nodes = own_array(arena, sizeof(ForestNode))};
   return forest;
 }
 
@@ -98,7 +98,7 @@ static void use_node(const Forest *forest, uint32_t index, GPtrArray *used) {
 }
 
 static gint compare_nodes(gconstpointer left, gconstpointer right) {
-  const Node *a = *(Node *const *)left, *b = *(Node *const *)right;
+  const ForestNode *a = *(ForestNode *const *)left, *b = *(ForestNode *const *)right;
   return a->order != b->order ? (a->order > b->order) - (a->order < b->order) : (a > b) - (a < b);
 }
 
@@ -106,7 +106,7 @@ static GPtrArray *list_used_nodes(const Forest *forest, const Branch *branches) 
   GPtrArray *used = g_ptr_array_new();
   use_node(forest, forest->root, used);
   for (guint k = 0; k < used->len; k++) {
-    const Node *node = used->pdata[k];
+    const ForestNode *node = used->pdata[k];
     for (uint32_t b = node->first_branch; b < node->first_branch + node->branch_count; b++) {
       use_node(forest, branches[b].left, used);
       use_node(forest, branches[b].right, used);
@@ -117,30 +117,30 @@ static GPtrArray *list_used_nodes(const Forest *forest, const Branch *branches) 
 }
 
 /* The weight in units of 2^exponent. */
-static double scaled(Weight weight, int64_t exponent) {
+static double scaled(WideFloat weight, int64_t exponent) {
   return ldexp(weight.fraction, (int)CLAMP(weight.exponent - exponent, -2000, 2000));
 }
 
-static Weight weigh(const Forest *forest, Branch branch) {
-  static const Weight one = {1, 0};
-  Weight left = branch.left == NO_NODE ? one : node_at(forest, branch.left)->inside,
-         right = branch.right == NO_NODE ? one : node_at(forest, branch.right)->inside;
+static WideFloat weigh(const Forest *forest, Branch branch) {
+  static const WideFloat one = {1, 0};
+  WideFloat left = branch.left == NO_NODE ? one : node_at(forest, branch.left)->inside,
+            right = branch.right == NO_NODE ? one : node_at(forest, branch.right)->inside;
   size_t rules = forest->dotted->rule_count;
   double chance = branch.rule >= rules    ? 1
                   : forest->probabilities ? forest->probabilities[branch.rule]
                                           : 1 / (double)(rules + 1);
-  return (Weight){left.fraction * right.fraction * chance, left.exponent + right.exponent};
+  return (WideFloat){left.fraction * right.fraction * chance, left.exponent + right.exponent};
 }
 
 /* Returns whether the weight moved. */
-static bool sum_inside(const Forest *forest, const Branch *branches, Node *node) {
-  Weight sum = {0, 0}, before = node->inside;
+static bool sum_inside(const Forest *forest, const Branch *branches, ForestNode *node) {
+  WideFloat sum = {0, 0}, before = node->inside;
   for (uint32_t b = node->first_branch; b < node->first_branch + node->branch_count; b++) {
-    Weight term = weigh(forest, branches[b]);
+    WideFloat term = weigh(forest, branches[b]);
     if (term.fraction == 0)
       continue;
     if (sum.fraction == 0 || term.exponent > sum.exponent)
-      sum = (Weight){scaled(sum, term.exponent) + term.fraction, term.exponent};
+      sum = (WideFloat){scaled(sum, term.exponent) + term.fraction, term.exponent};
     else
       sum.fraction += scaled(term, sum.exponent);
   }
@@ -151,7 +151,7 @@ static bool sum_inside(const Forest *forest, const Branch *branches, Node *node)
 }
 
 /* Returns whether there was any flow to hand on. */
-static bool hand_on(Forest *forest, const Branch *branches, Node *node, uint64_t *counts) {
+static bool hand_on(Forest *forest, const Branch *branches, ForestNode *node, uint64_t *counts) {
   uint64_t flow = node->flow, handed = 0;
   if (!flow)
     return false;
@@ -176,7 +176,8 @@ static bool hand_on(Forest *forest, const Branch *branches, Node *node, uint64_t
 }
 
 /* Nodes over the same letters may need each other, so they are swept until nothing moves. */
-static bool pass_inside(const Forest *forest, const Branch *branches, Node **nodes, size_t count) {
+static bool pass_inside(const Forest *forest, const Branch *branches, ForestNode **nodes,
+                        size_t count) {
   for (size_t first = 0, end = 0; first < count; first = end) {
     bool moved = true;
     for (size_t sweep = 0; moved; sweep++) {
@@ -190,7 +191,7 @@ static bool pass_inside(const Forest *forest, const Branch *branches, Node **nod
   return node_at(forest, forest->root)->inside.fraction > 0;
 }
 
-static bool pass_outside(Forest *forest, const Branch *branches, Node **nodes, size_t count,
+static bool pass_outside(Forest *forest, const Branch *branches, ForestNode **nodes, size_t count,
                          uint64_t *counts) {
   node_at(forest, forest->root)->flow = WEIGHED_UNIT;
   for (size_t end = count, first = 0; end > 0; end = first) {
@@ -213,6 +214,6 @@ bool forest_expect(Forest *forest, const double *probabilities, uint64_t *counts
   const Branch *branches = group_branches(scratch, forest);
   g_autoptr(GPtrArray) used = list_used_nodes(forest, branches);
   memset(counts, 0, forest->dotted->rule_count * sizeof *counts);
-  return pass_inside(forest, branches, (Node **)used->pdata, used->len) &&
-         pass_outside(forest, branches, (Node **)used->pdata, used->len, counts);
+  return pass_inside(forest, branches, (ForestNode **)used->pdata, used->len) &&
+         pass_outside(forest, branches, (ForestNode **)used->pdata, used->len, counts);
 }

@@ -17,15 +17,15 @@ typedef struct {
   GArray *items;    /* of the state at hand */
   uint32_t *places; /* among those, from 1, by dot */
   size_t work;
-} Builder;
+} LrBuilder;
 
-static void mark_stale(Builder *builder, size_t state) {
+static void mark_stale(LrBuilder *builder, size_t state) {
   if (!builder->is_stale[state])
     g_queue_push_tail(&builder->stale, GSIZE_TO_POINTER(state));
   builder->is_stale[state] = true;
 }
 
-static GBytes *key_of(const Builder *builder, const LrItem *kernel, size_t count) {
+static GBytes *key_of(const LrBuilder *builder, const LrItem *kernel, size_t count) {
   GByteArray *key = g_byte_array_new();
   for (size_t k = 0; k < count; k++) {
     g_byte_array_append(key, (const guint8 *)&kernel[k].dot, sizeof kernel->dot);
@@ -35,7 +35,7 @@ static GBytes *key_of(const Builder *builder, const LrItem *kernel, size_t count
   return g_byte_array_free_to_bytes(key);
 }
 
-static uint32_t enter_state(Builder *builder, const LrItem *kernel, size_t count) {
+static uint32_t enter_state(LrBuilder *builder, const LrItem *kernel, size_t count) {
   LrAutomaton *automaton = &builder->automaton;
   g_autoptr(GBytes) key = key_of(builder, kernel, count);
   size_t number = GPOINTER_TO_SIZE(g_hash_table_lookup(builder->numbers, key));
@@ -54,7 +54,7 @@ static uint32_t enter_state(Builder *builder, const LrItem *kernel, size_t count
 }
 
 /* Returns whether an item that was there has learnt something. */
-static bool predict(Builder *builder, LrItem item) {
+static bool predict(LrBuilder *builder, LrItem item) {
   const Dotted *dotted = builder->automaton.dotted;
   const Dot *dot = &dotted->dots[item.dot];
   if (dot->kind != BEFORE_NONTERMINAL)
@@ -75,7 +75,7 @@ static bool predict(Builder *builder, LrItem item) {
   return learnt;
 }
 
-static void close_state(Builder *builder, LrState *state) {
+static void close_state(LrBuilder *builder, LrState *state) {
   GArray *items = g_array_set_size(builder->items, 0);
   g_array_append_vals(items, state->items, (guint)state->kernel_count);
   for (bool learnt = true; learnt && builder->work < WORK_LIMIT;) {
@@ -102,7 +102,7 @@ static gint compare_items(gconstpointer left, gconstpointer right, gpointer dots
   return x != y ? (x > y) - (x < y) : (a->dot > b->dot) - (a->dot < b->dot);
 }
 
-static void add_edges(Builder *builder, size_t number) {
+static void add_edges(LrBuilder *builder, size_t number) {
   Dot *dots = builder->automaton.dotted->dots;
   g_array_sort_with_data(builder->items, compare_items, dots);
   LrItem *items = (LrItem *)builder->items->data;
@@ -145,12 +145,12 @@ static const LrAutomaton *try_build(Arena *arena, const Dotted *dotted, bool mer
       g_hash_table_new_full(g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref, nullptr);
   g_autoptr(GArray) items = g_array_new(FALSE, FALSE, sizeof(LrItem));
   g_autofree uint32_t *places = g_new0(uint32_t, dotted->dot_count);
-  Builder builder = {.arena = arena,
-                     .automaton = {.dotted = dotted},
-                     .merges = merges,
-                     .numbers = numbers,
-                     .items = items,
-                     .places = places};
+  LrBuilder builder = {.arena = arena,
+                       .automaton = {.dotted = dotted},
+                       .merges = merges,
+                       .numbers = numbers,
+                       .items = items,
+                       .places = places};
   enter_state(&builder, &(LrItem){DOT_START, dotted->dots[DOT_ACCEPT].ahead}, 1);
   bool sound = true;
   while (sound && builder.stale.length) {

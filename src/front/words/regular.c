@@ -28,7 +28,7 @@ enum { STATE_STUCK };
 typedef struct {
   uint32_t target;
   uint32_t first_link;
-} Step;
+} Transition;
 
 typedef struct {
   uint32_t *positions; /* ascending */
@@ -39,16 +39,16 @@ typedef struct {
 typedef struct {
   const Begun *begun;
   uint32_t parts[PARTS];
-} Meaning;
+} LinkMeaning;
 
 typedef struct {
   uint64_t letters[2];
-  Step step;
+  Transition step;
   uint32_t source; /* STATE_STUCK if the slot is free */
-} Slot;
+} CacheSlot;
 
 typedef struct {
-  Slot *slots;
+  CacheSlot *slots;
   size_t used;
 } Cache;
 
@@ -58,10 +58,10 @@ struct Regular {
   State *states;
   size_t state_count, link_count, basic_link_count, class_count;
   uint8_t classes[LETTER_COUNT]; /* 0 for a letter that the grammar lacks */
-  Step *basic_steps;             /* by state and class */
-  Step first_step;
+  Transition *basic_steps;       /* by state and class */
+  Transition first_step;
   uint32_t *origins; /* by link: an index into the positions of its step's source */
-  Meaning *meanings;
+  LinkMeaning *meanings;
   uint64_t *uses;
   uint32_t *used_links;
   size_t used_count;
@@ -80,14 +80,14 @@ typedef struct {
   GArray *arrivals;
   size_t work;
   bool failed;
-} Builder;
+} DfaBuilder;
 
 typedef struct {
   Move move;
   uint32_t origin;
 } Arrival;
 
-static void add_link(Regular *regular, uint32_t origin, Meaning meaning) {
+static void add_link(Regular *regular, uint32_t origin, LinkMeaning meaning) {
   size_t count = regular->link_count;
   *ARENA_PUSH(regular->arena, regular->origins, count) = origin;
   *ARENA_PUSH(regular->arena, regular->meanings, regular->link_count) = meaning;
@@ -98,7 +98,7 @@ static gint compare_arrivals(gconstpointer left, gconstpointer right) {
   return (a->move.target > b->move.target) - (a->move.target < b->move.target);
 }
 
-static uint32_t enter_state(const Builder *builder, const uint32_t *positions, size_t count) {
+static uint32_t enter_state(const DfaBuilder *builder, const uint32_t *positions, size_t count) {
   Regular *regular = builder->regular;
   g_autoptr(GBytes) key = g_bytes_new(positions, count * sizeof *positions);
   size_t number = GPOINTER_TO_SIZE(g_hash_table_lookup(builder->numbers, key));
@@ -113,7 +113,7 @@ static uint32_t enter_state(const Builder *builder, const uint32_t *positions, s
 }
 
 /* Every position leads on to some word, so two arrivals at one make the grammar ambiguous. */
-static Step make_basic_step(Builder *builder, State source, size_t group) {
+static Transition make_basic_step(DfaBuilder *builder, State source, size_t group) {
   Regular *regular = builder->regular;
   GArray *arrivals = g_array_set_size(builder->arrivals, 0);
   for (uint32_t k = 0; k < source.count; k++) {
@@ -123,7 +123,7 @@ static Step make_basic_step(Builder *builder, State source, size_t group) {
   }
   builder->work += source.count;
   if (!arrivals->len)
-    return (Step){STATE_STUCK, 0};
+    return (Transition){STATE_STUCK, 0};
   g_array_sort(arrivals, compare_arrivals);
   g_autofree uint32_t *positions = g_new(uint32_t, arrivals->len);
   uint32_t first_link = (uint32_t)regular->link_count;
@@ -131,18 +131,18 @@ static Step make_basic_step(Builder *builder, State source, size_t group) {
     Arrival arrival = g_array_index(arrivals, Arrival, k);
     positions[k] = arrival.move.target;
     builder->failed |= k > 0 && positions[k] == positions[k - 1];
-    add_link(regular, arrival.origin, (Meaning){.begun = arrival.move.begun});
+    add_link(regular, arrival.origin, (LinkMeaning){.begun = arrival.move.begun});
   }
   builder->failed |= regular->link_count > BASIC_LINK_LIMIT || builder->work > WORK_LIMIT ||
                      regular->state_count > STATE_LIMIT;
-  return (Step){enter_state(builder, positions, arrivals->len), first_link};
+  return (Transition){enter_state(builder, positions, arrivals->len), first_link};
 }
 
 static bool make_states(Regular *regular, const Finite *finite) {
   g_autoptr(GHashTable) numbers =
       g_hash_table_new_full(g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref, nullptr);
   g_autoptr(GArray) arrivals = g_array_new(FALSE, FALSE, sizeof(Arrival));
-  Builder builder = {regular, finite, numbers, arrivals, 0, false};
+  DfaBuilder builder = {regular, finite, numbers, arrivals, 0, false};
   regular->class_count = 1;
   for (size_t k = POSITION_END + 1; k < finite->position_count; k++)
     if (!regular->classes[finite->positions[k].letter])
@@ -151,7 +151,7 @@ static bool make_states(Regular *regular, const Finite *finite) {
   regular->first_step = make_basic_step(&builder, (State){&(uint32_t){POSITION_START}, 1}, 0);
   for (size_t s = 0, count = 0; s < regular->state_count && !builder.failed; s++)
     for (size_t group = 0; group < regular->class_count && !builder.failed; group++) {
-      Step step = make_basic_step(&builder, regular->states[s], group);
+      Transition step = make_basic_step(&builder, regular->states[s], group);
       *ARENA_PUSH(regular->arena, regular->basic_steps, count) = step;
     }
   regular->basic_link_count = regular->link_count;
@@ -175,24 +175,24 @@ Regular *regular_new(Arena *arena, const Dotted *dotted) {
     return nullptr;
   regular->uses = g_new0(uint64_t, LINK_LIMIT);
   regular->used_links = g_new(uint32_t, LINK_LIMIT);
-  regular->short_steps.slots = g_new0(Slot, CACHE_SLOTS);
-  regular->long_steps.slots = g_new0(Slot, CACHE_SLOTS);
+  regular->short_steps.slots = g_new0(CacheSlot, CACHE_SLOTS);
+  regular->long_steps.slots = g_new0(CacheSlot, CACHE_SLOTS);
   return regular;
 }
 
-static inline Slot key_of(uint32_t source, const uint8_t *letters, size_t width) {
-  Slot key = {.source = source};
+static inline CacheSlot key_of(uint32_t source, const uint8_t *letters, size_t width) {
+  CacheSlot key = {.source = source};
   memcpy(key.letters, letters, width);
   return key;
 }
 
 /* The state is added last, so that hashing need not wait for the step before. */
-static inline Slot *find_slot(Slot *slots, Slot key) {
+static inline CacheSlot *find_slot(CacheSlot *slots, CacheSlot key) {
   uint64_t hash = key.letters[0] * HASH_STEP;
   hash = (hash ^ hash >> 32 ^ key.letters[1]) * HASH_STEP;
   hash = (hash ^ hash >> 32) * HASH_STEP;
   for (uint64_t at = (hash >> 40) + key.source;; at++) {
-    Slot *slot = &slots[at % CACHE_SLOTS];
+    CacheSlot *slot = &slots[at % CACHE_SLOTS];
     if (G_LIKELY(slot->source == key.source && slot->letters[0] == key.letters[0] &&
                  slot->letters[1] == key.letters[1]) ||
         slot->source == STATE_STUCK)
@@ -201,14 +201,14 @@ static inline Slot *find_slot(Slot *slots, Slot key) {
 }
 
 /* Replaces the last steps of the trail with one, and caches it, if there is room. */
-static void join_steps(Regular *regular, Cache *cache, Slot key) {
+static void join_steps(Regular *regular, Cache *cache, CacheSlot key) {
   size_t count = regular->states[regular->state].count;
   if (cache->used == CACHE_LIMIT || regular->link_count + count > LINK_LIMIT)
     return;
-  key.step = (Step){regular->state, (uint32_t)regular->link_count};
+  key.step = (Transition){regular->state, (uint32_t)regular->link_count};
   regular->trail_length -= PARTS;
   for (uint32_t k = 0; k < count; k++) {
-    Meaning meaning = {};
+    LinkMeaning meaning = {};
     uint32_t index = k;
     for (size_t part = PARTS; part-- > 0;) {
       meaning.parts[part] = regular->trail[regular->trail_length + part] + index;
@@ -221,7 +221,7 @@ static void join_steps(Regular *regular, Cache *cache, Slot key) {
   cache->used++;
 }
 
-static inline void take_step(Regular *regular, Step step, size_t width) {
+static inline void take_step(Regular *regular, Transition step, size_t width) {
   regular->state = step.target;
   regular->trail[regular->trail_length++] = step.first_link;
   regular->length += step.target == STATE_STUCK ? 0 : width;
@@ -238,8 +238,8 @@ static void read_singly(Regular *regular, const uint8_t *letters, size_t length)
 static void read_short(Regular *regular, const uint8_t *letters) {
   if (regular->state == STATE_STUCK)
     return;
-  Slot key = key_of(regular->state, letters, PARTS);
-  const Slot *slot = find_slot(regular->short_steps.slots, key);
+  CacheSlot key = key_of(regular->state, letters, PARTS);
+  const CacheSlot *slot = find_slot(regular->short_steps.slots, key);
   if (slot->source != STATE_STUCK) {
     take_step(regular, slot->step, PARTS);
     return;
@@ -250,7 +250,7 @@ static void read_short(Regular *regular, const uint8_t *letters) {
 }
 
 static void learn_long(Regular *regular, const uint8_t *letters) {
-  Slot key = key_of(regular->state, letters, STRIDE);
+  CacheSlot key = key_of(regular->state, letters, STRIDE);
   size_t before = regular->trail_length;
   for (size_t k = 0; k < STRIDE; k += PARTS)
     read_short(regular, letters + k);
@@ -260,11 +260,11 @@ static void learn_long(Regular *regular, const uint8_t *letters) {
 
 /* Takes cached long steps for as long as there are any, and returns their letters' number. */
 static size_t read_known(Regular *regular, const uint8_t *letters, size_t length) {
-  Slot *slots = regular->long_steps.slots;
+  CacheSlot *slots = regular->long_steps.slots;
   uint32_t state = regular->state, *trail = regular->trail + regular->trail_length;
   size_t done = 0;
   for (; done + STRIDE <= length; done += STRIDE) {
-    const Slot *slot = find_slot(slots, key_of(state, letters + done, STRIDE));
+    const CacheSlot *slot = find_slot(slots, key_of(state, letters + done, STRIDE));
     if (slot->source == STATE_STUCK)
       break;
     state = slot->step.target;
@@ -354,7 +354,7 @@ void regular_feed(Regular *regular, const uint8_t *letters, size_t length) {
 
 /* Links are joined from two levels of shorter ones at most, which bounds the recursion. */
 static void count_link(const Regular *regular, uint32_t link, uint64_t times, uint64_t *counts) {
-  const Meaning *meaning = &regular->meanings[link];
+  const LinkMeaning *meaning = &regular->meanings[link];
   for (const Begun *begun = meaning->begun; begun; begun = begun->rest)
     counts[begun->rule] += times;
   for (size_t k = 0; link >= regular->basic_link_count && k < PARTS; k++)

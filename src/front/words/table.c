@@ -2,7 +2,7 @@
 
 typedef struct {
   uint32_t length, column; /* of the right side; of the left side */
-} Reduction;
+} LrReduction;
 
 /* An action is 0 for a wrong letter, or else the next state, or `state_count` plus the rule that
  * ends. No edge leads to state 0. */
@@ -10,7 +10,7 @@ struct LrTable {
   size_t state_count, rule_count, width;
   uint16_t columns[LETTER_COUNT]; /* after those of the nonterminals; the first is for strangers */
   uint16_t *actions;              /* by state and column */
-  Reduction *reductions;          /* by rule */
+  LrReduction *reductions;        /* by rule */
 };
 
 static void read_rules(LrTable *table, const Dotted *dotted) {
@@ -31,7 +31,7 @@ const LrTable *lr_table_new(Arena *arena, const LrAutomaton *automaton) {
   LrTable *table = ARENA_NEW(arena, LrTable);
   *table = (LrTable){.state_count = automaton->state_count,
                      .rule_count = dotted->rule_count,
-                     .reductions = ARENA_ARRAY(arena, Reduction, dotted->rule_count + 1)};
+                     .reductions = ARENA_ARRAY(arena, LrReduction, dotted->rule_count + 1)};
   g_assert(table->state_count + table->rule_count <= UINT16_MAX);
   read_rules(table, dotted);
   uint16_t *row = table->actions = ARENA_ARRAY(arena, uint16_t, table->state_count * table->width);

@@ -5,12 +5,12 @@
 
 typedef struct {
   int value, digits;
-} Field;
+} DateField;
 
 /* What has been read so far. */
 typedef struct {
   const char *at;
-  Field fields[3]; /* the numbers of the date */
+  DateField fields[3]; /* the numbers of the date */
   int field_count;
   char separator; /* after the first of them */
   int named_month;
@@ -19,8 +19,8 @@ typedef struct {
   Moment moment;
 } Reading;
 
-static Field take_field(const char **at) {
-  Field field = {0, 0};
+static DateField take_field(const char **at) {
+  DateField field = {0, 0};
   for (; g_ascii_isdigit(**at); ++*at)
     if (++field.digits <= 9)
       field.value = 10 * field.value + (**at - '0');
@@ -84,14 +84,14 @@ static bool read_word(Reading *reading) {
 }
 
 /* Reads what follows the hour's colon. */
-static bool read_time(Reading *reading, Field hour) {
-  Field minute = take_field(&reading->at), second = {0, 2};
+static bool read_time(Reading *reading, DateField hour) {
+  DateField minute = take_field(&reading->at), second = {0, 2};
   if (*reading->at == ':') {
     reading->at++;
     second = take_field(&reading->at);
     if ((*reading->at == '.' || *reading->at == ',') && g_ascii_isdigit(reading->at[1])) {
       reading->at++;
-      Field fraction = take_field(&reading->at);
+      DateField fraction = take_field(&reading->at);
       for (; fraction.digits < 9; fraction.digits++)
         fraction.value *= 10;
       reading->moment.nanoseconds = fraction.value;
@@ -107,7 +107,7 @@ static bool read_time(Reading *reading, Field hour) {
 
 static bool read_offset(Reading *reading) {
   int sign = *reading->at++ == '-' ? -1 : 1;
-  Field hours = take_field(&reading->at), minutes = {0, 2};
+  DateField hours = take_field(&reading->at), minutes = {0, 2};
   if (hours.digits == 4) {
     minutes.value = hours.value % 100;
     hours.value /= 100;
@@ -122,7 +122,7 @@ static bool read_offset(Reading *reading) {
 
 static bool read_number(Reading *reading) {
   static const char *const chinese_marks[] = {"年", "月", "日"};
-  Field field = take_field(&reading->at);
+  DateField field = take_field(&reading->at);
   bool has_colon = *reading->at == ':';
   reading->at += has_colon;
   if (has_colon && field.digits <= 2)
@@ -155,12 +155,12 @@ static bool read_pieces(Reading *reading) {
 }
 
 typedef struct {
-  Field year, month, day;
+  DateField year, month, day;
 } Day;
 
 /* An impossible arrangement gives month 0. */
 static Day arrange(Reading *reading, DateOrder order) {
-  const Field *f = reading->fields, first_day = {1, 1}, named = {reading->named_month, 2};
+  const DateField *f = reading->fields, first_day = {1, 1}, named = {reading->named_month, 2};
   bool year_first = f[0].digits == 4;
   if (reading->named_month && reading->field_count == 1 && year_first)
     return (Day){f[0], named, first_day};

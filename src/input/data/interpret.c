@@ -15,7 +15,7 @@ constexpr int SHORT_YEARS_SPAN = 50; /* two-digit years further apart leave the 
 constexpr int JUDGED_LABELS = 4096;  /* evenly spread ones tell that ratio well enough */
 constexpr int PREFIX_LIMIT = 128;    /* bytes of a word that are sorted by radix */
 
-typedef enum { READ, UNSUITED, REFUSED } Verdict;
+typedef enum { READ, UNSUITED, REFUSED } ReadingOutcome;
 
 typedef struct {
   const Cells *cells;
@@ -23,9 +23,9 @@ typedef struct {
   Arena *arena;
   size_t stray;     /* the first cell that the reading which got furthest could not take */
   const char *kind; /* that reading's: "a number" or "a date" */
-} Interpreter;
+} CellInterpreter;
 
-static Verdict unsuited(Interpreter *interpreter, size_t cell, const char *kind) {
+static ReadingOutcome unsuited(CellInterpreter *interpreter, size_t cell, const char *kind) {
   if (cell > interpreter->stray) {
     interpreter->stray = cell;
     interpreter->kind = kind;
@@ -38,7 +38,7 @@ static bool is_exact_real(int64_t integer) {
 }
 
 /* Sets `*unfit` to the first cell, if any, whose number cannot be held exactly. */
-static Verdict read_numerals(Interpreter *interpreter, char mark, size_t *unfit) {
+static ReadingOutcome read_numerals(CellInterpreter *interpreter, char mark, size_t *unfit) {
   const Cells *cells = interpreter->cells;
   Data *data = interpreter->data;
   NumeralStyle style = numeral_style_of(cells->pool, mark);
@@ -82,7 +82,7 @@ static bool points_look_like_thousands(const Cells *cells) {
 }
 
 /* Where both marks suit every cell, each cell with a point or a comma is ambiguous. */
-static Verdict read_numbers(Interpreter *interpreter) {
+static ReadingOutcome read_numbers(CellInterpreter *interpreter) {
   const Cells *cells = interpreter->cells;
   size_t unfit = 0, marked = 0;
   bool has_comma = memchr(cells->pool, ',', cells->pool_length) != nullptr;
@@ -120,7 +120,7 @@ static Verdict read_numbers(Interpreter *interpreter) {
   return unfit < cells->count ? REFUSED : READ;
 }
 
-static Verdict read_moments(Interpreter *interpreter, DateOrder order, Moment *moments) {
+static ReadingOutcome read_moments(CellInterpreter *interpreter, DateOrder order, Moment *moments) {
   const Cells *cells = interpreter->cells;
   const char *text = cells->pool;
   for (size_t k = 0; k < cells->count; k++, text = cell_after(text))
@@ -162,7 +162,7 @@ static bool check_moments(const Cells *cells, const Moment *moments) {
   return true;
 }
 
-static void label_moments(Interpreter *interpreter, const Moment *moments, size_t distinct) {
+static void label_moments(CellInterpreter *interpreter, const Moment *moments, size_t distinct) {
   Data *data = interpreter->data;
   const char **labels = ARENA_ARRAY(interpreter->arena, const char *, distinct);
   char *next = ARENA_ARRAY(interpreter->arena, char, distinct *DATE_TEXT_SIZE);
@@ -178,7 +178,7 @@ static void label_moments(Interpreter *interpreter, const Moment *moments, size_
 }
 
 /* Several orders of day, month and year may suit, provided that they rank the dates alike. */
-static Verdict read_dates(Interpreter *interpreter) {
+static ReadingOutcome read_dates(CellInterpreter *interpreter) {
   const Cells *cells = interpreter->cells;
   Data *data = interpreter->data;
   g_autofree Moment *moments = g_new(Moment, cells->count);
@@ -239,7 +239,7 @@ static void sort_words(SortItem *items, SortItem *spare, size_t count, const cha
   }
 }
 
-static bool refuse_stray(const Interpreter *interpreter) {
+static bool refuse_stray(const CellInterpreter *interpreter) {
   static const struct {
     const char *pattern, *message;
   } causes[] = {
@@ -298,7 +298,7 @@ static bool has_few_words(const Cells *cells) {
   return words <= WORDS_PER_VALUE * (size_t)g_hash_table_size(values);
 }
 
-static bool read_words(Interpreter *interpreter) {
+static bool read_words(CellInterpreter *interpreter) {
   const Cells *cells = interpreter->cells;
   size_t count = cells->count, distinct = 0;
   GStringChunk *store = arena_own(interpreter->arena, g_string_chunk_new(1 << 16),
@@ -329,10 +329,10 @@ bool cells_interpret(const Cells *cells, Data *data, Arena *arena) {
   for (size_t k = 0; cells->empty_count; k++, text = cell_after(text))
     if (!*text)
       return cells_refuse(cells, k, "is empty; fill it in or delete the row");
-  Interpreter interpreter = {.cells = cells, .data = data, .arena = arena};
+  CellInterpreter interpreter = {.cells = cells, .data = data, .arena = arena};
   data->count = cells->count;
   data->integers = ARENA_ARRAY(arena, int64_t, cells->count);
-  Verdict verdict = read_numbers(&interpreter);
+  ReadingOutcome verdict = read_numbers(&interpreter);
   if (verdict != UNSUITED)
     return verdict == READ;
   data->is_real = false;

@@ -16,29 +16,29 @@ typedef struct {
   size_t width;
   size_t filled; /* up to the last field that is not empty */
   size_t first_field;
-} Row;
+} SheetRow;
 
 /* The first rows, as one separator splits them. */
 typedef struct {
   SheetReader reader;
   Arena *arena;
   char separator;
-  Row rows[SAMPLE_ROWS];
+  SheetRow rows[SAMPLE_ROWS];
   size_t count, field_count;
   bool is_too_wide;
   size_t usual_width, usual_count; /* the commonest width above 1 */
   size_t usual_filled;
-} Sample;
+} FirstRows;
 
 /* Empty fields wait for one that is not, so that empty rows take no memory. */
-static void pad_row(Sample *sample, Row *row, size_t count) {
+static void pad_row(FirstRows *sample, SheetRow *row, size_t count) {
   for (size_t stored = row->filled; stored < count;)
     *ARENA_PUSH(sample->arena, row->fields, stored) = "";
 }
 
 static void sample_field(SheetReader *reader, const char *text, size_t length) {
-  Sample *sample = (Sample *)reader;
-  Row *row = &sample->rows[sample->count];
+  FirstRows *sample = (FirstRows *)reader;
+  SheetRow *row = &sample->rows[sample->count];
   sample->is_too_wide |= row->width == FIELD_LIMIT;
   if (row->width == FIELD_LIMIT)
     return;
@@ -52,10 +52,10 @@ static void sample_field(SheetReader *reader, const char *text, size_t length) {
 }
 
 static void sample_row(SheetReader *reader) {
-  Sample *sample = (Sample *)reader;
-  Row *row = &sample->rows[sample->count];
+  FirstRows *sample = (FirstRows *)reader;
+  SheetRow *row = &sample->rows[sample->count];
   if (!row->filled) {
-    *row = (Row){};
+    *row = (SheetRow){};
     return;
   }
   pad_row(sample, row, row->width);
@@ -63,17 +63,17 @@ static void sample_row(SheetReader *reader) {
   reader->done = ++sample->count == SAMPLE_ROWS || sample->field_count >= SAMPLE_FIELDS;
 }
 
-static Sample *take_sample(Arena *arena, Sheet *sheet, char separator) {
-  Sample *sample = ARENA_NEW(arena, Sample);
+static FirstRows *take_sample(Arena *arena, Sheet *sheet, char separator) {
+  FirstRows *sample = ARENA_NEW(arena, FirstRows);
   sample->reader = (SheetReader){.on_field = sample_field, .on_row = sample_row};
   sample->arena = arena;
   sample->separator = sheet->separator = separator;
   sample->usual_width = sample->usual_filled = 1;
   sheet_skim(sheet, &sample->reader);
   size_t most_filled_alike = 0;
-  for (const Row *row = sample->rows, *end = row + sample->count; row < end; row++) {
+  for (const SheetRow *row = sample->rows, *end = row + sample->count; row < end; row++) {
     size_t alike = 0, filled_alike = 0;
-    for (const Row *other = sample->rows; other < end; other++) {
+    for (const SheetRow *other = sample->rows; other < end; other++) {
       alike += other->width == row->width;
       filled_alike += other->filled == row->filled;
     }
@@ -101,7 +101,7 @@ static char *plain_name(const char *name) {
 }
 
 /* Counts the fields with that name, and gives the last. Its exact spelling wins over others. */
-static size_t find_name(const Row *row, const char *name, size_t *column) {
+static size_t find_name(const SheetRow *row, const char *name, size_t *column) {
   g_autofree char *wanted = plain_name(name);
   size_t exact = 0, similar = 0;
   for (size_t k = 0; k < row->filled; k++) {
@@ -115,8 +115,8 @@ static size_t find_name(const Row *row, const char *name, size_t *column) {
 }
 
 /* The first row above any data that looks like a part of the table, not like a title. */
-static const Row *first_table_row(const Sample *sample) {
-  const Row *row = sample->rows;
+static const SheetRow *first_table_row(const FirstRows *sample) {
+  const SheetRow *row = sample->rows;
   while (row->filled < sample->usual_filled && !numeral_fits(row->fields[0], '.') &&
          !numeral_fits(row->fields[0], ',') &&
          !(row->width == sample->usual_width && cell_is_value(row->fields[0]) && row->filled > 1))
@@ -126,10 +126,10 @@ static const Row *first_table_row(const Sample *sample) {
 
 /* A title or a note may hold the name too, so a row that spans the table is preferred. A match
  * below the first numbers of the table is data, not a name. */
-static const Row *find_header(const Sample *sample, const char *name) {
-  const Row *narrow = nullptr, *table = sample->count ? first_table_row(sample) : nullptr;
+static const SheetRow *find_header(const FirstRows *sample, const char *name) {
+  const SheetRow *narrow = nullptr, *table = sample->count ? first_table_row(sample) : nullptr;
   size_t column = 0, data_rows = 0;
-  for (const Row *row = sample->rows; row < sample->rows + sample->count; row++) {
+  for (const SheetRow *row = sample->rows; row < sample->rows + sample->count; row++) {
     bool has_name = find_name(row, name, &column) > 0;
     if (has_name && row->filled >= sample->usual_filled)
       return row;
@@ -142,15 +142,15 @@ static const Row *find_header(const Sample *sample, const char *name) {
 }
 
 /* Commas come last among equals, since they also stand inside numbers. */
-static Sample *choose_separator(Arena *arena, Sheet *sheet, const char *name) {
+static FirstRows *choose_separator(Arena *arena, Sheet *sheet, const char *name) {
   char declared = sheet_unwrap(sheet);
   if (declared)
     return take_sample(arena, sheet, declared);
-  Sample *single = take_sample(arena, sheet, '\0'), *best = single;
+  FirstRows *single = take_sample(arena, sheet, '\0'), *best = single;
   size_t best_score = 0;
   for (const char *separator = "\t;|,"; *separator; separator++) {
-    Sample *sample = take_sample(arena, sheet, *separator);
-    const Row *header = name && sample->usual_count ? find_header(sample, name) : nullptr;
+    FirstRows *sample = take_sample(arena, sheet, *separator);
+    const SheetRow *header = name && sample->usual_count ? find_header(sample, name) : nullptr;
     bool splits_header = header && header->width > 1;
     size_t score = sample->usual_count + (splits_header ? SAMPLE_ROWS : 0);
     if (score > best_score && (splits_header || 2 * sample->usual_count >= sample->count)) {
@@ -164,8 +164,8 @@ static Sample *choose_separator(Arena *arena, Sheet *sheet, const char *name) {
   return best;
 }
 
-static void report_missing(const Sheet *sheet, const Sample *sample, const Expr *choice) {
-  const Row *header = first_table_row(sample);
+static void report_missing(const Sheet *sheet, const FirstRows *sample, const Expr *choice) {
+  const SheetRow *header = first_table_row(sample);
   g_autoptr(GString) names = g_string_new(nullptr);
   Spelling spelling = spelling_start(choice->text);
   for (size_t k = 0; k < header->filled; k++) {
@@ -181,7 +181,7 @@ static void report_missing(const Sheet *sheet, const Sample *sample, const Expr 
       strstr(names->str, "\ufffd") ? "; they are not UTF-8, so save the file as UTF-8" : "");
 }
 
-static bool has_value(const Row *row, size_t column) {
+static bool has_value(const SheetRow *row, size_t column) {
   return column < row->filled && cell_is_value(row->fields[column]);
 }
 
@@ -202,7 +202,7 @@ static bool is_dashes(const char *text) { return strchr(text, '-') && !text[strs
 
 /* Units stand above values, and the other cells of their row are empty or a dash. In a single
  * column, a dash is a missing value. */
-static bool is_units_row(const Sample *sample, const Row *row) {
+static bool is_units_row(const FirstRows *sample, const SheetRow *row) {
   if ((size_t)(row - sample->rows) + 1 >= sample->count)
     return false;
   bool is_above_value = false;
@@ -214,9 +214,9 @@ static bool is_units_row(const Sample *sample, const Row *row) {
   return is_above_value;
 }
 
-static const Row *find_by_name(Layout *layout, const Sheet *sheet, const Sample *sample,
-                               const Expr *choice) {
-  const Row *header = find_header(sample, choice->text);
+static const SheetRow *find_by_name(Layout *layout, const Sheet *sheet, const FirstRows *sample,
+                                    const Expr *choice) {
+  const SheetRow *header = find_header(sample, choice->text);
   if (!header) {
     report_missing(sheet, sample, choice);
     return nullptr;
@@ -231,7 +231,7 @@ static const Row *find_by_name(Layout *layout, const Sheet *sheet, const Sample 
 }
 
 /* A header shows by a word above a value. */
-static bool is_header(const Row *row, const Row *next, size_t column) {
+static bool is_header(const SheetRow *row, const SheetRow *next, size_t column) {
   if (has_value(row, 0) || has_value(row, column) ||
       (column < row->width && column > 0 && cell_is_missing(row->fields[column])))
     return false;
@@ -243,30 +243,30 @@ static bool is_header(const Row *row, const Row *next, size_t column) {
 
 /* In a single column, a title is no narrower than the table. It shows as phrases above a header,
  * below which there are only values. */
-static const Row *below_phrases(const Sample *sample) {
-  const Row *end = sample->rows + sample->count, *values = end;
+static const SheetRow *below_phrases(const FirstRows *sample) {
+  const SheetRow *end = sample->rows + sample->count, *values = end;
   while (values > sample->rows && has_value(values - 1, 0))
     values--;
   if (values == sample->rows || end - values < values - sample->rows - 1)
     return sample->rows;
-  const Row *header = values - 1;
+  const SheetRow *header = values - 1;
   header -= header > sample->rows && is_units_row(sample, header);
-  for (const Row *row = sample->rows; row < header; row++)
+  for (const SheetRow *row = sample->rows; row < header; row++)
     if (!strpbrk(row->fields[0], " :") || g_ascii_isdigit(row->fields[0][0]))
       return sample->rows;
   return cell_is_missing(header->fields[0]) ? sample->rows : header;
 }
 
-static bool all_have_spaced_digits(const Row *row, const Row *end) {
+static bool all_have_spaced_digits(const SheetRow *row, const SheetRow *end) {
   for (; row < end; row++)
     if (!strchr(row->fields[0], ' ') || row->fields[0][strspn(row->fields[0], "0123456789+-. ")])
       return false;
   return true;
 }
 
-static const Row *find_by_number(Layout *layout, const Sheet *sheet, const Sample *sample,
-                                 const Expr *choice) {
-  const Row *first = first_table_row(sample), *last = &sample->rows[sample->count - 1];
+static const SheetRow *find_by_number(Layout *layout, const Sheet *sheet, const FirstRows *sample,
+                                      const Expr *choice) {
+  const SheetRow *first = first_table_row(sample), *last = &sample->rows[sample->count - 1];
   if (first == sample->rows && sample->usual_filled == 1)
     first = below_phrases(sample);
   int64_t number = 0;
@@ -286,7 +286,7 @@ static const Row *find_by_number(Layout *layout, const Sheet *sheet, const Sampl
                    "commas; choose the column by name, or delete the title");
     return nullptr;
   }
-  const Row *data = sample->rows + layout->first_row;
+  const SheetRow *data = sample->rows + layout->first_row;
   if (sample->usual_width == 1 && all_have_spaced_digits(data, last + 1)) {
     diagnose_error(sheet->diagnostics, sheet_locate(sheet, data->first_field),
                    "these spaces may separate columns or thousands; separate columns by commas or "
@@ -300,9 +300,9 @@ static const Row *find_by_number(Layout *layout, const Sheet *sheet, const Sampl
 }
 
 /* Some number, in any column, that only one mark can read. */
-static char shown_mark(const Sample *sample, size_t first_row) {
+static char shown_mark(const FirstRows *sample, size_t first_row) {
   bool point = false, comma = false;
-  for (const Row *row = sample->rows + first_row; row < sample->rows + sample->count; row++)
+  for (const SheetRow *row = sample->rows + first_row; row < sample->rows + sample->count; row++)
     for (size_t k = 0; k < MIN(row->filled, LISTED_COLUMNS); k++) {
       bool by_point = numeral_fits(row->fields[k], '.'),
            by_comma = numeral_fits(row->fields[k], ',');
@@ -315,7 +315,7 @@ static char shown_mark(const Sample *sample, size_t first_row) {
 bool layout_find(Layout *layout, Sheet *sheet, const Expr *choice) {
   g_autoptr(Arena) arena = arena_new();
   const char *name = choice->op == OP_TEXT ? choice->text : nullptr;
-  const Sample *sample = choose_separator(arena, sheet, name);
+  const FirstRows *sample = choose_separator(arena, sheet, name);
   if (sample->count == 0) {
     diagnose_error(sheet->diagnostics, choice->span, "'%s' is empty", sheet->path);
     return false;
@@ -326,7 +326,7 @@ bool layout_find(Layout *layout, Sheet *sheet, const Expr *choice) {
                    sheet->path, FIELD_LIMIT);
     return false;
   }
-  const Row *top = (name ? find_by_name : find_by_number)(layout, sheet, sample, choice);
+  const SheetRow *top = (name ? find_by_name : find_by_number)(layout, sheet, sample, choice);
   if (!top)
     return false;
   layout->narrowest = MAX(MIN(top->filled, sample->usual_width), layout->column + 1);

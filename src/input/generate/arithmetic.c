@@ -8,11 +8,11 @@ constexpr int DOUBLE_BITS = 53;
 
 static bool is_rounding(Op op) { return op >= OP_FLOOR && op <= OP_ROUND; }
 
-static bool fail_undefined(const Step *step, Recipe *recipe, size_t key) {
+static bool fail_undefined(const Step *step, StepProgram *recipe, size_t key) {
   return step_fail(step, recipe, key, "this value is undefined or too large");
 }
 
-const Step *step_constant(Recipe *recipe, const Expr *expr) {
+const Step *step_constant(StepProgram *recipe, const Expr *expr) {
   Step *step = recipe_add(recipe, (Step){.expr = expr, .type = VALUE_FRACTION, .length = 1});
   mpq_ptr value = arena_rationals(recipe->arena, 1);
   mpz_srcptr top = mpq_numref(value), bottom = mpq_denref(value);
@@ -38,14 +38,14 @@ const Step *step_constant(Recipe *recipe, const Expr *expr) {
   return step;
 }
 
-const Step *step_positions(Recipe *recipe, const Expr *expr, size_t length) {
+const Step *step_positions(StepProgram *recipe, const Expr *expr, size_t length) {
   Step *step = recipe_add(recipe, (Step){.expr = expr, .length = length, .natural = true});
   for (size_t k = 0; step && k < length; k++)
     step->integers[k] = (int64_t)k + 1;
   return step;
 }
 
-static bool convert_to_reals(Step *step, Recipe *recipe [[maybe_unused]]) {
+static bool convert_to_reals(Step *step, StepProgram *recipe [[maybe_unused]]) {
   const Step *from = step->a;
   if (from->type == VALUE_INTEGER)
     for (size_t k = 0; k < step->length; k++)
@@ -56,9 +56,9 @@ static bool convert_to_reals(Step *step, Recipe *recipe [[maybe_unused]]) {
   return true;
 }
 
-static bool convert_to_integers(Step *step, Recipe *recipe) {
+static bool convert_to_integers(Step *step, StepProgram *recipe) {
   for (size_t k = 0; k < step->length; k++) {
-    Fraction x = step_fraction(step->a, k);
+    WordFraction x = step_fraction(step->a, k);
     if (fraction_as_integer(x, &step->integers[k]))
       continue;
     return fabs(fraction_value(x)) >= 0x1p63
@@ -69,7 +69,7 @@ static bool convert_to_integers(Step *step, Recipe *recipe) {
   return true;
 }
 
-const Step *step_convert(Recipe *recipe, const Step *step, ValueType type) {
+const Step *step_convert(StepProgram *recipe, const Step *step, ValueType type) {
   if (!step || step->type == type)
     return step;
   return recipe_add_in_place(
@@ -91,7 +91,7 @@ static bool is_known_whole(const Step *step) {
   return true;
 }
 
-const Step *step_as_keys(Recipe *recipe, const Step *step) {
+const Step *step_as_keys(StepProgram *recipe, const Step *step) {
   return step_convert(recipe, step, step && is_known_whole(step) ? VALUE_INTEGER : VALUE_REAL);
 }
 
@@ -129,7 +129,7 @@ static int64_t modulo(int64_t x, int64_t y) {
   return rest != 0 && (rest < 0) != (y < 0) ? rest + y : rest;
 }
 
-static bool compute_integers(Step *step, Recipe *recipe) {
+static bool compute_integers(Step *step, StepProgram *recipe) {
   Op op = step->expr->op;
   switch (op) {
   case OP_NEGATE:
@@ -152,7 +152,7 @@ static bool compute_integers(Step *step, Recipe *recipe) {
   }
 }
 
-static bool compute_reals(Step *step, Recipe *recipe) {
+static bool compute_reals(Step *step, StepProgram *recipe) {
   Op op = step->expr->op;
   switch (op) {
   case OP_ADD:
@@ -168,7 +168,7 @@ static bool compute_reals(Step *step, Recipe *recipe) {
   }
 }
 
-static bool compare(Step *step, Recipe *recipe [[maybe_unused]]) {
+static bool compare(Step *step, StepProgram *recipe [[maybe_unused]]) {
   Op op = step->expr->op;
   const int64_t holds[] = {op_value(op, 0, 0) != 0, op_value(op, 0, 1) != 0,
                            op_value(op, 1, 0) != 0};
@@ -185,15 +185,15 @@ static int64_t round_real(Op op, double x) {
                                   : (rest >= 0.5) - (rest <= -0.5));
 }
 
-static bool round_reals(Step *step, Recipe *recipe) {
+static bool round_reals(Step *step, StepProgram *recipe) {
   Op op = step->expr->op;
   FOR_KEYS(double, int64_t, if (fabs(x) >= 0x1p63) return step_overflow(step, recipe, k);
            *out = round_real(op, x));
 }
 
-static bool compute_fractions(Step *step, Recipe *recipe) {
+static bool compute_fractions(Step *step, StepProgram *recipe) {
   for (size_t k = 0; k < step->length; k++) {
-    Fraction result, second = step->b ? step_fraction(step->b, k) : fraction_exact(1, 1);
+    WordFraction result, second = step->b ? step_fraction(step->b, k) : fraction_exact(1, 1);
     if (!fraction_apply(&result, step->expr->op, step_fraction(step->a, k), second))
       return step_overflow(step, recipe, k);
     if (!result.bottom && !isfinite(result.real))
@@ -235,7 +235,7 @@ static ValueType working_type(Op op, const Step *a, const Step *b) {
   return is_rational || !(a->varies || (b && b->varies)) ? VALUE_FRACTION : VALUE_REAL;
 }
 
-const Step *step_arithmetic(Recipe *recipe, const Expr *expr, const Step *a, const Step *b) {
+const Step *step_arithmetic(StepProgram *recipe, const Expr *expr, const Step *a, const Step *b) {
   Op op = expr->op;
   ValueType type = working_type(op, a, b);
   if (type == VALUE_INTEGER && is_rounding(op))

@@ -40,7 +40,7 @@ static const char *unmet_need(Op op, double a, double b) {
   }
 }
 
-static bool check_parameters(Step *step, Recipe *recipe) {
+static bool check_parameters(Step *step, StepProgram *recipe) {
   Op op = step->expr->op;
   for (size_t k = 0; k < step->length; k++) {
     double a = fraction_value(step_fraction(step->a, k));
@@ -68,7 +68,7 @@ static uint64_t integer_choices(const Step *step, size_t key) {
 }
 
 /* The hot loops work on copies, which their own stores cannot alias. */
-static bool draw_integers(Step *original, Recipe *recipe) {
+static bool draw_integers(Step *original, StepProgram *recipe) {
   Random random = recipe->random;
   const int64_t *low = original->a->integers, *high = original->b->integers;
   size_t low_stride = original->a->stride, high_stride = original->b->stride;
@@ -81,7 +81,7 @@ static bool draw_integers(Step *original, Recipe *recipe) {
   return true;
 }
 
-static bool draw_uniform(Step *step, Recipe *recipe) {
+static bool draw_uniform(Step *step, StepProgram *recipe) {
   Random random = recipe->random;
   Step low = *step->a, high = *step->b;
   for (size_t k = 0, length = step->length; k < length; k++)
@@ -91,7 +91,7 @@ static bool draw_uniform(Step *step, Recipe *recipe) {
   return true;
 }
 
-static bool draw_bernoulli(Step *step, Recipe *recipe) {
+static bool draw_bernoulli(Step *step, StepProgram *recipe) {
   Random random = recipe->random;
   Step chance = *step->a;
   for (size_t k = 0, length = step->length; k < length; k++)
@@ -103,7 +103,7 @@ static bool draw_bernoulli(Step *step, Recipe *recipe) {
 static double standard_exponential(Random *random) { return 0 - log(1 - random_unit(random)); }
 
 /* Normal, exponential or chi-square. */
-static bool draw_unbounded(Step *step, Recipe *recipe) {
+static bool draw_unbounded(Step *step, StepProgram *recipe) {
   Op op = step->expr->op;
   double pair[2] = {0, 0};
   for (size_t k = 0; k < step->length; k++) {
@@ -119,7 +119,7 @@ static bool draw_unbounded(Step *step, Recipe *recipe) {
   return true;
 }
 
-static bool draw_geometric(Step *step, Recipe *recipe) {
+static bool draw_geometric(Step *step, StepProgram *recipe) {
   double rate = 0;
   for (size_t k = 0; k < step->length; k++) {
     if (k == 0 || step->a->stride)
@@ -132,14 +132,14 @@ static bool draw_geometric(Step *step, Recipe *recipe) {
   return true;
 }
 
-static bool draw_poisson(Step *step, Recipe *recipe) {
+static bool draw_poisson(Step *step, StepProgram *recipe) {
   gsl_rng generator = random_as_gsl(&recipe->random);
   for (size_t k = 0; k < step->length; k++)
     step->integers[k] = gsl_ran_poisson(&generator, real_at(step->a, k));
   return true;
 }
 
-static bool draw_zipf(Step *step, Recipe *recipe) {
+static bool draw_zipf(Step *step, StepProgram *recipe) {
   Zipf *zipf = step->scratch;
   for (size_t k = 0; k < step->length; k++) {
     if (zipf->highest != real_at(step->a, k) || zipf->exponent != real_at(step->b, k))
@@ -150,8 +150,8 @@ static bool draw_zipf(Step *step, Recipe *recipe) {
 }
 
 /* A Bernoulli choice whose 0 cannot happen has the single digit 0, which then stands for 1. */
-static bool read_choices(Step *step, Recipe *recipe) {
-  const Choice *choices = recipe->outcomes->choices + step->first_choice;
+static bool read_choices(Step *step, StepProgram *recipe) {
+  const OutcomeDigit *choices = recipe->outcomes->choices + step->first_choice;
   for (size_t k = 0; k < step->length; k++) {
     int64_t lowest = step->expr->op == OP_INTEGER
                          ? integer_at(step->a, k)
@@ -161,7 +161,7 @@ static bool read_choices(Step *step, Recipe *recipe) {
   return true;
 }
 
-static bool within_limits(Recipe *recipe, const Expr *expr, const char *passed_limit) {
+static bool within_limits(StepProgram *recipe, const Expr *expr, const char *passed_limit) {
   if (!passed_limit)
     return true;
   step_fail(&(Step){.expr = expr}, recipe, 0, "%s; use smaller sizes, or sample without all(...)",
@@ -170,11 +170,11 @@ static bool within_limits(Recipe *recipe, const Expr *expr, const char *passed_l
   return false;
 }
 
-static bool add_choice(Recipe *recipe, const Step *step, size_t key) {
+static bool add_choice(StepProgram *recipe, const Step *step, size_t key) {
   if (step->b) /* integer, not bernoulli */
     return within_limits(recipe, step->expr,
                          outcomes_add(recipe->outcomes, integer_choices(step, key)));
-  Fraction chance = step_fraction(step->a, key);
+  WordFraction chance = step_fraction(step->a, key);
   if (!chance.bottom)
     return step_fail(step, recipe, key,
                      "all(...) needs a probability that is a simple fraction, but this is %.15g",
@@ -185,7 +185,7 @@ static bool add_choice(Recipe *recipe, const Step *step, size_t key) {
                                            (uint64_t)chance.top));
 }
 
-static const Step *enumerate(Recipe *recipe, Step draft) {
+static const Step *enumerate(StepProgram *recipe, Step draft) {
   draft.action = read_choices;
   draft.first_choice = recipe->outcomes->choice_count;
   for (size_t k = 0; k < draft.length; k++)
@@ -194,7 +194,7 @@ static const Step *enumerate(Recipe *recipe, Step draft) {
   return recipe_add(recipe, draft);
 }
 
-const Step *step_distribution(Recipe *recipe, const Expr *expr, const Step *a, const Step *b,
+const Step *step_distribution(StepProgram *recipe, const Expr *expr, const Step *a, const Step *b,
                               size_t length) {
   static StepAction *const actions[OP_COUNT] = {[OP_INTEGER] = draw_integers,
                                                 [OP_UNIFORM] = draw_uniform,
@@ -245,7 +245,7 @@ static inline void insert_key(int64_t *keys, const Step *from, size_t k, uint64_
     keys[place] = (int64_t)k + 1;
 }
 
-static bool shuffle_at_random(Step *step, Recipe *recipe) {
+static bool shuffle_at_random(Step *step, StepProgram *recipe) {
   Random random = recipe->random;
   Step copy = *step;
   for (size_t k = 0; k < copy.length; k++)
@@ -254,15 +254,15 @@ static bool shuffle_at_random(Step *step, Recipe *recipe) {
   return true;
 }
 
-static bool shuffle_by_choices(Step *step, Recipe *recipe) {
-  const Choice *choices = recipe->outcomes->choices + step->first_choice;
+static bool shuffle_by_choices(Step *step, StepProgram *recipe) {
+  const OutcomeDigit *choices = recipe->outcomes->choices + step->first_choice;
   Step copy = *step;
   for (size_t k = 0; k < copy.length; k++)
     insert_key(copy.integers, copy.a, k, k - choices[k].digit);
   return true;
 }
 
-const Step *step_shuffled(Recipe *recipe, const Expr *expr, const Step *sequence) {
+const Step *step_shuffled(StepProgram *recipe, const Expr *expr, const Step *sequence) {
   Step draft = {.expr = expr,
                 .action = recipe->outcomes ? shuffle_by_choices : shuffle_at_random,
                 .a = sequence,

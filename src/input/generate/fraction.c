@@ -17,7 +17,7 @@ static Wide common_divisor(Wide a, Wide b) {
   return a < 0 ? -a : a;
 }
 
-bool fraction_as_integer(Fraction x, int64_t *integer) {
+bool fraction_as_integer(WordFraction x, int64_t *integer) {
   if (x.bottom) {
     *integer = x.top / x.bottom;
     return x.top % x.bottom == 0;
@@ -27,12 +27,12 @@ bool fraction_as_integer(Fraction x, int64_t *integer) {
   return whole;
 }
 
-Fraction fraction_reduced(Fraction x) {
+WordFraction fraction_reduced(WordFraction x) {
   int64_t divisor = (int64_t)common_divisor(x.top, x.bottom);
   return fraction_exact(x.top / divisor, x.bottom / divisor);
 }
 
-static bool set_quotient(Fraction *result, Wide top, Wide bottom) {
+static bool set_quotient(WordFraction *result, Wide top, Wide bottom) {
   if (bottom == 0) {
     *result = fraction_real(NAN);
     return true;
@@ -51,27 +51,27 @@ static bool set_quotient(Fraction *result, Wide top, Wide bottom) {
   return fits(top) || bottom != 1;
 }
 
-static bool set_remainder(Fraction *result, Wide a, Wide b, Wide bottom) {
+static bool set_remainder(WordFraction *result, Wide a, Wide b, Wide bottom) {
   if (b == 0)
     return set_quotient(result, 0, 0);
   Wide rest = a % b;
   return set_quotient(result, rest != 0 && (rest < 0) != (b < 0) ? rest + b : rest, bottom);
 }
 
-static int64_t rounded(Op op, Fraction x) {
+static int64_t rounded(Op op, WordFraction x) {
   int64_t whole = x.top / x.bottom, rest = x.top % x.bottom;
   if (op == OP_ROUND)
     return whole + (rest >= x.bottom - ABS(rest)) - (-rest >= x.bottom - ABS(rest));
   return op == OP_FLOOR ? whole - (rest < 0) : whole + (rest > 0);
 }
 
-static bool set_approximate(Fraction *result, Op op, Fraction a, Fraction b) {
+static bool set_approximate(WordFraction *result, Op op, WordFraction a, WordFraction b) {
   *result = fraction_real(op_value(op, fraction_value(a), fraction_value(b)));
   return true;
 }
 
 /* Powers, roots and the like are rational only now and then. */
-static bool apply_by_gmp(Fraction *result, Op op, Fraction a, Fraction b) {
+static bool apply_by_gmp(WordFraction *result, Op op, WordFraction a, WordFraction b) {
   mpq_t first, second;
   mpq_inits(first, second, nullptr);
   mpq_set_si(first, a.top, (unsigned long)a.bottom);
@@ -89,7 +89,7 @@ static bool apply_by_gmp(Fraction *result, Op op, Fraction a, Fraction b) {
   return !overflows;
 }
 
-bool fraction_apply(Fraction *result, Op op, Fraction a, Fraction b) {
+bool fraction_apply(WordFraction *result, Op op, WordFraction a, WordFraction b) {
   if (!a.bottom || !b.bottom || (op == OP_HARMONIC && a.top / a.bottom > EXACT_HARMONIC_TERMS))
     return set_approximate(result, op, a, b);
   Wide left = (Wide)a.top * b.bottom, right = (Wide)b.top * a.bottom;

@@ -12,25 +12,25 @@ typedef struct {
     double real;
   };
   int64_t bottom;
-} Fraction;
+} WordFraction;
 
-static inline Fraction fraction_exact(int64_t top, int64_t bottom) {
-  return (Fraction){.top = top, .bottom = bottom};
+static inline WordFraction fraction_exact(int64_t top, int64_t bottom) {
+  return (WordFraction){.top = top, .bottom = bottom};
 }
 
-static inline Fraction fraction_real(double real) { return (Fraction){.real = real}; }
+static inline WordFraction fraction_real(double real) { return (WordFraction){.real = real}; }
 
-static inline double fraction_value(Fraction x) {
+static inline double fraction_value(WordFraction x) {
   return x.bottom ? (double)x.top / (double)x.bottom : x.real;
 }
 
 /* False if `x` is not whole or does not fit. */
-bool fraction_as_integer(Fraction x, int64_t *integer);
+bool fraction_as_integer(WordFraction x, int64_t *integer);
 /* `x` must be exact. */
-Fraction fraction_reduced(Fraction x);
+WordFraction fraction_reduced(WordFraction x);
 
 /* An operator of FAMILY_ARITHMETIC. An undefined result is not finite. Returns false if the result
  * is a whole number that overflows. */
-bool fraction_apply(Fraction *result, Op op, Fraction a, Fraction b);
+bool fraction_apply(WordFraction *result, Op op, WordFraction a, WordFraction b);
 
 #endif

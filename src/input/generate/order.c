@@ -16,13 +16,13 @@ static int64_t order_of(ValueType type, int64_t bits) {
   return type == VALUE_REAL && bits < 0 ? -(bits & INT64_MAX) : bits;
 }
 
-static bool reverse(Step *step, Recipe *recipe [[maybe_unused]]) {
+static bool reverse(Step *step, StepProgram *recipe [[maybe_unused]]) {
   for (size_t k = 0, length = step->length; k < length; k++)
     step->integers[k] = bits_at(step->a, length - 1 - k);
   return true;
 }
 
-static bool sort_or_rank(Step *step, Recipe *recipe [[maybe_unused]]) {
+static bool sort_or_rank(Step *step, StepProgram *recipe [[maybe_unused]]) {
   Step from = *step->a;
   SortItem *items = step->scratch;
   int64_t *out = step->integers, rank = 0;
@@ -41,7 +41,7 @@ static bool sort_or_rank(Step *step, Recipe *recipe [[maybe_unused]]) {
   return true;
 }
 
-const Step *step_ordered(Recipe *recipe, const Expr *expr, const Step *sequence) {
+const Step *step_ordered(StepProgram *recipe, const Expr *expr, const Step *sequence) {
   bool ranks = expr->op == OP_RANKS;
   Step draft = {.expr = expr,
                 .action = reverse,

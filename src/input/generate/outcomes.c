@@ -17,7 +17,7 @@ static const char *add_choice(Outcomes *outcomes, uint64_t radix, uint64_t weigh
   outcomes->count *= radix;
   outcomes->total_weight *= weight;
   *ARENA_PUSH(outcomes->arena, outcomes->choices, outcomes->choice_count) =
-      (Choice){0, (uint32_t)radix};
+      (OutcomeDigit){0, (uint32_t)radix};
   return nullptr;
 }
 
@@ -36,7 +36,7 @@ const char *outcomes_add_biased(Outcomes *outcomes, uint64_t zero, uint64_t one)
 
 uint64_t outcomes_seek(Outcomes *outcomes, uint64_t run) {
   g_assert(run < outcomes->count);
-  Choice *choice = outcomes->choices;
+  OutcomeDigit *choice = outcomes->choices;
   if (run == outcomes->run + 1) {
     for (; ++choice->digit == choice->radix; choice++)
       choice->digit = 0;

@@ -7,7 +7,7 @@
 
 typedef struct {
   uint32_t digit, radix;
-} Choice;
+} OutcomeDigit;
 
 /* A choice between 0 and 1 whose sides have unequal weights. */
 typedef struct {
@@ -17,7 +17,7 @@ typedef struct {
 
 typedef struct {
   Arena *arena;
-  Choice *choices;
+  OutcomeDigit *choices;
   size_t choice_count;
   Bias *biases;
   size_t bias_count;

@@ -7,7 +7,7 @@
 
 struct Sampler {
   Sampling sampling;
-  Recipe recipe;
+  StepProgram recipe;
   const Step **parts;
   Keys *keys; /* the parts', then the arguments' */
   uint64_t stream;
@@ -17,7 +17,7 @@ struct Sampler {
 
 static const Step *compile(Sampler *sampler, const Expr *expr, size_t length);
 
-static bool check_length(Recipe *recipe, const Expr *expr, int64_t length) {
+static bool check_length(StepProgram *recipe, const Expr *expr, int64_t length) {
   if (length >= 0 && length <= INPUT_LENGTH_LIMIT)
     return true;
   step_fail(&(Step){.expr = expr}, recipe, 0, "a sequence has 0 to %d keys, not %" PRId64,
@@ -26,14 +26,14 @@ static bool check_length(Recipe *recipe, const Expr *expr, int64_t length) {
   return false;
 }
 
-static bool repeat(Step *step, Recipe *recipe [[maybe_unused]]) {
+static bool repeat(Step *step, StepProgram *recipe [[maybe_unused]]) {
   for (size_t k = 0; k < step->length; k++)
     memcpy(&step->integers[k], step->a->values, sizeof(int64_t));
   return true;
 }
 
 static const Step *compile_each(Sampler *sampler, const Expr *expr) {
-  Recipe *recipe = &sampler->recipe;
+  StepProgram *recipe = &sampler->recipe;
   int64_t length = recipe->n;
   if (expr->count > 1) {
     const Step *given = step_convert(recipe, step_constant(recipe, expr->args[1]), VALUE_INTEGER);
@@ -52,7 +52,7 @@ static const Step *compile_each(Sampler *sampler, const Expr *expr) {
           .expr = expr, .action = repeat, .a = key, .type = key->type, .length = (size_t)length});
 }
 
-static bool copy_record(Step *step, Recipe *recipe) {
+static bool copy_record(Step *step, StepProgram *recipe) {
   const Data *data = step->source;
   size_t start = recipe->record * step->length;
   if (data->row_starts) {
@@ -71,7 +71,7 @@ static bool copy_record(Step *step, Recipe *recipe) {
   return true;
 }
 
-static bool name_record(Step *step, Recipe *recipe) {
+static bool name_record(Step *step, StepProgram *recipe) {
   step->integers[0] = (int64_t)recipe->record;
   return true;
 }
@@ -106,7 +106,7 @@ static const Step *compile_data(Sampler *sampler, const Expr *expr) {
 
 /* `length` is that of the each(...) around a scalar, or 1 outside any. */
 static const Step *compile(Sampler *sampler, const Expr *expr, size_t length) {
-  Recipe *recipe = &sampler->recipe;
+  StepProgram *recipe = &sampler->recipe;
   Op op = expr->op;
   if (op == OP_PART)
     return sampler->parts[expr->part];
@@ -134,14 +134,14 @@ static const Step *compile(Sampler *sampler, const Expr *expr, size_t length) {
                              : step_ordered(recipe, expr, a);
 }
 
-static bool look_up_labels(Step *step, Recipe *recipe [[maybe_unused]]) {
+static bool look_up_labels(Step *step, StepProgram *recipe [[maybe_unused]]) {
   const char **texts = step->values;
   for (size_t k = 0; k < step->length; k++)
     texts[k] = step->a->labels[step->a->integers[k]];
   return true;
 }
 
-static bool expose(Recipe *recipe, const Step *step, const Expr *expr, Keys *keys) {
+static bool expose(StepProgram *recipe, const Step *step, const Expr *expr, Keys *keys) {
   step = step_as_keys(recipe, step);
   if (!step)
     return false;
@@ -241,7 +241,7 @@ static size_t seek_record(Sampler *sampler, uint64_t run) {
 
 bool sampler_draw(Sampler *sampler, uint64_t run, Instance *instance, Fault *fault) {
   const Sampling *sampling = &sampler->sampling;
-  Recipe *recipe = &sampler->recipe;
+  StepProgram *recipe = &sampler->recipe;
   uint64_t stream = hash_combine(sampler->stream, run);
   recipe->random = (Random){stream};
   recipe->fault = fault;

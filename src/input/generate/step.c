@@ -4,7 +4,7 @@
 
 constexpr int MEMORY_LIMIT_GB = 6;
 
-void *recipe_allocate(Recipe *recipe, const Expr *expr, size_t count, size_t size) {
+void *recipe_allocate(StepProgram *recipe, const Expr *expr, size_t count, size_t size) {
   recipe->bytes += count * size;
   if (recipe->bytes <= (size_t)MEMORY_LIMIT_GB << 30)
     return arena_allocate(recipe->arena, count, size);
@@ -16,10 +16,10 @@ void *recipe_allocate(Recipe *recipe, const Expr *expr, size_t count, size_t siz
 }
 
 static size_t value_size(ValueType type) {
-  return type == VALUE_FRACTION ? sizeof(Fraction) : sizeof(int64_t);
+  return type == VALUE_FRACTION ? sizeof(WordFraction) : sizeof(int64_t);
 }
 
-Step *recipe_add(Recipe *recipe, Step draft) {
+Step *recipe_add(StepProgram *recipe, Step draft) {
   Step *step = ARENA_NEW(recipe->arena, Step);
   *step = draft;
   step->stride = step->length != 1;
@@ -33,7 +33,7 @@ Step *recipe_add(Recipe *recipe, Step draft) {
   return step->varies || !step->action || step->action(step, recipe) ? step : nullptr;
 }
 
-Step *recipe_add_in_place(Recipe *recipe, Step draft) {
+Step *recipe_add_in_place(StepProgram *recipe, Step draft) {
   const Step *operands[] = {draft.a, draft.b};
   bool varies = draft.varies || draft.a->varies || (draft.b && draft.b->varies);
   for (size_t k = 0; k < G_N_ELEMENTS(operands); k++) {
@@ -45,7 +45,7 @@ Step *recipe_add_in_place(Recipe *recipe, Step draft) {
   return recipe_add(recipe, draft);
 }
 
-bool step_fail(const Step *step, Recipe *recipe, size_t key, const char *format, ...) {
+bool step_fail(const Step *step, StepProgram *recipe, size_t key, const char *format, ...) {
   va_list arguments;
   va_start(arguments, format);
   g_autofree char *message = g_strdup_vprintf(format, arguments);
@@ -55,7 +55,7 @@ bool step_fail(const Step *step, Recipe *recipe, size_t key, const char *format,
                    message, position, recipe->n);
 }
 
-bool step_overflow(const Step *step, Recipe *recipe, size_t key) {
+bool step_overflow(const Step *step, StepProgram *recipe, size_t key) {
   step_fail(step, recipe, key, "this whole number does not fit in 64 bits");
   recipe->fault->too_large = key > 0 || expr_find(step->expr, OP_N);
   return false;

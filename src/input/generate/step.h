@@ -13,9 +13,9 @@
 typedef enum { VALUE_INTEGER, VALUE_FRACTION, VALUE_REAL } ValueType;
 
 typedef struct Step Step;
-typedef struct Recipe Recipe;
+typedef struct StepProgram StepProgram;
 /* Returns false after setting the recipe's fault. */
-typedef bool StepAction(Step *step, Recipe *recipe);
+typedef bool StepAction(Step *step, StepProgram *recipe);
 
 struct Step {
   const Expr *expr;
@@ -31,7 +31,7 @@ struct Step {
   union {
     void *values;
     int64_t *integers;
-    Fraction *fractions;
+    WordFraction *fractions;
     double *reals;
   };
   const char *const *labels; /* if set, the integers are the ranks, from 0, of these texts */
@@ -40,7 +40,7 @@ struct Step {
   size_t first_choice; /* under all(...) */
 };
 
-struct Recipe {
+struct StepProgram {
   Arena *arena;
   Fault *fault;
   int64_t n;
@@ -53,18 +53,18 @@ struct Recipe {
 };
 
 /* Here and below, null means that the recipe's fault is set. */
-void *recipe_allocate(Recipe *recipe, const Expr *expr, size_t count, size_t size);
+void *recipe_allocate(StepProgram *recipe, const Expr *expr, size_t count, size_t size);
 /* Copies `draft`, gives it room for its values, and schedules or runs it. */
-Step *recipe_add(Recipe *recipe, Step draft);
+Step *recipe_add(StepProgram *recipe, Step draft);
 /* The same, but it may write over an operand: key k must depend on the operands' key k alone. */
-Step *recipe_add_in_place(Recipe *recipe, Step draft);
+Step *recipe_add_in_place(StepProgram *recipe, Step draft);
 
 /* Sets the fault, adding to the message which key and size it concerns. Returns false. */
-bool step_fail(const Step *step, Recipe *recipe, size_t key, const char *format, ...)
+bool step_fail(const Step *step, StepProgram *recipe, size_t key, const char *format, ...)
     G_GNUC_PRINTF(4, 5);
-bool step_overflow(const Step *step, Recipe *recipe, size_t key);
+bool step_overflow(const Step *step, StepProgram *recipe, size_t key);
 
-static inline Fraction step_fraction(const Step *step, size_t key) {
+static inline WordFraction step_fraction(const Step *step, size_t key) {
   key *= step->stride;
   return step->type == VALUE_INTEGER ? fraction_exact(step->integers[key], 1)
          : step->type == VALUE_REAL  ? fraction_real(step->reals[key])
@@ -72,22 +72,22 @@ static inline Fraction step_fraction(const Step *step, size_t key) {
 }
 
 /* arithmetic.c. The conversions pass null through. */
-const Step *step_constant(Recipe *recipe, const Expr *expr);
-const Step *step_positions(Recipe *recipe, const Expr *expr, size_t length);
+const Step *step_constant(StepProgram *recipe, const Expr *expr);
+const Step *step_positions(StepProgram *recipe, const Expr *expr, size_t length);
 /* To integers, this faults on a value that is not whole. */
-const Step *step_convert(Recipe *recipe, const Step *step, ValueType type);
+const Step *step_convert(StepProgram *recipe, const Step *step, ValueType type);
 /* As integers where the values are known to be whole, else as reals. */
-const Step *step_as_keys(Recipe *recipe, const Step *step);
+const Step *step_as_keys(StepProgram *recipe, const Step *step);
 /* `b` is absent for an operator of one argument. */
-const Step *step_arithmetic(Recipe *recipe, const Expr *expr, const Step *a, const Step *b);
+const Step *step_arithmetic(StepProgram *recipe, const Expr *expr, const Step *a, const Step *b);
 
 /* chance.c. `b` is absent for a distribution with one parameter. */
-const Step *step_distribution(Recipe *recipe, const Expr *expr, const Step *a, const Step *b,
+const Step *step_distribution(StepProgram *recipe, const Expr *expr, const Step *a, const Step *b,
                               size_t length);
 /* Without a sequence, it shuffles 1..n. */
-const Step *step_shuffled(Recipe *recipe, const Expr *expr, const Step *sequence);
+const Step *step_shuffled(StepProgram *recipe, const Expr *expr, const Step *sequence);
 
 /* order.c: sorted, reversed or ranks. */
-const Step *step_ordered(Recipe *recipe, const Expr *expr, const Step *sequence);
+const Step *step_ordered(StepProgram *recipe, const Expr *expr, const Step *sequence);
 
 #endif
