@@ -25,7 +25,7 @@ completionsdir = $(datadir)/bash-completion/completions
 dist_completions_DATA = share/completions/mla
 
 # The manual and the examples keep their places, so that the links between them hold.
-dist_doc_DATA = COPYING README.md
+dist_doc_DATA = CHANGELOG.md COPYING README.md
 LIST_MANUAL = (cd $(srcdir) && find docs examples -type f)
 install-data-local:
 	$(LIST_MANUAL) | while read -r file; do \

@@ -6,7 +6,7 @@
 #include "base/source.h"
 
 /* The process's exit status. */
-typedef enum {
+typedef enum : uint8_t {
   STATUS_DONE = 0,
   STATUS_EXPECTATION = 1, /* an `expect` did not pass */
   STATUS_MISTAKE = 2,     /* in the call, the spec or the data */
