@@ -1,5 +1,4 @@
-/* The value of an expression, as a double and as an exact rational. */
-#include "expr/expr.h"
+#include "expr/evaluate.h"
 
 #include <float.h>
 #include <gsl/gsl_math.h>
@@ -92,15 +91,6 @@ double rational_value(mpq_srcptr value) {
   bool past_middle = mpq_cmp(value, middle) * (double)mpq_sgn(value) > 0;
   mpq_clears(middle, other, nullptr);
   return past_middle ? away : toward_zero;
-}
-
-double expr_value(const Expr *expr, double n) {
-  if (expr->op == OP_NUMBER)
-    return rational_value(expr->number);
-  if (op_info(expr->op)->family != FAMILY_ARITHMETIC)
-    return expr->op == OP_N ? n : expr->op == OP_PI ? M_PI : NAN;
-  return op_value(expr->op, expr_value(expr->args[0], n),
-                  expr->count > 1 ? expr_value(expr->args[1], n) : 1);
 }
 
 static size_t bits_of(mpq_srcptr value) {
@@ -220,37 +210,4 @@ bool op_exact(mpq_ptr value, Op op, mpq_srcptr a, mpq_srcptr b) {
     mpq_swap(value, result);
   mpq_clears(result, spare, nullptr);
   return exact;
-}
-
-static bool set_double(mpq_ptr value, double approximate) {
-  if (isfinite(approximate))
-    mpq_set_d(value, approximate);
-  return isfinite(approximate);
-}
-
-bool expr_exact(mpq_ptr value, const Expr *expr, int64_t n) {
-  if (op_info(expr->op)->family != FAMILY_ARITHMETIC) {
-    if (expr->op == OP_NUMBER)
-      mpq_set(value, expr->number);
-    else
-      mpq_set_si(value, n, 1);
-    return expr->op == OP_NUMBER || expr->op == OP_N;
-  }
-  mpq_t second;
-  mpq_init(second);
-  mpq_set_ui(second, 1, 1);
-  bool exact = expr_exact(value, expr->args[0], n) &&
-               (expr->count < 2 || expr_exact(second, expr->args[1], n)) &&
-               op_exact(value, expr->op, value, second);
-  mpq_clear(second);
-  /* These give whole numbers even from irrational arguments, as in floor(lg(n)). */
-  bool is_whole = op_is_relation(expr->op) || (expr->op >= OP_FLOOR && expr->op <= OP_ROUND);
-  if (exact || !is_whole)
-    return exact;
-  double whole = expr_value(expr, (double)n);
-  return fabs(whole) < 0x1p50 && set_double(value, whole);
-}
-
-bool expr_rational(mpq_ptr value, const Expr *expr, int64_t n) {
-  return expr_exact(value, expr, n) || set_double(value, expr_value(expr, (double)n));
 }

@@ -1,86 +1,6 @@
 #include "expr/expr.h"
 
-#define OPERATOR(name, parameters, precedence)                                                     \
-  {name, FAMILY_ARITHMETIC, parameters, name, precedence}
-#define FUNCTION(name) {name, FAMILY_ARITHMETIC, "x", name "(x)", 0}
-#define BUILT_IN(family, name, parameters, usage) {name, FAMILY_##family, parameters, name usage, 0}
-
-static const OpInfo ops[OP_COUNT] = {
-    [OP_N] = BUILT_IN(LEAF, "n", "", ""),
-    [OP_I] = BUILT_IN(LEAF, "i", "", ""),
-    [OP_PI] = BUILT_IN(LEAF, "pi", "", ""),
-    [OP_DEPTH] = BUILT_IN(LEAF, "depth", "", ""),
-    [OP_EQUAL] = OPERATOR("==", "xx", 1),
-    [OP_UNEQUAL] = OPERATOR("!=", "xx", 1),
-    [OP_LESS] = OPERATOR("<", "xx", 1),
-    [OP_AT_MOST] = OPERATOR("<=", "xx", 1),
-    [OP_GREATER] = OPERATOR(">", "xx", 1),
-    [OP_AT_LEAST] = OPERATOR(">=", "xx", 1),
-    [OP_ADD] = OPERATOR("+", "xx", 2),
-    [OP_SUBTRACT] = OPERATOR("-", "xx", 2),
-    [OP_MULTIPLY] = OPERATOR("*", "xx", 3),
-    [OP_DIVIDE] = OPERATOR("/", "xx", 3),
-    [OP_MODULO] = OPERATOR("%", "xx", 3),
-    [OP_NEGATE] = {nullptr, FAMILY_ARITHMETIC, "x", "-", 4},
-    [OP_POWER] = OPERATOR("^", "xx", 5),
-    [OP_LN] = FUNCTION("ln"),
-    [OP_LG] = FUNCTION("lg"),
-    [OP_SQRT] = FUNCTION("sqrt"),
-    [OP_EXP] = FUNCTION("exp"),
-    [OP_SIN] = FUNCTION("sin"),
-    [OP_COS] = FUNCTION("cos"),
-    [OP_FLOOR] = FUNCTION("floor"),
-    [OP_CEIL] = FUNCTION("ceil"),
-    [OP_ROUND] = FUNCTION("round"),
-    [OP_ABS] = FUNCTION("abs"),
-    [OP_MIN] = BUILT_IN(ARITHMETIC, "min", "xx", "(a, b)"),
-    [OP_MAX] = BUILT_IN(ARITHMETIC, "max", "xx", "(a, b)"),
-    [OP_HARMONIC] = BUILT_IN(ARITHMETIC, "H", "x?x", "(n) or H(n, order)"),
-    [OP_INTEGER] = BUILT_IN(DISTRIBUTION, "integer", "xx", "(lowest, highest)"),
-    [OP_UNIFORM] = BUILT_IN(DISTRIBUTION, "uniform", "xx", "(low, high)"),
-    [OP_NORMAL] = BUILT_IN(DISTRIBUTION, "normal", "xx", "(mean, deviation)"),
-    [OP_CHISQ] = BUILT_IN(DISTRIBUTION, "chisq", "x", "(degrees)"),
-    [OP_EXPONENTIAL] = BUILT_IN(DISTRIBUTION, "exponential", "x", "(mean)"),
-    [OP_BERNOULLI] = BUILT_IN(DISTRIBUTION, "bernoulli", "x", "(p)"),
-    [OP_GEOMETRIC] = BUILT_IN(DISTRIBUTION, "geometric", "x", "(p)"),
-    [OP_POISSON] = BUILT_IN(DISTRIBUTION, "poisson", "x", "(mean)"),
-    [OP_ZIPF] = BUILT_IN(DISTRIBUTION, "zipf", "xx", "(highest, exponent)"),
-    [OP_PERMUTATION] = BUILT_IN(SEQUENCE, "permutation", "", ""),
-    [OP_EACH] = BUILT_IN(SEQUENCE, "each", "x?f", "(key) or each(key, length)"),
-    [OP_SORTED] = BUILT_IN(SEQUENCE, "sorted", "s", "(sequence)"),
-    [OP_REVERSED] = BUILT_IN(SEQUENCE, "reversed", "s", "(sequence)"),
-    [OP_SHUFFLED] = BUILT_IN(SEQUENCE, "shuffled", "s", "(sequence)"),
-    [OP_RANKS] = BUILT_IN(SEQUENCE, "ranks", "s", "(sequence)"),
-    [OP_ALL] = BUILT_IN(SEQUENCE, "all", "k", "(sequence or random number)"),
-    [OP_COLUMN] = BUILT_IN(SEQUENCE, "column", "tc", "(\"file.csv\", \"name\" or number)"),
-    [OP_ROWS] = BUILT_IN(SEQUENCE, "rows", "t", "(\"file.txt\")"),
-    [OP_FILES] = BUILT_IN(SEQUENCE, "files", "t", "(\"folder/*\")"),
-    [OP_WORDS] = BUILT_IN(SEQUENCE, "words", "t", "(\"file.txt\")"),
-    [OP_REPLACE] = BUILT_IN(SEQUENCE, "replace", "stt", "(words(...), \"[]\", \".\")"),
-    [OP_TIME] = BUILT_IN(SELECTOR, "time", "", ""),
-    [OP_INSTRUCTIONS] = BUILT_IN(SELECTOR, "instructions", "", ""),
-    [OP_OP] = BUILT_IN(SELECTOR, "op", "t+", "(\"CMP*\", ...)"),
-    [OP_LINE] = BUILT_IN(SELECTOR, "line", "l+", "(17), line(9..12) or line(\"file\", 17)"),
-    [OP_LABEL] = BUILT_IN(SELECTOR, "label", "t+", "(\"3H\")"),
-    [OP_TAKEN] = BUILT_IN(SELECTOR, "taken", "l+", "(9)"),
-    [OP_SOURCE] = BUILT_IN(SELECTOR, "source", "t+", "(\"a[j] < pivot\")"),
-    [OP_CALLS] = BUILT_IN(SELECTOR, "calls", "m+", "(less) or calls(\"operator<\")"),
-    [OP_ALLOCATED] = BUILT_IN(SELECTOR, "allocated", "", ""),
-    [OP_TERMINAL] = BUILT_IN(SELECTOR, "terminal", "m+", "(\"(\") or terminal(BLOCK)"),
-    [OP_RULE] = BUILT_IN(SELECTOR, "rule", "m+", "(S) or rule(ALTERNATIVE)"),
-    [OP_LENGTH] = BUILT_IN(SELECTOR, "length", "", ""),
-    [OP_Z] = BUILT_IN(SELECTOR, "z", "", ""),
-    [OP_HEIGHT] = BUILT_IN(SELECTOR, "height", "", ""),
-};
-
-const OpInfo *op_info(Op op) { return &ops[op]; }
-
-Op op_named(const char *name) {
-  Op op = 0;
-  while (op < OP_COUNT && g_strcmp0(ops[op].name, name) != 0)
-    op++;
-  return op;
-}
+#include <math.h>
 
 const char *kind_name(Kind kind) {
   static const char *const names[] = {
@@ -101,12 +21,16 @@ Expr *expr_leaf(Arena *arena, Op op, Kind kind, Span span, const char *text) {
   return expr;
 }
 
-const Expr *expr_number(Arena *arena, Span span, mpq_srcptr value) {
+static Expr *number_new(Arena *arena, Span span, mpq_srcptr value) {
   mpq_ptr copy = arena_rationals(arena, 1);
   mpq_set(copy, value);
   Expr *expr = expr_leaf(arena, OP_NUMBER, KIND_NUMBER, span, nullptr);
   expr->number = copy;
   return expr;
+}
+
+const Expr *expr_number(Arena *arena, Span span, mpq_srcptr value) {
+  return number_new(arena, span, value);
 }
 
 const Expr *expr_integer(Arena *arena, int64_t value) {
@@ -117,12 +41,12 @@ const Expr *expr_integer(Arena *arena, int64_t value) {
 
 static Kind result_kind(Op op, const Expr *const *args, size_t count) {
   Kind kind = KIND_NUMBER;
-  switch (ops[op].family) {
+  switch (op_info(op)->family) {
   case FAMILY_LEAF:
-    return op == OP_N || op == OP_DEPTH ? KIND_FUNCTION
-           : op == OP_I                 ? KIND_RANDOM
-           : op == OP_RANGE             ? KIND_RANGE
-                                        : KIND_NUMBER;
+    return op == OP_N || op == OP_DEPTH || op >= OP_BRACKETS ? KIND_FUNCTION
+           : op == OP_I                                      ? KIND_RANDOM
+           : op == OP_RANGE                                  ? KIND_RANGE
+                                                             : KIND_NUMBER;
   case FAMILY_ARITHMETIC:
     for (size_t k = 0; k < count; k++)
       kind = MAX(kind, args[k]->kind);
@@ -139,7 +63,7 @@ static Kind result_kind(Op op, const Expr *const *args, size_t count) {
   return kind;
 }
 
-const Expr *expr_apply(Arena *arena, Op op, Span span, const Expr *const *args, size_t count) {
+static Expr *node_new(Arena *arena, Op op, Span span, const Expr *const *args, size_t count) {
   Expr *expr = expr_leaf(arena, op, result_kind(op, args, count), span, nullptr);
   expr->args = ARENA_ARRAY(arena, const Expr *, count);
   expr->count = count;
@@ -148,6 +72,11 @@ const Expr *expr_apply(Arena *arena, Op op, Span span, const Expr *const *args, 
     expr->depth = MAX(expr->depth, args[k]->depth + 1);
     expr->size += args[k]->size;
   }
+  return expr;
+}
+
+const Expr *expr_apply(Arena *arena, Op op, Span span, const Expr *const *args, size_t count) {
+  const Expr *expr = node_new(arena, op, span, args, count);
   if (expr->kind != KIND_NUMBER)
     return expr;
   mpq_ptr value = arena_rationals(arena, 1);
@@ -156,6 +85,36 @@ const Expr *expr_apply(Arena *arena, Op op, Span span, const Expr *const *args, 
 
 const Expr *expr_combine(Arena *arena, Op op, const Expr *first, const Expr *second) {
   return expr_apply(arena, op, NO_SPAN, (const Expr *[]){first, second}, second ? 2 : 1);
+}
+
+const Expr *expr_written(Arena *arena, Op op, const Expr *first, const Expr *second) {
+  return node_new(arena, op, NO_SPAN, (const Expr *[]){first, second}, second ? 2 : 1);
+}
+
+const Expr *expr_chain(Arena *arena, Op op, const Expr *const *items, size_t count) {
+  return count == 1 ? items[0] : node_new(arena, op, NO_SPAN, items, count);
+}
+
+const Expr *expr_rounded(Arena *arena, mpq_srcptr value, const char *digits) {
+  Expr *expr = number_new(arena, NO_SPAN, value);
+  expr->text = arena_text(arena, digits);
+  return expr;
+}
+
+const Expr *expr_symbol(Arena *arena, const char *name) {
+  return expr_leaf(arena, OP_UNKNOWN, KIND_FUNCTION, NO_SPAN, name);
+}
+
+const Expr *expr_copy(Arena *arena, const Expr *expr) {
+  if (expr->op == OP_NUMBER)
+    return expr_rounded(arena, expr->number, expr->text);
+  Expr *copy = ARENA_NEW(arena, Expr);
+  *copy = *expr;
+  copy->text = arena_text(arena, expr->text);
+  copy->args = ARENA_ARRAY(arena, const Expr *, expr->count);
+  for (size_t k = 0; k < expr->count; k++)
+    copy->args[k] = expr_copy(arena, expr->args[k]);
+  return copy;
 }
 
 bool expr_equal(const Expr *a, const Expr *b) {
@@ -185,4 +144,48 @@ bool expr_as_integer(const Expr *expr, int64_t *value) {
 
 bool expr_is_integer(const Expr *expr, int64_t wanted) {
   return expr->op == OP_NUMBER && mpq_cmp_si(expr->number, wanted, 1) == 0;
+}
+
+double expr_value(const Expr *expr, double n) {
+  if (expr->op == OP_NUMBER)
+    return rational_value(expr->number);
+  if (expr->op == OP_BRACKETS)
+    return expr_value(expr->args[0], n);
+  if (op_info(expr->op)->family != FAMILY_ARITHMETIC)
+    return expr->op == OP_N ? n : expr->op == OP_PI ? M_PI : NAN;
+  return op_value(expr->op, expr_value(expr->args[0], n),
+                  expr->count > 1 ? expr_value(expr->args[1], n) : 1);
+}
+
+static bool set_double(mpq_ptr value, double approximate) {
+  if (isfinite(approximate))
+    mpq_set_d(value, approximate);
+  return isfinite(approximate);
+}
+
+bool expr_exact(mpq_ptr value, const Expr *expr, int64_t n) {
+  if (op_info(expr->op)->family != FAMILY_ARITHMETIC) {
+    if (expr->op == OP_NUMBER)
+      mpq_set(value, expr->number);
+    else
+      mpq_set_si(value, n, 1);
+    return expr->op == OP_NUMBER || expr->op == OP_N;
+  }
+  mpq_t second;
+  mpq_init(second);
+  mpq_set_ui(second, 1, 1);
+  bool exact = expr_exact(value, expr->args[0], n) &&
+               (expr->count < 2 || expr_exact(second, expr->args[1], n)) &&
+               op_exact(value, expr->op, value, second);
+  mpq_clear(second);
+  /* These give whole numbers even from irrational arguments, as in floor(lg(n)). */
+  bool is_whole = op_is_relation(expr->op) || (expr->op >= OP_FLOOR && expr->op <= OP_ROUND);
+  if (exact || !is_whole)
+    return exact;
+  double whole = expr_value(expr, (double)n);
+  return fabs(whole) < 0x1p50 && set_double(value, whole);
+}
+
+bool expr_rational(mpq_ptr value, const Expr *expr, int64_t n) {
+  return expr_exact(value, expr, n) || set_double(value, expr_value(expr, (double)n));
 }

@@ -7,6 +7,7 @@
 #define MLA_EXPR_EXPR_H
 
 #include "base/source.h"
+#include "expr/evaluate.h"
 
 /* The first three are scalars, each more general than the one before. */
 typedef enum {
@@ -19,63 +20,25 @@ typedef enum {
   KIND_RANGE,
 } Kind;
 
-// clang-format off
-typedef enum {
-  OP_NUMBER, OP_TEXT, OP_RANGE,
-  OP_UNKNOWN, /* a parameter, while a declaration is checked before its first use */
-  OP_PART,    /* an earlier part of the same input */
-  OP_N, OP_I, OP_PI, OP_DEPTH,
-  OP_NEGATE, OP_ADD, OP_SUBTRACT, OP_MULTIPLY, OP_DIVIDE, OP_MODULO, OP_POWER,
-  OP_EQUAL, OP_UNEQUAL, OP_LESS, OP_AT_MOST, OP_GREATER, OP_AT_LEAST,
-  OP_LN, OP_LG, OP_SQRT, OP_EXP, OP_SIN, OP_COS, OP_FLOOR, OP_CEIL, OP_ROUND, OP_ABS,
-  OP_MIN, OP_MAX, OP_HARMONIC,
-  OP_INTEGER, OP_UNIFORM, OP_NORMAL, OP_CHISQ, OP_EXPONENTIAL, OP_BERNOULLI, OP_GEOMETRIC,
-  OP_POISSON, OP_ZIPF,
-  OP_PERMUTATION, OP_EACH, OP_SORTED, OP_REVERSED, OP_SHUFFLED, OP_RANKS, OP_ALL, OP_COLUMN,
-  OP_ROWS, OP_FILES, OP_WORDS, OP_REPLACE,
-  OP_TIME, OP_INSTRUCTIONS, OP_OP, OP_LINE, OP_LABEL, OP_TAKEN, OP_SOURCE, OP_CALLS, OP_ALLOCATED,
-  OP_TERMINAL, OP_RULE, OP_LENGTH, OP_Z, OP_HEIGHT,
-  OP_COUNT
-} Op;
-// clang-format on
-
-static inline bool op_is_relation(Op op) { return op >= OP_EQUAL && op <= OP_AT_LEAST; }
-
-typedef enum {
-  FAMILY_LEAF,
-  FAMILY_ARITHMETIC, /* a plain function of one or two scalars */
-  FAMILY_DISTRIBUTION,
-  FAMILY_SEQUENCE,
-  FAMILY_SELECTOR,
-} Family;
-
-typedef struct {
-  const char *name; /* null if users cannot write it by name */
-  Family family;
-  /* A letter for each argument: x any scalar, f a function of n, s a sequence, k either x or s, t
-   * text, m text or a bare name that stands for it, c text or a whole number, l text, a whole
-   * number or a range. Those after `?` may be left out, and the one before `+` may be repeated. */
-  const char *parameters;
-  const char *usage; /* for messages */
-  int precedence;    /* of an operator; higher binds tighter, and 0 is a call */
-} OpInfo;
-
 typedef struct Expr Expr;
 struct Expr {
   Op op;
   Kind kind;
   Span span;
   mpq_srcptr number; /* OP_NUMBER */
-  const char *text;  /* OP_TEXT; the name of an OP_PART or OP_UNKNOWN */
+  const char *text;  /* OP_TEXT; the name of an OP_PART or OP_UNKNOWN; a rounded number's digits */
   size_t part;       /* OP_PART: its index in the input */
   const Expr **args;
   size_t count;
   size_t depth, size; /* of the tree, with shared nodes counted each time */
 };
 
-const OpInfo *op_info(Op op);
-/* Returns OP_COUNT for an unknown name. "-" is OP_SUBTRACT. */
-Op op_named(const char *name);
+typedef struct {
+  const Expr **items;
+  size_t count;
+  Span span;
+} Exprs;
+
 /* "a number", "a sequence" and so on. */
 const char *kind_name(Kind kind);
 static inline bool kind_is_scalar(Kind kind) { return kind <= KIND_RANDOM; }
@@ -88,6 +51,17 @@ const Expr *expr_apply(Arena *arena, Op op, Span span, const Expr *const *args, 
 /* The same, for one argument (`second` is null) or two, and without a place. */
 const Expr *expr_combine(Arena *arena, Op op, const Expr *first, const Expr *second);
 
+/* For results, which are printed as they are built: these fold nothing. `second` may be null. */
+const Expr *expr_written(Arena *arena, Op op, const Expr *first, const Expr *second);
+/* a + b + c, or the same with - or *, however long. It can only be printed. `count` is not 0. */
+const Expr *expr_chain(Arena *arena, Op op, const Expr *const *items, size_t count);
+/* A number that is not negative, and is printed as `digits`, such as 2.50 or 1.5e-07. */
+const Expr *expr_rounded(Arena *arena, mpq_srcptr value, const char *digits);
+/* A name that the language does not know: y, z, a probability or a nonterminal. */
+const Expr *expr_symbol(Arena *arena, const char *name);
+/* Shares nothing with `expr`, so it may outlive it. */
+const Expr *expr_copy(Arena *arena, const Expr *expr);
+
 bool expr_equal(const Expr *a, const Expr *b);
 /* The first node with that operator, or null. */
 const Expr *expr_find(const Expr *expr, Op op);
@@ -95,23 +69,11 @@ const Expr *expr_find(const Expr *expr, Op op);
 bool expr_as_integer(const Expr *expr, int64_t *value);
 bool expr_is_integer(const Expr *expr, int64_t wanted);
 
-/* Prints in the language's syntax. Brackets are added unless the text binds at least as tightly
- * as an operator of that `precedence`; 0 never adds any. */
-void expr_print(GString *out, const Expr *expr, int precedence);
-char *expr_text(Arena *arena, const Expr *expr);
-
 /* Values of numbers and functions of n. Where undefined, the double is not finite. */
 double expr_value(const Expr *expr, double n);
 /* False if the value is irrational, undefined or too long to write out. */
 bool expr_exact(mpq_ptr value, const Expr *expr, int64_t n);
 /* The exact value, or failing that the double. False if undefined. */
 bool expr_rational(mpq_ptr value, const Expr *expr, int64_t n);
-
-/* The meaning of FAMILY_ARITHMETIC. An absent second argument is 1. `value` may be an argument. */
-double op_value(Op op, double a, double b);
-bool op_exact(mpq_ptr value, Op op, mpq_srcptr a, mpq_srcptr b);
-
-/* The nearest double, where mpq_get_d would truncate. */
-double rational_value(mpq_srcptr value);
 
 #endif

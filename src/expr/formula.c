@@ -1,7 +1,5 @@
 #include "expr/formula.h"
 
-#include "expr/growth.h"
-
 #include <math.h>
 
 const char *formula_status_name(FormulaStatus status) {
@@ -42,45 +40,78 @@ double formula_value(const Formula *formula, double n) {
   return sum;
 }
 
-static const char *magnitude_text(Arena *arena, const Term *term) {
-  if (term->exact) {
-    mpq_ptr magnitude = arena_rationals(arena, 1);
-    mpq_abs(magnitude, term->exact);
-    return expr_text(arena, expr_number(arena, NO_SPAN, magnitude));
-  }
-  double magnitude = fabs(term->coefficient);
+static const char *rounded_digits(Arena *arena, double magnitude, int decimals) {
   int exponent = magnitude > 0 ? (int)floor(log10(magnitude)) : 0;
-  int digits = CLAMP(exponent + 1 + term->decimals, 1, 17);
-  if (exponent < -4 || (exponent > 6 && term->decimals < 0))
-    return arena_format(arena, "%.*e", digits - 1, magnitude);
-  double rounded = g_ascii_strtod(arena_format(arena, "%.*e", digits - 1, magnitude), nullptr);
-  return arena_format(arena, "%.*f", MAX(digits - 1 - exponent, 0), rounded);
+  int digits = CLAMP(exponent + 1 + decimals, 1, 17);
+  const char *scientific = arena_format(arena, "%.*e", digits - 1, magnitude);
+  if (exponent < -4 || (exponent > 6 && decimals < 0))
+    return scientific;
+  return arena_format(arena, "%.*f", MAX(digits - 1 - exponent, 0),
+                      g_ascii_strtod(scientific, nullptr));
 }
 
-static void print_term(GString *out, Arena *arena, const Term *term) {
-  const Expr *basis = term->basis;
-  const char *magnitude = magnitude_text(arena, term);
-  int64_t unit = 0;
-  int product = op_info(OP_MULTIPLY)->precedence;
-  if (expr_as_integer(basis, &unit) && unit == 1) {
-    g_string_append(out, magnitude);
-  } else if (basis->op == OP_DIVIDE && expr_as_integer(basis->args[0], &unit) && unit == 1) {
-    g_string_append_printf(out, "%s/", magnitude);
-    expr_print(out, basis->args[1], product + 1);
-  } else {
-    if (!term->exact || !g_str_equal(magnitude, "1"))
-      g_string_append_printf(out, "%s*", magnitude);
-    /* In 2*n % 3 the factor would go inside the remainder. */
-    expr_print(out, basis, product + (expr_find(basis, OP_MODULO) != nullptr));
+static const Expr *magnitude_of(Arena *arena, const Term *term) {
+  mpq_ptr magnitude = arena_rationals(arena, 1);
+  if (term->exact) {
+    mpq_abs(magnitude, term->exact);
+    return expr_number(arena, NO_SPAN, magnitude);
   }
+  if (isfinite(term->coefficient))
+    mpq_set_d(magnitude, fabs(term->coefficient));
+  return expr_rounded(arena, magnitude,
+                      rounded_digits(arena, fabs(term->coefficient), term->decimals));
+}
+
+static bool is_product(const Expr *expr) {
+  return expr->op == OP_MULTIPLY || expr->op == OP_DIVIDE;
+}
+
+/* Puts a factor, or a minus sign if it is null, on the first factor, where it needs no brackets. */
+static const Expr *prefixed(Arena *arena, const Expr *factor, const Expr *expr) {
+  if (is_product(expr))
+    return expr_written(arena, expr->op, prefixed(arena, factor, expr->args[0]), expr->args[1]);
+  if (factor)
+    return expr_written(arena, OP_MULTIPLY, factor, expr);
+  return expr->op == OP_NUMBER && !expr->text ? expr_combine(arena, OP_NEGATE, expr, nullptr)
+                                              : expr_written(arena, OP_NEGATE, expr, nullptr);
+}
+
+/* Without its sign. */
+static const Expr *term_expr(Arena *arena, const Term *term) {
+  const Expr *basis = term->basis, *magnitude = magnitude_of(arena, term);
+  if (expr_is_integer(basis, 1))
+    return magnitude;
+  if (basis->op == OP_DIVIDE && expr_is_integer(basis->args[0], 1))
+    return expr_written(arena, OP_DIVIDE, magnitude, basis->args[1]);
+  /* In 2*n % 3 the factor would go inside the remainder. */
+  if (basis->op == OP_ADD || basis->op == OP_SUBTRACT || basis->op == OP_MODULO ||
+      op_is_relation(basis->op) || (is_product(basis) && expr_find(basis, OP_MODULO)))
+    basis = expr_written(arena, OP_BRACKETS, basis, nullptr);
+  return term->exact && expr_is_integer(magnitude, 1) ? basis : prefixed(arena, magnitude, basis);
+}
+
+const Expr *sum_with_term(Arena *arena, const Expr *sum, bool is_negative, const Expr *term) {
+  if (sum)
+    return expr_written(arena, is_negative ? OP_SUBTRACT : OP_ADD, sum, term);
+  return is_negative ? prefixed(arena, nullptr, term) : term;
+}
+
+const Expr *sum_with_error(Arena *arena, const Expr *sum, const Expr *error) {
+  return error ? sum_with_term(arena, sum, false, expr_written(arena, OP_ORDER, error, nullptr))
+               : sum;
+}
+
+const Expr *formula_expr(Arena *arena, const Formula *formula) {
+  const Expr *sum = nullptr;
+  for (const Term *term = formula->terms; term < formula->terms + formula->term_count; term++)
+    sum = sum_with_term(arena, sum, term->coefficient < 0, term_expr(arena, term));
+  return sum ? sum : expr_integer(arena, 0);
 }
 
 char *formula_text(Arena *arena, const Formula *formula) {
-  GString *out = g_string_new(formula->term_count ? "" : "0");
-  for (size_t k = 0; k < formula->term_count; k++) {
-    bool negative = formula->terms[k].coefficient < 0;
-    g_string_append(out, k ? (negative ? " - " : " + ") : (negative ? "-" : ""));
-    print_term(out, arena, &formula->terms[k]);
-  }
-  return arena_take_string(arena, out);
+  return expr_text(arena, formula_expr(arena, formula));
+}
+
+Prose formula_remarks(Arena *arena, const Formula *formula) {
+  return prose_clauses(arena, formula->condition, prose_text(formula->reason));
 }

@@ -3,6 +3,8 @@
 #define MLA_EXPR_FORMULA_H
 
 #include "expr/growth.h"
+#include "expr/print.h"
+#include "expr/prose.h"
 
 typedef enum {
   FORMULA_UNRESOLVED,
@@ -21,7 +23,7 @@ typedef struct {
    * those that the data support, and enough that the printed formula still fits them. */
   int decimals;
   /* Of a derived irrational coefficient, where known: its polynomial in x, and a closed form. */
-  const char *root_of, *surd;
+  const Expr *root_of, *surd;
 } Term;
 
 typedef struct {
@@ -29,6 +31,7 @@ typedef struct {
   Term *terms; /* fastest-growing first; none stands for zero */
   size_t term_count;
   const Expr *error; /* if asymptotic: the terms are off by O(error) */
+  Prose condition;   /* the sizes for which a derived formula holds; may be empty */
   /* When unresolved: why, and what would settle it. Otherwise a caution that belongs beside the
    * formula, such as that the basis misfits, or null. */
   const char *reason;
@@ -44,7 +47,15 @@ const char *formula_status_name(FormulaStatus status);
 const char *formula_standing(const Formula *formula);
 void formula_sort(Formula *formula);
 double formula_value(const Formula *formula, double n);
-/* In the language's syntax. */
+/* The sum of the terms as it is written, without the error term. */
+const Expr *formula_expr(Arena *arena, const Formula *formula);
+/* The same in the language's syntax. */
 char *formula_text(Arena *arena, const Formula *formula);
+/* The condition and the reason. */
+Prose formula_remarks(Arena *arena, const Formula *formula);
+
+/* These continue a written sum, which is null at first. `error` may be null. */
+const Expr *sum_with_term(Arena *arena, const Expr *sum, bool is_negative, const Expr *term);
+const Expr *sum_with_error(Arena *arena, const Expr *sum, const Expr *error);
 
 #endif

@@ -1,5 +1,7 @@
 #include "expr/lower.h"
 
+#include "expr/print.h"
+
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -147,7 +149,7 @@ static const Expr *lower_application(const Lowering *lowering, Op op, const Node
     args[k] = takes_names(op) && child->kind == NODE_NAME
                   ? expr_leaf(lowering->arena, OP_TEXT, KIND_TEXT, child->span, child->text)
                   : expr_lower(&inner, child);
-    if (op_info(op)->precedence > 1)
+    if (op_info(op)->is_operator && !op_is_relation(op))
       args[k] = as_count(lowering->arena, args[k]);
     sound = sound && args[k];
     has_form = has_form || (args[k] && args[k]->kind == KIND_FORM);
@@ -166,7 +168,7 @@ static void report_unknown(const Lowering *lowering, const Node *node) {
   if (lowering->offer_names && !diagnostics_are_full(lowering->diagnostics))
     lowering->offer_names(lowering, &spelling);
   for (Op op = 0; op < OP_COUNT; op++)
-    if (op_info(op)->name && !op_info(op)->precedence)
+    if (op_info(op)->name && !op_info(op)->is_operator)
       spelling_offer(&spelling, op_info(op)->name);
   bool is_logarithm = g_str_equal(node->text, "log") || g_str_equal(node->text, "log2");
   Span name = {node->span.source, node->span.start, node->span.start + strlen(node->text)};

@@ -28,7 +28,7 @@ const Expr *expr_lower(const Lowering *lowering, const Node *node);
  * a cost may be a mere function of n. */
 const Expr *expr_lower_as(const Lowering *lowering, const Node *node, Kind wanted);
 
-/* Reads back what expr_print wrote. Returns null if `text` is no such expression. */
+/* Reads back what expr_text wrote. Returns null if `text` is no such expression. */
 const Expr *expr_parse(Arena *arena, const char *text);
 
 #endif

@@ -1,5 +1,7 @@
 #include "grammar/print.h"
 
+#include "expr/print.h"
+
 #include <string.h>
 
 static const char *right_side(Arena *arena, const Grammar *grammar, const Rule *rule,

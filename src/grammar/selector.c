@@ -1,6 +1,7 @@
 #include "grammar/selector.h"
 
 #include "base/spelling.h"
+#include "expr/print.h"
 #include "grammar/phrase.h"
 
 #include <string.h>

@@ -2,6 +2,7 @@
 #include "input/definition.h"
 
 #include "base/hash.h"
+#include "expr/print.h"
 
 #include <string.h>
 

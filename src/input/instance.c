@@ -2,6 +2,7 @@
 #include "input/definition.h"
 
 #include "base/file.h"
+#include "expr/print.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -71,7 +72,7 @@ static bool save_keys(GString *out, Arena *arena, const char *folder, const char
   }
   const char *path = arena_format(arena, "%s/%s.txt", folder, name);
   const Expr *text = expr_leaf(arena, OP_TEXT, KIND_TEXT, NO_SPAN, path);
-  expr_print(out, expr_combine(arena, OP_ROWS, text, nullptr), 0);
+  g_string_append(out, expr_text(arena, expr_combine(arena, OP_ROWS, text, nullptr)));
   return !file_replace(path, row->str, row->len);
 }
 

@@ -15,12 +15,6 @@ constexpr int TERMS_LIMIT = 8;
 constexpr int64_t SIZE_LARGEST = 1000000000000000;
 
 typedef struct {
-  const Expr **items;
-  size_t count;
-  Span span;
-} Exprs;
-
-typedef struct {
   const char *name;
   const Expr *expr;
 } NamedCost;

@@ -1,3 +1,4 @@
+#include "expr/print.h"
 #include "grammar/depth.h"
 #include "model/json.h"
 #include "model/packing.h"

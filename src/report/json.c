@@ -17,12 +17,12 @@ static json_t *formula_json(Arena *arena, const Formula *formula) {
   json_t *terms = json_array();
   for (size_t k = 0; resolved && k < formula->term_count; k++) {
     const Term *term = &formula->terms[k];
-    json_array_append_new(terms,
-                          json_pack("{ss so so ss* ss*}", "basis", expr_text(arena, term->basis),
-                                    "coefficient", number(term->coefficient), "stderr",
-                                    number(term->standard_error), "exact",
-                                    term->surd ? term->surd : rational_text(arena, term->exact),
-                                    "root_of", term->root_of));
+    json_array_append_new(
+        terms,
+        json_pack("{ss so so ss* ss*}", "basis", expr_text(arena, term->basis), "coefficient",
+                  number(term->coefficient), "stderr", number(term->standard_error), "exact",
+                  term->surd ? expr_text(arena, term->surd) : rational_text(arena, term->exact),
+                  "root_of", term->root_of ? expr_text(arena, term->root_of) : nullptr));
   }
   const char *text = resolved ? formula_text(arena, formula) : nullptr;
   return json_pack(

@@ -15,9 +15,10 @@ void print_constants(const Page *page, const Formula *formula) {
     const char *value = figure(page->arena, term->coefficient, VALUE_DIGITS);
     if (term->root_of)
       print_wrapped(page, LABEL_INDENT,
-                    term->surd
-                        ? arena_format(page->arena, "%s is %s", value, term->surd)
-                        : arena_format(page->arena, "%s is a root of %s", value, term->root_of));
+                    term->surd ? arena_format(page->arena, "%s is %s", value,
+                                              expr_text(page->arena, term->surd))
+                               : arena_format(page->arena, "%s is a root of %s", value,
+                                              expr_text(page->arena, term->root_of)));
   }
 }
 

@@ -1,5 +1,7 @@
 #include "report/table.h"
 
+#include "expr/print.h"
+
 #include <math.h>
 #include <string.h>
 

@@ -1,5 +1,6 @@
 #include "spec/analysis.h"
 
+#include "expr/print.h"
 #include "front/words/subject.h"
 #include "spec/expect.h"
 #include "spec/program.h"

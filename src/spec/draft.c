@@ -1,5 +1,6 @@
 #include "spec/draft.h"
 
+#include "expr/print.h"
 #include "grammar/selector.h"
 #include "spec/plan.h"
 

@@ -1,5 +1,6 @@
 #include "spec/program.h"
 
+#include "expr/print.h"
 #include "front/words/subject.h"
 #include "spec/plan.h"
 

@@ -1,5 +1,6 @@
 #include "spec/rules.h"
 
+#include "expr/print.h"
 #include "grammar/depth.h"
 #include "grammar/kirchhoff.h"
 

@@ -1,5 +1,7 @@
 #include "spec/scope.h"
 
+#include "expr/print.h"
+
 #include <math.h>
 
 Context context_start(Arena *arena, Diagnostics *diagnostics) {

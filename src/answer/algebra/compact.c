@@ -63,10 +63,6 @@ const Expr *compact_power(Arena *arena, const Expr *base, const Expr *exponent) 
   return expr_is_integer(exponent, 1) ? base : expr_combine(arena, OP_POWER, base, exponent);
 }
 
-const Expr *compact_name(Arena *arena, const char *name) {
-  return expr_leaf(arena, OP_UNKNOWN, KIND_FUNCTION, NO_SPAN, name);
-}
-
 const Expr *compact_monomial(Field *field, const Monomial *monomial) {
   Arena *arena = field_arena(field);
   const Expr *top = expr_integer(arena, 1), *bottom = top, *size = top;
@@ -87,7 +83,7 @@ const Expr *compact_monomial(Field *field, const Monomial *monomial) {
     else
       top = compact_product(arena, top, power);
   }
-  top = compact_product(arena, top, compact_power(arena, compact_name(arena, "y"), cost));
+  top = compact_product(arena, top, compact_power(arena, expr_symbol(arena, "y"), cost));
   return compact_quotient(arena, compact_product(arena, top, size), bottom);
 }
 

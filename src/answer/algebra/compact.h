@@ -16,7 +16,5 @@ const Expr *compact_sum(Arena *arena, const Expr *a, const Expr *b);
 const Expr *compact_product(Arena *arena, const Expr *a, const Expr *b);
 const Expr *compact_quotient(Arena *arena, const Expr *a, const Expr *b);
 const Expr *compact_power(Arena *arena, const Expr *base, const Expr *exponent);
-/* A name that the language does not know: y, z, a probability or a nonterminal. */
-const Expr *compact_name(Arena *arena, const char *name);
 
 #endif

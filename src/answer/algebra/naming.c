@@ -1,5 +1,7 @@
 #include "answer/algebra/naming.h"
 
+#include "expr/print.h"
+
 /* Each trial walks the whole grammar, so their number shrinks as it grows. */
 constexpr int NAMING_WORK_LIMIT = 4 * 1000 * 1000;
 

@@ -81,13 +81,13 @@ static void substitute(const Matrix *matrix, const Fraction **b, bool whole) {
 }
 
 size_t solve_z(Field *field) {
-  return field_index(field, (Variable){VARIABLE_SIZE, compact_name(field_arena(field), "z")});
+  return field_index(field, (Variable){VARIABLE_SIZE, expr_symbol(field_arena(field), "z")});
 }
 
 static const Fraction *named_probability(const Problem *problem, const char *name) {
   if (problem->probabilities)
     return g_hash_table_lookup(problem->probabilities, name);
-  Variable variable = {VARIABLE_PROBABILITY, compact_name(field_arena(problem->field), name)};
+  Variable variable = {VARIABLE_PROBABILITY, expr_symbol(field_arena(problem->field), name)};
   return fraction_variable(problem->field, field_index(problem->field, variable));
 }
 

@@ -1,6 +1,7 @@
 #include "answer/algebra/system.h"
 
 #include "answer/algebra/compact.h"
+#include "expr/print.h"
 #include "grammar/reduce.h"
 
 typedef struct {
@@ -112,8 +113,8 @@ static void print_production(GString *out, const EquationSystem *system, const E
     g_string_append_c(out, ')');
   }
   const Expr *marks =
-      compact_product(arena, compact_power(arena, compact_name(arena, "y"), production->cost),
-                      compact_power(arena, compact_name(arena, "z"), production->size));
+      compact_product(arena, compact_power(arena, expr_symbol(arena, "y"), production->cost),
+                      compact_power(arena, expr_symbol(arena, "z"), production->size));
   append_factor(out, start, expr_text(arena, marks));
   for (size_t k = 0; k < production->unknown_count; k++)
     append_factor(out, start, system->equations[production->unknowns[k]].name);

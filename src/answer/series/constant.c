@@ -31,7 +31,7 @@ bool constant_as_rational(mpq_ptr rational, mpfr_srcptr value, long bits) {
 }
 
 /* centre + factor*sqrt(radicand), for the root of a quadratic that `value` is. */
-static const char *surd_text(Arena *arena, const fmpz_poly_t quadratic, mpfr_srcptr value) {
+static const Expr *surd_of(Arena *arena, const fmpz_poly_t quadratic, mpfr_srcptr value) {
   mpq_ptr centre = arena_rationals(arena, 4), factor = centre + 1, radicand = centre + 2;
   mpz_ptr square = mpq_numref(radicand);
   fmpz_get_mpz(mpq_numref(centre), quadratic->coeffs + 1);
@@ -64,7 +64,7 @@ static const char *surd_text(Arena *arena, const fmpz_poly_t quadratic, mpfr_src
        .coefficient = sign,
        .exact = factor},
       {.basis = expr_integer(arena, 1), .coefficient = mpq_sgn(centre), .exact = centre}};
-  return formula_text(arena, &(Formula){.terms = terms, .term_count = mpq_sgn(centre) ? 2 : 1});
+  return formula_expr(arena, &(Formula){.terms = terms, .term_count = mpq_sgn(centre) ? 2 : 1});
 }
 
 Term constant_term(Arena *arena, mpfr_srcptr value, const fmpz_poly_struct *minimal,
@@ -84,8 +84,8 @@ Term constant_term(Arena *arena, mpfr_srcptr value, const fmpz_poly_struct *mini
   if (isnormal(term.coefficient))
     term.decimals = SHOWN_DIGITS - 1 - (int)floor(log10(fabs(term.coefficient)));
   if (is_short) {
-    term.root_of = expr_text(arena, polynomial_expr(arena, minimal, compact_name(arena, "x")));
-    term.surd = degree == 2 ? surd_text(arena, minimal, value) : nullptr;
+    term.root_of = polynomial_expr(arena, minimal, expr_symbol(arena, "x"));
+    term.surd = degree == 2 ? surd_of(arena, minimal, value) : nullptr;
   }
   return term;
 }
@@ -97,5 +97,6 @@ const char *constant_text(Arena *arena, mpfr_srcptr value, const fmpz_poly_struc
     mpfr_snprintf(text, sizeof text, "%.*Rg", SHOWN_DIGITS, value);
     return arena_text(arena, text);
   }
-  return term.surd ? term.surd : formula_text(arena, &(Formula){.terms = &term, .term_count = 1});
+  return term.surd ? expr_text(arena, term.surd)
+                   : formula_text(arena, &(Formula){.terms = &term, .term_count = 1});
 }

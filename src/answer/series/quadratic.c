@@ -1,5 +1,7 @@
 #include "answer/series/quadratic.h"
 
+#include "expr/print.h"
+
 #include <math.h>
 
 constexpr int EXTREME_WORK = 50000000;

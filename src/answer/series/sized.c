@@ -564,7 +564,7 @@ const char *series_text(Arena *arena, mpq_srcptr weights, const Cost *marker) {
   if (!exact)
     return nullptr;
   Formula series = {};
-  const Expr *z = compact_name(scratch, "z");
+  const Expr *z = expr_symbol(scratch, "z");
   int64_t n = system->least[0];
   for (; series.term_count < SERIES_TERMS && n <= system->greatest && coefficients_reach(exact, n);
        n += system->period) {

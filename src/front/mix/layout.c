@@ -2,6 +2,7 @@
  * leaves open is placed clear of those; and the second assembly is the real one. */
 #include "front/mix/layout.h"
 
+#include "expr/print.h"
 #include "front/mix/placement.h"
 
 #include <stdlib.h>

@@ -3,6 +3,7 @@
 #include "front/words/ambiguity.h"
 
 #include "base/hash.h"
+#include "expr/print.h"
 
 constexpr int WORK_LIMIT = 300 * 1000;
 constexpr int LENGTH_LIMIT = 1000;

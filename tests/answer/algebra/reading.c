@@ -12,7 +12,7 @@ static bool resolve(const Lowering *lowering, const Node *node, const Expr **res
     definition++;
   *result = definition && definition->name
                 ? read_formula(lowering->arena, definition->text, definition + 1)
-                : compact_name(lowering->arena, node->text);
+                : expr_symbol(lowering->arena, node->text);
   return true;
 }
 

@@ -1,0 +1,71 @@
+#include "expr/prose.h"
+
+#include "expr/print.h"
+
+#include <string.h>
+
+Prose prose_keep(Arena *arena, Prose list) {
+  list.parts =
+      memcpy(ARENA_ARRAY(arena, Prose, list.count), list.parts, list.count * sizeof(Prose));
+  return list;
+}
+
+Prose prose_clauses(Arena *arena, Prose first, Prose second) {
+  return PROSE(arena, first, prose_is_empty(first) || prose_is_empty(second) ? "" : "; ", second);
+}
+
+const Expr *sizes_from(Arena *arena, int64_t from) {
+  return expr_written(arena, OP_IS_AT_LEAST, expr_symbol(arena, "n"), expr_integer(arena, from));
+}
+
+Prose prose_sizes(Arena *arena, int64_t from, int64_t period) {
+  if (period == 1)
+    return PROSE(arena, "for ", sizes_from(arena, from));
+  return PROSE(arena, "for ",
+               expr_written(arena, OP_IS, expr_symbol(arena, "n"), expr_integer(arena, from)), ", ",
+               from + period, ", ", from + 2 * period, " and so on");
+}
+
+bool prose_is_empty(Prose prose) {
+  if (prose.kind != PROSE_PARTS)
+    return prose.kind != PROSE_INTEGER && prose.kind != PROSE_FORMULA &&
+           (!prose.text || !*prose.text);
+  for (size_t k = 0; k < prose.count; k++)
+    if (!prose_is_empty(prose.parts[k]))
+      return false;
+  return true;
+}
+
+static void append_plain(GString *out, Arena *arena, Prose prose) {
+  if (prose_is_empty(prose))
+    return;
+  switch (prose.kind) {
+  case PROSE_TEXT:
+  case PROSE_CODE:
+    g_string_append(out, prose.text);
+    break;
+  case PROSE_INTEGER:
+    g_string_append_printf(out, "%" G_GINT64_FORMAT, prose.integer);
+    break;
+  case PROSE_FORMULA:
+    g_string_append(out, expr_text(arena, prose.formula));
+    break;
+  case PROSE_PARTS:
+    for (size_t k = 0; k < prose.count; k++)
+      append_plain(out, arena, prose.parts[k]);
+    break;
+  case PROSE_TAG:
+  case PROSE_TAG_SURE:
+  case PROSE_TAG_DOUBTFUL:
+    g_string_append_printf(out, out->len ? "   (%s)" : "%s", prose.text);
+    break;
+  }
+}
+
+char *prose_plain(Arena *arena, Prose prose) {
+  if (prose_is_empty(prose))
+    return nullptr;
+  GString *out = g_string_new(nullptr);
+  append_plain(out, arena, prose);
+  return arena_take_string(arena, out);
+}
