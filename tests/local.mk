@@ -34,7 +34,6 @@ include tests/model/local.mk
 include tests/input/local.mk
 include tests/front/local.mk
 include tests/spec/local.mk
-include tests/train/local.mk
 include tests/answer/local.mk
 include tests/report/local.mk
 include tests/cli/local.mk

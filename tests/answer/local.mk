@@ -1,12 +1,11 @@
 check_PROGRAMS += tests/answer/algebra/assume tests/answer/algebra/derivation \
   tests/answer/algebra/series
-check_PROGRAMS += tests/answer/findings
-check_PROGRAMS += tests/answer/depth/schemes
+check_PROGRAMS += tests/answer/sorts
 check_PROGRAMS += tests/answer/recover/exact
 check_PROGRAMS += tests/answer/fit/formulas tests/answer/fit/intervals tests/answer/fit/many \
   tests/answer/fit/rare tests/answer/fit/slow tests/answer/fit/trust
-check_PROGRAMS += tests/answer/sample/command tests/answer/sample/distribution
-check_PROGRAMS += tests/answer/series/known tests/answer/series/numerics \
+check_PROGRAMS += tests/answer/sample/distribution
+check_PROGRAMS += tests/answer/series/large tests/answer/series/numerics \
   tests/answer/series/random
 tests_answer_algebra_derivation_SOURCES = tests/answer/algebra/derivation.c \
   tests/answer/algebra/reading.c tests/answer/algebra/reading.h

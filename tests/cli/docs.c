@@ -86,7 +86,7 @@ static void test_page(gconstpointer path) {
 }
 
 static void add_page(const char *folder, const char *name) {
-  g_autofree char *title = g_strconcat("/docs/", name, nullptr);
+  g_autofree char *title = g_strconcat("/cli/docs/", name, nullptr);
   g_test_add_data_func_full(title, g_test_build_filename(G_TEST_DIST, folder, name, nullptr),
                             test_page, g_free);
 }

@@ -29,7 +29,7 @@ int main(int count, char **arguments) {
   g_autoptr(GDir) files = g_dir_open(folder, 0, nullptr);
   g_assert_nonnull(files);
   for (const char *name; (name = g_dir_read_name(files));) {
-    g_autofree char *title = g_strconcat("/examples/", name, nullptr);
+    g_autofree char *title = g_strconcat("/cli/examples/", name, nullptr);
     if (g_str_has_suffix(name, ".mla"))
       g_test_add_data_func_full(title, g_strdup(name), test_example, g_free);
   }

@@ -1,4 +1,4 @@
-check_PROGRAMS += tests/front/words/sources tests/front/words/parsers tests/front/words/ambiguous
+check_PROGRAMS += tests/front/words/large tests/front/words/parsers
 check_PROGRAMS += tests/front/native/comparisons tests/front/native/counts \
   tests/front/native/lines tests/front/native/mistakes
 check_PROGRAMS += tests/front/mix/counting tests/front/mix/mistakes tests/front/mix/random \

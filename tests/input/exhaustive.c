@@ -85,8 +85,8 @@ static void test_refusals(void) {
 
 int main(int argc, char **argv) {
   g_test_init(&argc, &argv, nullptr);
-  g_test_add_func("/exhaustive/outcomes", test_outcomes_and_weights);
-  g_test_add_func("/exhaustive/addressing", test_runs_are_distinct_and_addressable);
-  g_test_add_func("/exhaustive/refusals", test_refusals);
+  g_test_add_func("/input/exhaustive/outcomes", test_outcomes_and_weights);
+  g_test_add_func("/input/exhaustive/addressing", test_runs_are_distinct_and_addressable);
+  g_test_add_func("/input/exhaustive/refusals", test_refusals);
   return g_test_run();
 }

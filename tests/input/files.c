@@ -394,18 +394,18 @@ static void test_preview(void) {
 
 int main(int argc, char **argv) {
   g_test_init(&argc, &argv, nullptr);
-  g_test_add_func("/files/messy", test_messy_tables_read_as_clean_ones);
-  g_test_add_func("/files/single-columns", test_single_columns);
-  g_test_add_func("/files/unnamed-totals", test_unnamed_totals);
-  g_test_add_func("/files/places", test_places_after_uneven_rows);
-  g_test_add_func("/files/utf-16", test_specs_in_utf16);
-  g_test_add_func("/files/values", test_values);
-  g_test_add_func("/files/libraries", test_reals_dates_and_words_agree_with_libraries);
-  g_test_add_func("/files/windows", test_windows_are_disjoint_and_grouped_by_place);
-  g_test_add_func("/files/table-mistakes", test_table_mistakes);
-  g_test_add_func("/files/other-mistakes", test_other_mistakes);
-  g_test_add_func("/files/rows", test_rows);
-  g_test_add_func("/files/saved", test_saved_instances_read_back);
-  g_test_add_func("/files/preview", test_preview);
+  g_test_add_func("/input/files/messy", test_messy_tables_read_as_clean_ones);
+  g_test_add_func("/input/files/single-columns", test_single_columns);
+  g_test_add_func("/input/files/unnamed-totals", test_unnamed_totals);
+  g_test_add_func("/input/files/places", test_places_after_uneven_rows);
+  g_test_add_func("/input/files/utf-16", test_specs_in_utf16);
+  g_test_add_func("/input/files/values", test_values);
+  g_test_add_func("/input/files/libraries", test_reals_dates_and_words_agree_with_libraries);
+  g_test_add_func("/input/files/windows", test_windows_are_disjoint_and_grouped_by_place);
+  g_test_add_func("/input/files/table-mistakes", test_table_mistakes);
+  g_test_add_func("/input/files/other-mistakes", test_other_mistakes);
+  g_test_add_func("/input/files/rows", test_rows);
+  g_test_add_func("/input/files/saved", test_saved_instances_read_back);
+  g_test_add_func("/input/files/preview", test_preview);
   return g_test_run();
 }

@@ -288,14 +288,14 @@ static void test_faults_are_located(void) {
 
 int main(int argc, char **argv) {
   g_test_init(&argc, &argv, nullptr);
-  g_test_add_func("/generators/exact", test_values_are_exact);
-  g_test_add_func("/generators/arithmetic", test_arithmetic_agrees_with_gmp);
-  g_test_add_func("/generators/laws", test_distributions_have_their_laws);
-  g_test_add_func("/generators/ties", test_reals_do_not_tie);
-  g_test_add_func("/generators/permutations", test_permutations_are_uniform);
-  g_test_add_func("/generators/sorting", test_sorting_agrees_with_qsort);
-  g_test_add_func("/generators/determinism", test_runs_depend_only_on_their_name);
-  g_test_add_func("/generators/parts", test_parts_and_arguments_see_one_draw);
-  g_test_add_func("/generators/faults", test_faults_are_located);
+  g_test_add_func("/input/generators/exact", test_values_are_exact);
+  g_test_add_func("/input/generators/arithmetic", test_arithmetic_agrees_with_gmp);
+  g_test_add_func("/input/generators/laws", test_distributions_have_their_laws);
+  g_test_add_func("/input/generators/ties", test_reals_do_not_tie);
+  g_test_add_func("/input/generators/permutations", test_permutations_are_uniform);
+  g_test_add_func("/input/generators/sorting", test_sorting_agrees_with_qsort);
+  g_test_add_func("/input/generators/determinism", test_runs_depend_only_on_their_name);
+  g_test_add_func("/input/generators/parts", test_parts_and_arguments_see_one_draw);
+  g_test_add_func("/input/generators/faults", test_faults_are_located);
   return g_test_run();
 }

@@ -1,2 +1,2 @@
-check_PROGRAMS += tests/model/models
+check_PROGRAMS += tests/model/reader
 EXTRA_DIST += tests/models

@@ -1,1 +1,1 @@
-check_PROGRAMS += tests/spec/new tests/spec/rules
+check_PROGRAMS += tests/spec/new tests/spec/limits

@@ -1,2 +1,2 @@
-check_PROGRAMS += tests/stdlib/encodings tests/stdlib/selfsort tests/stdlib/wang
+check_PROGRAMS += tests/stdlib/encodings tests/stdlib/selfsort
 tests_stdlib_selfsort_LDADD = libselfsort.a $(LDADD)

@@ -183,9 +183,10 @@ static void test_refusals(void) {
 
 int main(int count, char **arguments) {
   g_test_init(&count, &arguments, nullptr);
-  g_test_add_func("/sorter/known-trees", test_known_trees);
-  g_test_add_func("/sorter/random-trees", test_random_trees);
-  g_test_add_func("/sorter/any-input-after-any-training", test_any_input_after_any_training);
-  g_test_add_func("/sorter/refusals", test_refusals);
+  g_test_add_func("/stdlib/selfsort/known-trees", test_known_trees);
+  g_test_add_func("/stdlib/selfsort/random-trees", test_random_trees);
+  g_test_add_func("/stdlib/selfsort/any-input-after-any-training",
+                  test_any_input_after_any_training);
+  g_test_add_func("/stdlib/selfsort/refusals", test_refusals);
   return g_test_run();
 }

@@ -44,11 +44,17 @@ static Step take_step(Arena *arena, char *const *lines, size_t *at) {
   return step;
 }
 
-static void add_lines(Arena *arena, GPtrArray *printing, char mark, const char *text) {
+/* The folders of saved inputs and of the standard library differ between runs, so they become
+ * wildcards. */
+static void add_lines(Arena *arena, GPtrArray *printing, char mark, const char *output) {
+  g_autoptr(GRegex) folder =
+      g_regex_new("(?<![^\\s\"])/[^\\s\"]*/(mla-\\w{6}|modules)(?=/)", G_REGEX_RAW, 0, nullptr);
+  const char *text = arena_own(
+      arena, g_regex_replace_literal(folder, output, -1, 0, WILDCARD, 0, nullptr), g_free);
   while (*text) {
     int length = (int)strcspn(text, "\n");
     g_ptr_array_add(printing,
-                    (char *)arena_format(arena, "%c%s%.*s", mark, length ? " " : "", length, text));
+                    arena_format(arena, "%c%s%.*s", mark, length ? " " : "", length, text));
     text += length + (text[length] == '\n');
   }
 }
@@ -91,7 +97,7 @@ static bool run_step(const Workspace *workspace, const Step *step, GString *actu
     add_lines(workspace->arena, printing, '|', outcome.out);
   add_lines(workspace->arena, printing, '!', outcome.err);
   if (outcome.status != 0)
-    g_ptr_array_add(printing, (char *)arena_format(workspace->arena, "exit %d", outcome.status));
+    g_ptr_array_add(printing, arena_format(workspace->arena, "exit %d", outcome.status));
 
   g_string_append_printf(actual, "$ %s\n", step->command);
   for (size_t k = 0; k < printing->len; k++) {

@@ -100,9 +100,14 @@ json_t *workspace_json(const Workspace *workspace, const char *command) {
   return arena_own(workspace->arena, json, release_json);
 }
 
+json_t *workspace_run(const Workspace *workspace, const char *path) {
+  const char *command = arena_format(workspace->arena, "mla run %s --json", path);
+  return value_at(workspace_json(workspace, command), "results");
+}
+
 json_t *workspace_results(const Workspace *workspace, const char *spec) {
   workspace_write(workspace, "spec.mla", spec);
-  return value_at(workspace_json(workspace, "mla run spec.mla --json"), "results");
+  return workspace_run(workspace, "spec.mla");
 }
 
 void workspace_refuses(const Workspace *workspace, const char *spec, int status,

@@ -32,7 +32,8 @@ Outcome workspace_succeeds(const Workspace *workspace, const char *command);
 const char *workspace_output(const Workspace *workspace, const char *command);
 /* Its output as JSON, which the workspace owns. */
 json_t *workspace_json(const Workspace *workspace, const char *command);
-/* Writes spec.mla, and returns the `results` of running it. */
+/* The `results` of running the spec at a path; the second writes it to spec.mla first. */
+json_t *workspace_run(const Workspace *workspace, const char *path);
 json_t *workspace_results(const Workspace *workspace, const char *spec);
 /* Fails unless running the spec ends with that status, prints no result, and says all the parts,
  * which are separated by " ... ". */

@@ -129,6 +129,6 @@ static void test_random(void) {
 
 int main(int count, char **arguments) {
   g_test_init(&count, &arguments, nullptr);
-  g_test_add_func("/singular/random", test_random);
+  g_test_add_func("/answer/series/random", test_random);
   return g_test_run();
 }

@@ -93,10 +93,10 @@ static void test_limit(void) {
 int main(int argc, char **argv) {
   g_test_init(&argc, &argv, nullptr);
   for (size_t k = 0; k < G_N_ELEMENTS(cases); k++) {
-    g_autofree char *path = g_strconcat("/mix/counting/", cases[k].name, nullptr);
+    g_autofree char *path = g_strconcat("/front/mix/counting/", cases[k].name, nullptr);
     g_test_add_data_func(path, &cases[k], test_case);
   }
-  g_test_add_func("/mix/library-runs-natively", test_library_runs_natively);
-  g_test_add_func("/mix/limit", test_limit);
+  g_test_add_func("/front/mix/library-runs-natively", test_library_runs_natively);
+  g_test_add_func("/front/mix/limit", test_limit);
   return g_test_run();
 }

@@ -120,7 +120,7 @@ static void test_decimal(void) {
 
 int main(int argc, char **argv) {
   g_test_init(&argc, &argv, nullptr);
-  g_test_add_func("/mix/floating/exact", test_exact);
-  g_test_add_func("/mix/floating/decimal", test_decimal);
+  g_test_add_func("/front/mix/floating/exact", test_exact);
+  g_test_add_func("/front/mix/floating/decimal", test_decimal);
   return g_test_run();
 }

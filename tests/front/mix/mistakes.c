@@ -115,9 +115,9 @@ static void test_keys(void) {
 
 int main(int argc, char **argv) {
   g_test_init(&argc, &argv, nullptr);
-  g_test_add_func("/mix/mistakes/assembler", test_assembler);
-  g_test_add_func("/mix/mistakes/several-at-once", test_several_at_once);
-  g_test_add_func("/mix/mistakes/faults", test_faults);
-  g_test_add_func("/mix/mistakes/keys", test_keys);
+  g_test_add_func("/front/mix/mistakes/assembler", test_assembler);
+  g_test_add_func("/front/mix/mistakes/several-at-once", test_several_at_once);
+  g_test_add_func("/front/mix/mistakes/faults", test_faults);
+  g_test_add_func("/front/mix/mistakes/keys", test_keys);
   return g_test_run();
 }

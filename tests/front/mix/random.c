@@ -236,10 +236,10 @@ static void test_mdk(void) {
 
 int main(int argc, char **argv) {
   g_test_init(&argc, &argv, nullptr);
-  g_test_add_data_func("/mix/random/64", GINT_TO_POINTER(64), test_byte);
-  g_test_add_data_func("/mix/random/100", GINT_TO_POINTER(100), test_byte);
-  g_test_add_data_func("/mix/random/4096", GINT_TO_POINTER(4096), test_byte);
-  g_test_add_func("/mix/random/loops", test_loops);
-  g_test_add_func("/mix/random/mdk", test_mdk);
+  g_test_add_data_func("/front/mix/random/64", GINT_TO_POINTER(64), test_byte);
+  g_test_add_data_func("/front/mix/random/100", GINT_TO_POINTER(100), test_byte);
+  g_test_add_data_func("/front/mix/random/4096", GINT_TO_POINTER(4096), test_byte);
+  g_test_add_func("/front/mix/random/loops", test_loops);
+  g_test_add_func("/front/mix/random/mdk", test_mdk);
   return g_test_run();
 }

@@ -102,11 +102,11 @@ static void test_a_million_keys(void) {
 int main(int argc, char **argv) {
   g_test_init(&argc, &argv, nullptr);
   for (size_t k = 0; k < G_N_ELEMENTS(sorts); k++) {
-    g_autofree char *profile = g_strconcat("/mix/profile/", sorts[k].name, nullptr);
-    g_autofree char *grammar = g_strconcat("/mix/grammar/", sorts[k].name, nullptr);
+    g_autofree char *profile = g_strconcat("/front/mix/profile/", sorts[k].name, nullptr);
+    g_autofree char *grammar = g_strconcat("/front/mix/grammar/", sorts[k].name, nullptr);
     g_test_add_data_func(profile, &sorts[k], test_profile);
     g_test_add_data_func(grammar, &sorts[k], test_grammar);
   }
-  g_test_add_func("/mix/a-million-keys", test_a_million_keys);
+  g_test_add_func("/front/mix/a-million-keys", test_a_million_keys);
   return g_test_run();
 }

@@ -58,7 +58,7 @@ static void add_table(Arena *arena, const char *folder) {
   g_auto(GStrv) rows = g_strsplit(table, "\n", -1);
   for (size_t k = 1; rows[k] && *rows[k]; k++)
     g_test_add_data_func(
-        arena_format(arena, "/mix/%s/%.*s", folder, (int)strcspn(rows[k], "."), rows[k]),
+        arena_format(arena, "/front/mix/%s/%.*s", folder, (int)strcspn(rows[k], "."), rows[k]),
         arena_format(arena, "%s/%s", folder, rows[k]), test_row);
 }
 

@@ -158,14 +158,14 @@ static void test_analysis_is_silent(void) {
 
 int main(int argc, char **argv) {
   g_test_init(&argc, &argv, nullptr);
-  g_test_add_func("/mix/whole/primes", test_primes);
-  g_test_add_func("/mix/whole/cards", test_cards);
-  g_test_add_func("/mix/whole/tapes", test_tapes);
-  g_test_add_func("/mix/whole/terminal", test_terminal);
-  g_test_add_func("/mix/whole/both-engines", test_both_engines);
-  g_test_add_func("/mix/whole/choice-of-engine", test_choice_of_engine);
-  g_test_add_func("/mix/whole/loaded-code", test_loaded_code);
-  g_test_add_func("/mix/whole/limit", test_limit);
-  g_test_add_func("/mix/whole/analysis-is-silent", test_analysis_is_silent);
+  g_test_add_func("/front/mix/whole/primes", test_primes);
+  g_test_add_func("/front/mix/whole/cards", test_cards);
+  g_test_add_func("/front/mix/whole/tapes", test_tapes);
+  g_test_add_func("/front/mix/whole/terminal", test_terminal);
+  g_test_add_func("/front/mix/whole/both-engines", test_both_engines);
+  g_test_add_func("/front/mix/whole/choice-of-engine", test_choice_of_engine);
+  g_test_add_func("/front/mix/whole/loaded-code", test_loaded_code);
+  g_test_add_func("/front/mix/whole/limit", test_limit);
+  g_test_add_func("/front/mix/whole/analysis-is-silent", test_analysis_is_silent);
   return g_test_run();
 }

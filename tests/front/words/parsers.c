@@ -314,13 +314,13 @@ static void test_limit(void) {
 
 int main(int argc, char **argv) {
   g_test_init(&argc, &argv, nullptr);
-  g_test_add_func("/parsers/choice", test_choice);
-  g_test_add_func("/parsers/random-grammars", test_random_grammars);
-  g_test_add_func("/parsers/rejections", test_rejections);
-  g_test_add_func("/parsers/depth", test_depth);
-  g_test_add_func("/parsers/stream", test_stream);
-  g_test_add_func("/parsers/ambiguity", test_ambiguity);
-  g_test_add_func("/parsers/no-underflow", test_no_underflow);
-  g_test_add_func("/parsers/limit", test_limit);
+  g_test_add_func("/front/words/parsers/choice", test_choice);
+  g_test_add_func("/front/words/parsers/random-grammars", test_random_grammars);
+  g_test_add_func("/front/words/parsers/rejections", test_rejections);
+  g_test_add_func("/front/words/parsers/depth", test_depth);
+  g_test_add_func("/front/words/parsers/stream", test_stream);
+  g_test_add_func("/front/words/parsers/ambiguity", test_ambiguity);
+  g_test_add_func("/front/words/parsers/no-underflow", test_no_underflow);
+  g_test_add_func("/front/words/parsers/limit", test_limit);
   return g_test_run();
 }
