@@ -22,7 +22,7 @@ size_t grammar_add_rule(Grammar *grammar, Rule rule) {
 
 size_t grammar_add_listing(Grammar *grammar, const char *name, const char *text) {
   *ARENA_PUSH(grammar->arena, grammar->listings, grammar->listing_count) =
-      (Listing){arena_text(grammar->arena, name), arena_text(grammar->arena, text)};
+      (Listing){.name = arena_text(grammar->arena, name), .text = arena_text(grammar->arena, text)};
   return grammar->listing_count - 1;
 }
 

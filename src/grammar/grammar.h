@@ -36,11 +36,43 @@ typedef struct {
   bool uncosted;          /* a call of a library function, whose work `instructions` leaves out */
 } Mark;
 
+typedef struct {
+  uint32_t line, column; /* from 1, and in bytes */
+} ListingPoint;
+
+/* Where an expression, the use of a macro, or a variable with its initializer stands; `end` is just
+ * past it. A statement has an empty range at its start. */
+typedef struct {
+  ListingPoint start, end;
+  bool is_repeated; /* what starts here is in an argument that its macro has more than once */
+} SourceRange;
+
 /* A source file of the subject, kept so that a saved model stands alone. */
 typedef struct {
   const char *name;
   const char *text;
+  SourceRange *ranges; /* for source(); none unless libclang has parsed the file */
+  size_t range_count;
 } Listing;
+
+static inline bool point_is_before(ListingPoint a, ListingPoint b) {
+  return a.line < b.line || (a.line == b.line && a.column < b.column);
+}
+
+static inline bool points_equal(ListingPoint a, ListingPoint b) {
+  return a.line == b.line && a.column == b.column;
+}
+
+static inline ListingPoint mark_point(const Mark *mark) {
+  return (ListingPoint){(uint32_t)mark->line, mark->column};
+}
+
+/* Whether it is one for source(), at `first`, at `last` or between them. */
+static inline bool mark_is_between(const Mark *mark, size_t listing, ListingPoint first,
+                                   ListingPoint last) {
+  return mark->selector == OP_SOURCE && mark->listing == listing &&
+         !point_is_before(mark_point(mark), first) && !point_is_before(last, mark_point(mark));
+}
 
 typedef struct Grammar Grammar;
 struct Grammar {

@@ -5,8 +5,9 @@
 #include "grammar/grammar.h"
 
 /* Flags, for each place where the phrase stands, the mark that is passed first when it is
- * evaluated. Returns their number. Where that cannot be told, as in a macro, `*hidden` gets the
- * file and the line. */
-size_t phrase_match(const Grammar *grammar, const char *phrase, bool *matched, Mark *hidden);
+ * evaluated. Returns whether there is one. Where that cannot be told, as in a macro, `*hidden` gets
+ * the file and the line. */
+[[nodiscard]] bool phrase_match(const Grammar *grammar, const char *phrase, bool *matched,
+                                Mark *hidden);
 
 #endif

@@ -87,17 +87,17 @@ static bool check_single_line(const SelectorMatch *match, const Expr *argument, 
 
 static bool match_phrase(SelectorMatch *match, const Expr *phrase) {
   Mark hidden = {};
-  size_t count = phrase_match(match->grammar, phrase->text, match->matched, &hidden);
+  bool has_match = phrase_match(match->grammar, phrase->text, match->matched, &hidden);
   if (hidden.line)
     diagnose_error(match->diagnostics, phrase->span,
                    "this stands in a macro, or in a macro's arguments, at %s:%zu, where it cannot "
                    "be told from the rest; count the whole use of the macro, or make it a function",
                    match->grammar->listings[hidden.listing].name, hidden.line);
-  else if (count == 0)
+  else if (!has_match)
     diagnose_error(match->diagnostics, phrase->span,
                    "no code that '%s' can run has this as a whole expression or statement",
                    match->subject);
-  return count && !hidden.line;
+  return has_match && !hidden.line;
 }
 
 static bool match_argument(SelectorMatch *match, const Expr *argument) {

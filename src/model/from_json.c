@@ -105,6 +105,23 @@ static void read_mark(ModelReader *reader, Grammar *grammar, json_t *json) {
     grammar_add_mark(grammar, mark);
 }
 
+static ListingPoint point_at(ModelReader *reader, json_t *range, size_t first) {
+  return (ListingPoint){(uint32_t)index_of(reader, json_array_get(range, first), UINT32_MAX),
+                        (uint32_t)index_of(reader, json_array_get(range, first + 1), UINT32_MAX)};
+}
+
+static void read_listing(ModelReader *reader, Grammar *grammar, json_t *json) {
+  size_t index =
+      grammar_add_listing(grammar, text_at(reader, json, "name"), text_at(reader, json, "text"));
+  Listing *listing = &grammar->listings[index];
+  if (!json_object_get(json, "ranges"))
+    return;
+  FOR_EACH (range, reader, json, "ranges")
+    *ARENA_PUSH(reader->arena, listing->ranges, listing->range_count) =
+        (SourceRange){point_at(reader, range, 0), point_at(reader, range, 2),
+                      json_integer_value(json_array_get(range, 4)) == 1};
+}
+
 static const Grammar *read_grammar(ModelReader *reader, json_t *json) {
   Grammar *grammar = grammar_new(reader->arena);
   grammar->open = flag_at(json, "open");
@@ -116,8 +133,7 @@ static const Grammar *read_grammar(ModelReader *reader, json_t *json) {
   }
   require(reader, grammar->symbol_count > 0 && !grammar->symbols[0].terminal);
   FOR_EACH (listing, reader, json, "listings")
-    grammar_add_listing(grammar, text_at(reader, listing, "name"),
-                        text_at(reader, listing, "text"));
+    read_listing(reader, grammar, listing);
   FOR_EACH (rule, reader, json, "rules")
     read_rule(reader, grammar, rule);
   FOR_EACH (mark, reader, json, "marks")

@@ -22,6 +22,17 @@ static json_t *mark_json(const Mark *mark) {
                    unless_zero(mark->scope), "uncosted", mark->uncosted ? json_true() : nullptr);
 }
 
+/* A range is the line and column of its start, those of its end, and a 1 if it is repeated. */
+static json_t *listing_json(const Listing *listing) {
+  json_t *ranges = listing->range_count ? json_array() : nullptr;
+  for (size_t k = 0; k < listing->range_count; k++) {
+    SourceRange range = listing->ranges[k];
+    size_t numbers[] = {range.start.line, range.start.column, range.end.line, range.end.column, 1};
+    json_array_append_new(ranges, indices_json(numbers, range.is_repeated ? 5 : 4));
+  }
+  return json_pack("{ss ss so*}", "name", listing->name, "text", listing->text, "ranges", ranges);
+}
+
 static json_t *grammar_json(const Grammar *grammar) {
   json_t *symbols = json_array(), *rules = json_array(), *marks = json_array();
   json_t *listings = json_array();
@@ -37,8 +48,7 @@ static json_t *grammar_json(const Grammar *grammar) {
   for (size_t k = 0; k < grammar->mark_count; k++)
     json_array_append_new(marks, mark_json(&grammar->marks[k]));
   for (size_t k = 0; k < grammar->listing_count; k++)
-    json_array_append_new(listings, json_pack("{ss ss}", "name", grammar->listings[k].name, "text",
-                                              grammar->listings[k].text));
+    json_array_append_new(listings, listing_json(&grammar->listings[k]));
   return json_pack("{so so so so sb ss*}", "symbols", symbols, "rules", rules, "marks", marks,
                    "listings", listings, "open", grammar->open, "compiler", grammar->compiler);
 }

@@ -7,6 +7,7 @@
 #include "front/native/guess.h"
 #include "front/native/host/hooks.h"
 #include "front/native/imports.h"
+#include "front/native/ranges.h"
 #include "front/native/tidy.h"
 #include "grammar/deduce.h"
 
@@ -47,8 +48,7 @@ static void release_module(void *subject) {
 static bool open_program(IrSubject *subject, Catalog *catalog, Diagnostics *diagnostics) {
   Arena *arena = subject->arena;
   const IrOptions *options = subject->options;
-  subject->flags = flags_parse(arena, options, diagnostics);
-  subject->jit = subject->flags ? jit_new(arena, diagnostics, options->declaration) : nullptr;
+  subject->jit = jit_new(arena, diagnostics, options->declaration);
   arena_own(arena, subject, release_module);
   for (int keeps_unused = 0; subject->jit && keeps_unused <= 1; keeps_unused++) {
     release_module(subject);
@@ -106,12 +106,14 @@ static const char *digest_of(Arena *arena, LLVMModuleRef module) {
   return arena_own(arena, digest, g_free);
 }
 
-static bool add_counters(IrSubject *subject, Diagnostics *diagnostics) {
+static bool add_counters(IrSubject *subject, RangeParsers *parsers, Diagnostics *diagnostics) {
   Arena *arena = subject->arena;
   g_autoptr(Arena) scratch = arena_new();
   const Flow *flow =
       flow_new(scratch, LLVMGetNamedFunction(subject->module, entry_symbol(PHASE_RUN)));
   FlowRules rules = rules_of_flow(arena, flow, subject->options);
+  if (!ranges_finish(parsers, rules.grammar, diagnostics))
+    return false;
   rules.grammar->compiler = compiler_of(arena, subject->module);
   const Kirchhoff *kirchhoff = kirchhoff_new(scratch, rules.grammar);
   if (kirchhoff->bound_count == 0) {
@@ -254,7 +256,14 @@ static void ask_for_drawn_keys(IrSubject *subject) {
 
 Subject *ir_subject_new(Arena *arena, const IrOptions *options, Diagnostics *diagnostics) {
   IrSubject *subject = ARENA_NEW(arena, IrSubject);
-  *subject = (IrSubject){.base.methods = &methods, .arena = arena, .options = options};
+  *subject = (IrSubject){.base.methods = &methods,
+                         .arena = arena,
+                         .options = options,
+                         .flags = flags_parse(arena, options, diagnostics)};
+  if (!subject->flags)
+    return nullptr;
+  g_autoptr(Arena) scratch = arena_new();
+  RangeParsers *parsers = ranges_start(scratch, options, subject->flags);
   Catalog catalog;
   Span place = options->declaration;
   if (!open_program(subject, &catalog, diagnostics) ||
@@ -263,7 +272,7 @@ Subject *ir_subject_new(Arena *arena, const IrOptions *options, Diagnostics *dia
       !imports_check_countable(subject->module, place, diagnostics) ||
       (!subject->flags->libraries->len &&
        !imports_check_defined(subject->module, place, diagnostics)) ||
-      !add_counters(subject, diagnostics))
+      !add_counters(subject, parsers, diagnostics))
     return nullptr;
   subject->base.has_chance = imports_have_chance(subject->module);
   subject->base.emits = LLVMGetNamedFunction(subject->module, EMIT_SYMBOL) != nullptr;
@@ -279,9 +288,10 @@ const IrValue *ir_subject_values(const Subject *subject, size_t *count) {
 
 IrGuesses ir_suggest_calls(Arena *arena, const IrOptions *options, Diagnostics *diagnostics) {
   IrSubject *subject = ARENA_NEW(arena, IrSubject);
-  *subject = (IrSubject){.arena = arena, .options = options};
+  *subject = (IrSubject){
+      .arena = arena, .options = options, .flags = flags_parse(arena, options, diagnostics)};
   Catalog catalog;
-  if (!open_program(subject, &catalog, diagnostics))
+  if (!subject->flags || !open_program(subject, &catalog, diagnostics))
     return (IrGuesses){};
   IrGuesses guesses = guess_run(&catalog);
   if (guesses.count == 0) {

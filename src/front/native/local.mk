@@ -15,7 +15,9 @@ libmla_a_SOURCES += \
   src/front/native/library.c src/front/native/library.h \
   src/front/native/marks.c src/front/native/marks.h \
   src/front/native/places.c src/front/native/places.h \
+  src/front/native/ranges.c src/front/native/ranges.h \
   src/front/native/rules.c src/front/native/rules.h \
+  src/front/native/syntax_tree.c src/front/native/syntax_tree.h \
   src/front/native/tidy.c src/front/native/tidy.h \
   src/front/native/walk.h
 
