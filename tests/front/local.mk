@@ -1,6 +1,6 @@
 check_PROGRAMS += tests/front/words/large tests/front/words/parsers
 check_PROGRAMS += tests/front/native/comparisons tests/front/native/counts \
-  tests/front/native/lines tests/front/native/mistakes
+  tests/front/native/lines tests/front/native/faults
 check_PROGRAMS += tests/front/mix/counting tests/front/mix/mistakes tests/front/mix/random \
   tests/front/mix/sorting tests/front/mix/tables tests/front/mix/floating tests/front/mix/whole
 MIX_HARNESS = tests/front/mix/harness.c tests/front/mix/harness.h
