@@ -125,8 +125,8 @@ void numeric_add_series(Arena *arena, Numeric *numeric, const Cost *marker) {
   for (size_t r = 0; r < grammar->rule_count; r++)
     mpq_set_ui(ones + r, 1, 1);
   if (!has_irrational(grammar))
-    numeric->series = series_text(arena, given_probabilities(arena, grammar), marker);
-  numeric->counting_series = series_text(arena, ones, marker);
+    numeric->series = series_start(arena, given_probabilities(arena, grammar), marker);
+  numeric->counting_series = series_start(arena, ones, marker);
   int64_t n = -1;
   for (size_t k = 0; k < NUMERIC_SMALL_SIZES; k++) {
     SizedValue value = sized_at(numeric->sized, n = sized_round_up(numeric->sized, n + 1), false);

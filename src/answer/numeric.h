@@ -15,8 +15,8 @@ typedef struct {
   SizedValue *values; /* if given: one for each size asked for */
   size_t value_count;
   /* The rest is filled in by the caller or on request. */
-  const char *expansions;
-  const char *series, *counting_series;
+  ConfirmedExpansions expansions;
+  const Expr *series, *counting_series;
   SizedValue *small;
   size_t small_count;
 } Numeric;

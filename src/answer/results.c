@@ -17,22 +17,22 @@ typedef struct {
   const double *at;
   size_t at_count, curve_count; /* the sizes of the curve follow those that were asked for */
   const Cost *marker;           /* declared or found */
-  unsigned details;
+  unsigned details, asked;      /* the first adds those that a page needs */
   GHashTable *derivations; /* by the texts of the cost and the marker, as inputs may share them */
-} Oracle;
+} StudyContext;
 
-static Estimate assumed_estimate(const Oracle *oracle, const Cost *cost, size_t count) {
+static Estimate assumed_estimate(const StudyContext *context, const Cost *cost, size_t count) {
   Estimate estimate = {
-      .mean = profile_mean(oracle->arena, oracle->question->profile, cost),
+      .mean = profile_mean(context->arena, context->question->profile, cost),
       .variance = {.reason = "assumptions about mean counts say nothing of the true variance; "
                              "train on an input to get it"},
-      .predicted = ARENA_ARRAY(oracle->arena, Prediction, count),
+      .predicted = ARENA_ARRAY(context->arena, Prediction, count),
       .predicted_count = count,
   };
   for (size_t k = 0; k < count; k++) {
-    double mean = formula_value(&estimate.mean, oracle->at[k]);
+    double mean = formula_value(&estimate.mean, context->at[k]);
     estimate.predicted[k] =
-        (Prediction){.n = oracle->at[k], .mean = mean, .low = mean, .high = mean, .variance = NAN};
+        (Prediction){.n = context->at[k], .mean = mean, .low = mean, .high = mean, .variance = NAN};
   }
   return estimate;
 }
@@ -52,26 +52,27 @@ static void withhold_variance(Estimate *estimate) {
 }
 
 /* Predicts at the first `count` sizes. */
-static Estimate estimate_cost(const Oracle *oracle, const Cost *cost, size_t count) {
-  if (!oracle->fitter)
-    return assumed_estimate(oracle, cost, count);
-  Estimate estimate = fitter_estimate(oracle->fitter, cost, oracle->at, count);
-  const Training *training = oracle->training;
+static Estimate estimate_cost(const StudyContext *context, const Cost *cost, size_t count) {
+  if (!context->fitter)
+    return assumed_estimate(context, cost, count);
+  Estimate estimate = fitter_estimate(context->fitter, cost, context->at, count);
+  const Training *training = context->training;
   if (training->shape.unit && training->cell_count &&
-      !cell_cost_variance(arena_rationals(oracle->arena, 1), training->cells[0], &training->shape,
+      !cell_cost_variance(arena_rationals(context->arena, 1), training->cells[0], &training->shape,
                           cost))
     withhold_variance(&estimate);
   return estimate;
 }
 
 /* Sets the estimate at the first `count` sizes. Returns null unless the probabilities are given. */
-static Numeric *answer(const Oracle *oracle, const Cost *cost, size_t count, Estimate *estimate) {
-  if (!oracle->subject->untrained) {
-    *estimate = estimate_cost(oracle, cost, count);
+static Numeric *answer(const StudyContext *context, const Cost *cost, size_t count,
+                       Estimate *estimate) {
+  if (!context->subject->untrained) {
+    *estimate = estimate_cost(context, cost, count);
     return nullptr;
   }
-  Numeric *numeric = numeric_given(oracle->arena, cost, oracle->marker, oracle->terms);
-  *estimate = numeric_estimate(oracle->arena, numeric, oracle->at, oracle->at_count, count);
+  Numeric *numeric = numeric_given(context->arena, cost, context->marker, context->terms);
+  *estimate = numeric_estimate(context->arena, numeric, context->at, context->at_count, count);
   return numeric;
 }
 
@@ -95,36 +96,36 @@ static bool was_reached(const Training *training, const Kirchhoff *kirchhoff, si
                               : !form_is_constant(form) || mpq_sgn(form_constant(form));
 }
 
-static const char *const *uncosted_calls(const Oracle *oracle, const Training *training,
+static const char *const *uncosted_calls(const StudyContext *context, const Training *training,
                                          const Cost *cost) {
   const Grammar *grammar = cost->kirchhoff->grammar;
   const char **names = nullptr;
   size_t count = 0;
-  *ARENA_PUSH(oracle->arena, names, count) = nullptr;
+  *ARENA_PUSH(context->arena, names, count) = nullptr;
   for (size_t k = 0; counts_instructions(cost) && k < grammar->mark_count; k++) {
     const Mark *mark = &grammar->marks[k];
     if (mark->uncosted && !g_strv_contains(names, mark->text) &&
         was_reached(training, cost->kirchhoff, mark->terminal)) {
       names[count - 1] = mark->text;
-      *ARENA_PUSH(oracle->arena, names, count) = nullptr;
+      *ARENA_PUSH(context->arena, names, count) = nullptr;
     }
   }
   return names;
 }
 
 /* A marker that was only found is passed over if it would leave no closed form. */
-static const Derivation *derivation_of(const Oracle *oracle, const Cost *cost) {
-  Arena *arena = oracle->arena;
+static const Derivation *derivation_of(const StudyContext *context, const Cost *cost) {
+  Arena *arena = context->arena;
   char *key = arena_format(arena, "%s;%s", expr_text(arena, cost->expr),
-                           oracle->marker ? expr_text(arena, oracle->marker->expr) : "");
-  Derivation *derivation = g_hash_table_lookup(oracle->derivations, key);
+                           context->marker ? expr_text(arena, context->marker->expr) : "");
+  Derivation *derivation = g_hash_table_lookup(context->derivations, key);
   if (derivation)
     return derivation;
   derivation = ARENA_NEW(arena, Derivation);
-  *derivation = derive(arena, cost, oracle->marker);
-  if (!derivation->mean && oracle->marker != oracle->question->marker)
+  *derivation = derive(arena, cost, context->marker);
+  if (!derivation->mean && context->marker != context->question->marker)
     *derivation = derive(arena, cost, nullptr);
-  g_hash_table_insert(oracle->derivations, key, derivation);
+  g_hash_table_insert(context->derivations, key, derivation);
   return derivation;
 }
 
@@ -137,65 +138,70 @@ static bool is_steady(const Training *training, const Estimate *estimate) {
   return steady && had_choice;
 }
 
-static CostResult cost_result(const Oracle *oracle, const Training *training, const Cost *cost) {
-  const Question *question = oracle->question;
+static CostResult cost_result(const StudyContext *context, const Training *training,
+                              const Cost *cost) {
+  const Question *question = context->question;
   CostResult result = {
       .cost = cost,
-      .floor = floor_of_cost(oracle->arena, cost, oracle->marker),
-      .derivation = oracle->details & DETAIL_DERIVATION ? derivation_of(oracle, cost) : nullptr,
-      .uncosted = uncosted_calls(oracle, training, cost),
+      .floor = floor_of_cost(context->arena, cost, context->marker),
+      .derivation = context->details & DETAIL_DERIVATION ? derivation_of(context, cost) : nullptr,
+      .uncosted = uncosted_calls(context, training, cost),
       .compiler = counts_instructions(cost) ? cost->kirchhoff->grammar->compiler : nullptr};
-  Numeric *numeric = answer(oracle, cost, oracle->at_count + oracle->curve_count, &result.estimate);
+  Numeric *numeric =
+      answer(context, cost, context->at_count + context->curve_count, &result.estimate);
+  if (numeric && context->details & DETAIL_SERIES)
+    numeric_add_series(context->arena, numeric, context->marker);
+  /* Expanding computes more coefficients, so it follows all else that reads them. */
   if (numeric && result.derivation)
     numeric->expansions = sized_expansions(numeric->sized);
-  if (numeric && oracle->details & DETAIL_SERIES)
-    numeric_add_series(oracle->arena, numeric, oracle->marker);
-  if (result.derivation && oracle->marker && training->cell_count)
-    numeric = numeric_trained(oracle->arena, training, cost, oracle->marker, oracle->terms);
+  if (result.derivation && context->marker && training->cell_count)
+    numeric = numeric_trained(context->arena, training, cost, context->marker, context->terms);
   result.numeric = numeric;
   if (result.floor.is_all && result.estimate.variance.status != FORMULA_UNRESOLVED &&
-      !result.estimate.variance.term_count)
+      !result.estimate.variance.term_count) {
+    result.estimate.variance.condition = (Prose){};
     result.estimate.variance.reason = nullptr;
+  }
   result.is_steady = is_steady(training, &result.estimate);
-  result.curve = oracle->curve_count ? result.estimate.predicted + oracle->at_count : nullptr;
-  result.estimate.predicted_count = oracle->at_count;
+  result.curve = context->curve_count ? result.estimate.predicted + context->at_count : nullptr;
+  result.estimate.predicted_count = context->at_count;
   if (question->profile && question->marker)
     result.quotient_note =
-        profile_check_quotient(oracle->arena, question->profile, cost, question->marker);
-  if (oracle->details & DETAIL_SENSITIVITY && training->cell_count) {
-    Sensitivities *sensitivities = ARENA_NEW(oracle->arena, Sensitivities);
-    *sensitivities = sensitivities_of(oracle->arena, training, cost, oracle->marker);
+        profile_check_quotient(context->arena, question->profile, cost, question->marker);
+  if (context->details & DETAIL_SENSITIVITY && training->cell_count) {
+    Sensitivities *sensitivities = ARENA_NEW(context->arena, Sensitivities);
+    *sensitivities = sensitivities_of(context->arena, training, cost, context->marker);
     result.sensitivities = sensitivities;
   }
   return result;
 }
 
-static void add_costs(Study *study, const Oracle *oracle) {
-  study->cost_count = oracle->subject->costs.count;
-  study->costs = ARENA_ARRAY(oracle->arena, CostResult, study->cost_count);
+static void add_costs(Study *study, const StudyContext *context) {
+  study->cost_count = context->subject->costs.count;
+  study->costs = ARENA_ARRAY(context->arena, CostResult, study->cost_count);
   for (size_t k = 0; k < study->cost_count; k++) {
-    study->costs[k] = cost_result(oracle, study->training, oracle->question->costs[k]);
-    study->costs[k].name = oracle->subject->costs.items[k].name;
+    study->costs[k] = cost_result(context, study->training, context->question->costs[k]);
+    study->costs[k].name = context->subject->costs.items[k].name;
   }
 }
 
-static void add_judgements(Study *study, const Oracle *oracle) {
+static void add_judgements(Study *study, const StudyContext *context) {
   const Training *training = study->training;
-  Expectations expectations = oracle->subject->expectations;
+  Expectations expectations = context->subject->expectations;
   for (size_t k = 0; k < expectations.count; k++) {
-    const Cost *cost = oracle->question->expected[k];
+    const Cost *cost = context->question->expected[k];
     Estimate estimate;
-    const Numeric *numeric = answer(oracle, cost, oracle->at_count, &estimate);
+    const Numeric *numeric = answer(context, cost, context->at_count, &estimate);
     size_t surveyed = 0;
     const Prediction *survey =
-        numeric ? numeric_survey(oracle->arena, numeric, &surveyed) : nullptr;
-    double *extremes = ARENA_ARRAY(oracle->arena, double, training->cell_count);
+        numeric ? numeric_survey(context->arena, numeric, &surveyed) : nullptr;
+    double *extremes = ARENA_ARRAY(context->arena, double, training->cell_count);
     for (size_t cell = 0; cell < training->cell_count; cell++)
       extremes[cell] = training->extremes[cell][k];
-    *ARENA_PUSH(oracle->arena, study->judgements, study->judgement_count) =
-        judge_expectation(oracle->arena, &expectations.items[k],
+    *ARENA_PUSH(context->arena, study->judgements, study->judgement_count) =
+        judge_expectation(context->arena, &expectations.items[k],
                           (Evidence){&estimate, training->exhaustive, extremes,
-                                     uncosted_calls(oracle, training, cost), survey, surveyed});
+                                     uncosted_calls(context, training, cost), survey, surveyed});
   }
 }
 
@@ -215,48 +221,49 @@ static const char *source_line(Arena *arena, const Grammar *grammar, const Mark 
   return g_strstrip(span_text(arena, span_line(source_whole(&source), place->line)));
 }
 
-static void add_probabilities(Study *study, const Oracle *oracle) {
-  const Kirchhoff *kirchhoff = oracle->subject->kirchhoff;
+static void add_probabilities(Study *study, const StudyContext *context) {
+  const Kirchhoff *kirchhoff = context->subject->kirchhoff;
   const Grammar *grammar = kirchhoff->grammar;
-  size_t most = oracle->details & DETAIL_FIGURES ? FIGURES_PROBABILITY_LIMIT : SIZE_MAX;
-  const Mark **places = last_places(oracle->arena, grammar);
+  size_t most = context->asked & DETAIL_PROBABILITIES ? SIZE_MAX : PAGE_PROBABILITY_LIMIT;
+  const Mark **places = last_places(context->arena, grammar);
   for (size_t r = 0; r < grammar->rule_count && study->probability_count < most; r++) {
     const Rule *rule = &grammar->rules[r];
     if (!rule->probability || !kirchhoff->useful[r])
       continue;
     const Mark *place = rule->length ? places[rule->right[0]] : nullptr;
     ProbabilityResult result = {.name = rule->probability,
-                                .rule = grammar_rule_text(oracle->arena, grammar, rule),
+                                .rule = grammar_rule_text(context->arena, grammar, rule),
                                 .source =
-                                    place ? source_line(oracle->arena, grammar, place) : nullptr};
+                                    place ? source_line(context->arena, grammar, place) : nullptr};
     if (study->given)
-      result.assumed = expr_text(oracle->arena, rule->given);
+      result.assumed = rule->given;
     else if (study->assumed)
-      result.assumed = profile_probability(oracle->arena, oracle->question->profile, r);
+      result.assumed = profile_probability(context->arena, context->question->profile, r);
     else
-      result.trained = fit_probability(oracle->arena, study->training, r);
-    *ARENA_PUSH(oracle->arena, study->probabilities, study->probability_count) = result;
+      result.trained = fit_probability(context->arena, study->training, r);
+    *ARENA_PUSH(context->arena, study->probabilities, study->probability_count) = result;
   }
 }
 
-static const Formula *line_frequency(const Oracle *oracle, const Listing *listing, size_t line) {
-  Arena *arena = oracle->arena;
+static const Formula *line_frequency(const StudyContext *context, const Listing *listing,
+                                     size_t line) {
+  Arena *arena = context->arena;
   const Expr *place[] = {expr_leaf(arena, OP_TEXT, KIND_TEXT, NO_SPAN, listing->name),
                          expr_integer(arena, (int64_t)line)};
   const Cost *count =
-      cost_bind(arena, oracle->subject->kirchhoff, oracle->subject->name,
+      cost_bind(arena, context->subject->kirchhoff, context->subject->name,
                 expr_apply(arena, OP_LINE, NO_SPAN, place, 2), diagnostics_new(arena, nullptr));
   if (!count)
     return nullptr;
   Formula *frequency = ARENA_NEW(arena, Formula);
   *frequency =
-      oracle->fitter ? fitter_mean(oracle->fitter, count) : estimate_cost(oracle, count, 0).mean;
+      context->fitter ? fitter_mean(context->fitter, count) : estimate_cost(context, count, 0).mean;
   return frequency;
 }
 
-static void add_lines(Study *study, const Oracle *oracle) {
-  const Grammar *grammar = oracle->subject->kirchhoff->grammar;
-  size_t room = oracle->details & DETAIL_FIGURES ? FIGURES_LINE_LIMIT : SIZE_MAX;
+static void add_lines(Study *study, const StudyContext *context) {
+  const Grammar *grammar = context->subject->kirchhoff->grammar;
+  size_t room = context->asked & DETAIL_LISTING ? SIZE_MAX : PAGE_LINE_LIMIT;
   for (size_t k = 0; k < grammar->listing_count; k++) {
     const Listing *listing = &grammar->listings[k];
     g_auto(GStrv) lines = g_strsplit(listing->text, "\n", -1);
@@ -264,61 +271,61 @@ static void add_lines(Study *study, const Oracle *oracle) {
       study->has_more_lines = room == 0;
       if (study->has_more_lines)
         return;
-      const Formula *frequency = line_frequency(oracle, listing, at + 1);
+      const Formula *frequency = line_frequency(context, listing, at + 1);
       room -= frequency != nullptr;
-      *ARENA_PUSH(oracle->arena, study->lines, study->line_count) =
-          (LineResult){listing->name, at + 1, arena_text(oracle->arena, lines[at]), frequency};
+      *ARENA_PUSH(context->arena, study->lines, study->line_count) =
+          (LineResult){listing->name, at + 1, arena_text(context->arena, lines[at]), frequency};
     }
   }
 }
 
-static bool check_training(const Oracle *oracle, const Training *training,
+static bool check_training(const StudyContext *context, const Training *training,
                            Diagnostics *diagnostics) {
-  int64_t *sizes = ARENA_ARRAY(oracle->arena, int64_t, training->cell_count);
+  int64_t *sizes = ARENA_ARRAY(context->arena, int64_t, training->cell_count);
   for (size_t k = 0; k < training->cell_count; k++)
     sizes[k] = training->cells[k]->n;
-  return question_check_sizes(oracle->question, oracle->subject, sizes, training->cell_count,
+  return question_check_sizes(context->question, context->subject, sizes, training->cell_count,
                               diagnostics);
 }
 
-static bool add_subject(Results *results, Oracle oracle, const ModelAnalysis *analysis,
+static bool add_subject(Results *results, StudyContext context, const ModelAnalysis *analysis,
                         Diagnostics *diagnostics) {
-  const ModelSubject *subject = oracle.subject;
-  oracle.question = question_bind(oracle.arena, analysis, subject, diagnostics);
-  if (!oracle.question)
+  const ModelSubject *subject = context.subject;
+  context.question = question_bind(context.arena, analysis, subject, diagnostics);
+  if (!context.question)
     return false;
   g_autoptr(GHashTable) derivations = g_hash_table_new(g_str_hash, g_str_equal);
-  oracle.derivations = derivations;
+  context.derivations = derivations;
   /* These take one probability for each rule, where a scheme has one at each depth. */
   if (subject->kirchhoff->grammar->scheme)
-    oracle.details &= ~(unsigned)(DETAIL_DERIVATION | DETAIL_PROBABILITIES | DETAIL_SENSITIVITY);
+    context.details &= ~(unsigned)(DETAIL_DERIVATION | DETAIL_PROBABILITIES | DETAIL_SENSITIVITY);
   for (size_t k = 0; k < analysis->input_count; k++) {
     const Training *training = &subject->trainings[k];
-    if (!check_training(&oracle, training, diagnostics))
+    if (!check_training(&context, training, diagnostics))
       return false;
-    Study *study = ARENA_PUSH(oracle.arena, results->studies, results->study_count);
+    Study *study = ARENA_PUSH(context.arena, results->studies, results->study_count);
     *study = (Study){.subject = subject->name,
                      .input = subject->untrained ? "given probabilities" : analysis->inputs[k],
                      .kirchhoff = subject->kirchhoff,
                      .training = training,
-                     .assumed = oracle.question->profile != nullptr,
+                     .assumed = context.question->profile != nullptr,
                      .given = subject->untrained};
     if (!study->assumed && !study->given)
-      oracle.fitter = fitter_new(oracle.arena, training, &oracle.question->fit);
-    oracle.training = training;
-    oracle.marker = oracle.question->marker;
+      context.fitter = fitter_new(context.arena, training, &context.question->fit);
+    context.training = training;
+    context.marker = context.question->marker;
     study->marker_status =
-        oracle.marker ? MARKER_DECLARED : marker_search(oracle.arena, training, &oracle.marker);
-    study->marker = oracle.marker ? oracle.marker->expr : nullptr;
-    add_costs(study, &oracle);
-    study->outlines = outlines_of(oracle.arena, &(OutlineRequest){subject, training, oracle.marker,
-                                                                  oracle.question->profiles,
-                                                                  oracle.at, oracle.at_count});
-    add_judgements(study, &oracle);
-    if (oracle.details & DETAIL_PROBABILITIES)
-      add_probabilities(study, &oracle);
-    if (results->details & DETAIL_LISTING && !study->given)
-      add_lines(study, &oracle);
+        context.marker ? MARKER_DECLARED : marker_search(context.arena, training, &context.marker);
+    study->marker = context.marker ? context.marker->expr : nullptr;
+    add_costs(study, &context);
+    study->outlines = outlines_of(
+        context.arena, &(OutlineRequest){subject, training, context.marker,
+                                         context.question->profiles, context.at, context.at_count});
+    add_judgements(study, &context);
+    if (context.details & DETAIL_PROBABILITIES)
+      add_probabilities(study, &context);
+    if (context.details & DETAIL_LISTING && !study->given)
+      add_lines(study, &context);
   }
   return true;
 }
@@ -360,19 +367,20 @@ static bool add_analysis(Results *results, Arena *arena, const ModelAnalysis *an
   for (size_t k = 0; k < analysis->at.count; k++)
     at[k] = expr_value(analysis->at.items[k], 0);
   compare_sizes(at + analysis->at.count);
-  Oracle oracle = {.arena = arena,
-                   .at = at,
-                   .at_count = analysis->at.count,
-                   .curve_count = analysis->subject_count > 1 || results->details & DETAIL_FIGURES
-                                      ? COMPARE_SIZE_COUNT
-                                      : 0,
-                   .terms = analysis->terms,
-                   .details = results->details};
+  StudyContext context = {
+      .arena = arena,
+      .at = at,
+      .at_count = analysis->at.count,
+      .curve_count =
+          analysis->subject_count > 1 || results->details & DETAIL_PAGE ? COMPARE_SIZE_COUNT : 0,
+      .terms = analysis->terms,
+      .details = details_with_page(results->details),
+      .asked = results->details};
   size_t first = results->study_count;
   bool sound = true;
   for (size_t s = 0; s < analysis->subject_count; s++) {
-    oracle.subject = &analysis->subjects[s];
-    sound &= add_subject(results, oracle, analysis, diagnostics);
+    context.subject = &analysis->subjects[s];
+    sound &= add_subject(results, context, analysis, diagnostics);
   }
   for (size_t s = first; sound && s < results->study_count; s++)
     for (size_t k = 0; k < results->studies[s].cost_count; k++)
@@ -391,6 +399,23 @@ const Results *results_compute(Arena *arena, const Model *model, unsigned detail
   for (size_t a = 0; a < model->analysis_count; a++)
     sound &= add_analysis(results, arena, &model->analyses[a], diagnostics);
   return sound ? results : nullptr;
+}
+
+const CostPerNat *results_costs_per_nat(Arena *arena, const Results *results,
+                                        const Entropy *entropy, size_t *count) {
+  CostPerNat *ratios = nullptr;
+  *count = 0;
+  for (const Study *study = results->studies; study < results->studies + results->study_count;
+       study++) {
+    if (!(entropy->estimate > 0) || !g_str_equal(study->input, entropy->input))
+      continue;
+    for (const CostResult *cost = study->costs; cost < study->costs + study->cost_count; cost++)
+      for (size_t k = 0; k < cost->estimate.observed_count; k++)
+        if (cost->estimate.observed[k].n == entropy->n)
+          *ARENA_PUSH(arena, ratios, *count) = (CostPerNat){
+              study->subject, cost->name, cost->estimate.observed[k].mean / entropy->estimate};
+  }
+  return ratios;
 }
 
 bool results_meet_expectations(const Results *results) {

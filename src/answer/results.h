@@ -20,11 +20,17 @@ typedef enum {
   DETAIL_OBSERVED = 1 << 3, /* costs nothing here; it has a report show every size */
   DETAIL_SENSITIVITY = 1 << 4,
   DETAIL_SERIES = 1 << 5,
-  DETAIL_FIGURES = 1 << 6, /* every cost gets a curve, and these limits hold for each study: */
+  DETAIL_PAGE = 1 << 6, /* what the HTML page needs besides; it changes none of the rest */
 } Detail;
 
-constexpr int FIGURES_PROBABILITY_LIMIT = 100;
-constexpr int FIGURES_LINE_LIMIT = 300; /* of lines with code */
+/* For each study, where only the page wants that detail. */
+constexpr int PAGE_PROBABILITY_LIMIT = 100;
+constexpr int PAGE_LINE_LIMIT = 300; /* of lines with code */
+
+static inline unsigned details_with_page(unsigned details) {
+  unsigned implied = DETAIL_DERIVATION | DETAIL_PROBABILITIES | DETAIL_LISTING;
+  return details & DETAIL_PAGE ? details | implied : details;
+}
 
 typedef struct {
   const char *name;
@@ -47,7 +53,7 @@ typedef struct {
   const char *name;
   const char *rule;
   const Probability *trained; /* one for each cell */
-  const char *assumed;        /* a function of n; null if it is trained or never needed */
+  const Expr *assumed;        /* a function of n; null if it is trained or never needed */
   const char *source;         /* the line that makes the choice, or null */
 } ProbabilityResult;
 
@@ -77,7 +83,7 @@ typedef struct {
 
 typedef struct {
   uint64_t seed;
-  unsigned details;
+  unsigned details; /* as they were asked for */
   Study *studies;
   Comparison *comparisons;
   const Entropy *entropies;
@@ -87,6 +93,15 @@ typedef struct {
 /* `details` is a set of Detail. Returns null after reporting what the model cannot answer. */
 [[nodiscard]] const Results *results_compute(Arena *arena, const Model *model, unsigned details,
                                              Diagnostics *diagnostics);
+
+typedef struct {
+  const char *subject, *cost;
+  double ratio;
+} CostPerNat;
+
+/* Of each cost that was observed on that entropy's input, at its size. */
+const CostPerNat *results_costs_per_nat(Arena *arena, const Results *results,
+                                        const Entropy *entropy, size_t *count);
 
 bool results_meet_expectations(const Results *results);
 

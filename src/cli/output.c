@@ -13,7 +13,7 @@ OutputOptions *output_options_add(Call *call) {
       call,
       (GOptionEntry[]){
           {"json", 0, 0, G_OPTION_ARG_NONE, &options->json, "Print the results as JSON", nullptr},
-          {"latex", 0, 0, G_OPTION_ARG_NONE, &options->latex, "Print the formulas as LaTeX",
+          {"latex", 0, 0, G_OPTION_ARG_NONE, &options->latex, "Print the results as LaTeX",
            nullptr},
           {"csv", 0, 0, G_OPTION_ARG_NONE, &options->csv, "Print a table as CSV", nullptr},
           {"table", 0, 0, G_OPTION_ARG_FILENAME, &options->table_name,
@@ -66,6 +66,8 @@ void output_options_check(const Call *call, OutputOptions *options) {
   }
   if (options->json)
     options->details |= DETAIL_DERIVATION;
+  if (options->html.page || options->html.plot_folder)
+    options->details |= DETAIL_PAGE;
   html_check_targets(&options->html, call->diagnostics);
   g_autofree char *at = options->at ? g_strjoinv(",", options->at) : nullptr;
   if (at)
@@ -79,10 +81,9 @@ void output_results(const Call *call, const OutputOptions *options, Model *model
   const Results *results = results_compute(call->arena, model, options->details, call->diagnostics);
   if (!results)
     return;
-  /* The page has results of its own, so that asking for it changes nothing in the output. It goes
-   * first, as a reader such as `head` may end the process. */
-  if (options->html.page || options->html.plot_folder)
-    html_save(&options->html, model, options->details, call->diagnostics);
+  /* The page goes first, as a reader such as `head` may end the process. */
+  if (options->details & DETAIL_PAGE)
+    html_save(&options->html, results, call->diagnostics);
   print_results(call, options, results);
   if (!results_meet_expectations(results) && call->diagnostics->status == STATUS_DONE)
     call->diagnostics->status = STATUS_EXPECTATION;

@@ -152,7 +152,7 @@ const Notation latex_notation = {
 const Notation mathml_notation = {
     .ops = {
         [OP_PI] = ATOM("<mi>π</mi>"),
-        [OP_NEGATE] = INFIX("<mo form=\"prefix\">−</mo>$1", SIGN, POWER, ANY),
+        [OP_NEGATE] = INFIX("<mo form=\"prefix\">−</mo>$1", SIGN, PRODUCT, ANY),
         [OP_ADD] = INFIX("$1$/" SIGN("+") "$2", SUM, SUM, SUM),
         [OP_SUBTRACT] = INFIX("$1$/" SIGN("−") "$2", SUM, SUM, PRODUCT),
         [OP_MULTIPLY] = INFIX("$1<mspace width=\".17em\"/>$2", PRODUCT, PRODUCT, PRODUCT),

@@ -14,16 +14,15 @@ Prose prose_clauses(Arena *arena, Prose first, Prose second) {
   return PROSE(arena, first, prose_is_empty(first) || prose_is_empty(second) ? "" : "; ", second);
 }
 
-const Expr *sizes_from(Arena *arena, int64_t from) {
-  return expr_written(arena, OP_IS_AT_LEAST, expr_symbol(arena, "n"), expr_integer(arena, from));
+const Expr *size_statement(Arena *arena, Op op, int64_t size) {
+  return expr_written(arena, op, expr_symbol(arena, "n"), expr_integer(arena, size));
 }
 
 Prose prose_sizes(Arena *arena, int64_t from, int64_t period) {
   if (period == 1)
-    return PROSE(arena, "for ", sizes_from(arena, from));
-  return PROSE(arena, "for ",
-               expr_written(arena, OP_IS, expr_symbol(arena, "n"), expr_integer(arena, from)), ", ",
-               from + period, ", ", from + 2 * period, " and so on");
+    return PROSE(arena, "for ", size_statement(arena, OP_IS_AT_LEAST, from));
+  return PROSE(arena, "for ", size_statement(arena, OP_IS, from), ", ", from + period, ", ",
+               from + 2 * period, " and so on");
 }
 
 bool prose_is_empty(Prose prose) {

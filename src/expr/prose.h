@@ -51,8 +51,8 @@ Prose prose_keep(Arena *arena, Prose list);
 Prose prose_clauses(Arena *arena, Prose first, Prose second);
 /* "for n >= 3", or with a period above 1, "for n = 3, 5, 7 and so on". */
 Prose prose_sizes(Arena *arena, int64_t from, int64_t period);
-/* The statement n >= from. */
-const Expr *sizes_from(Arena *arena, int64_t from);
+/* "n = size" for OP_IS, and "n >= size" for OP_IS_AT_LEAST. */
+const Expr *size_statement(Arena *arena, Op op, int64_t size);
 
 bool prose_is_empty(Prose prose);
 /* With formulas in the language's syntax. Null if it is empty. */

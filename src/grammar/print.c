@@ -43,7 +43,8 @@ static const char *probability_label(Arena *arena, const Grammar *grammar, RuleI
   return arena_take_string(arena, g_string_append(out, ": "));
 }
 
-void grammar_print(FILE *out, const Grammar *grammar) {
+char *grammar_text(Arena *arena, const Grammar *grammar) {
+  GString *out = g_string_new(nullptr);
   g_autoptr(Arena) scratch = arena_new();
   RuleIndex index = grammar_index_left(scratch, grammar);
   for (size_t s = 0; s < grammar->symbol_count; s++)
@@ -51,12 +52,13 @@ void grammar_print(FILE *out, const Grammar *grammar) {
       const Rule *rule = &grammar->rules[index.rules[k]];
       const char *left = left_side(scratch, grammar, rule);
       if (k == index.first[s])
-        fprintf(out, "%s -> ", left);
+        g_string_append_printf(out, "%s -> ", left);
       else
-        fprintf(out, "%*s  | ", (int)strlen(left), "");
-      fprintf(out, "%s%s\n", probability_label(scratch, grammar, index, rule),
-              right_side(scratch, grammar, rule, false));
+        g_string_append_printf(out, "%*s  | ", (int)strlen(left), "");
+      g_string_append_printf(out, "%s%s\n", probability_label(scratch, grammar, index, rule),
+                             right_side(scratch, grammar, rule, false));
     }
+  return arena_take_string(arena, out);
 }
 
 static const char *dot_string(Arena *arena, const char *text) {

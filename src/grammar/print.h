@@ -7,7 +7,7 @@
 /* As in "L5 -> l5 L6". */
 char *grammar_rule_text(Arena *arena, const Grammar *grammar, const Rule *rule);
 /* Every rule with its probability, one a line. */
-void grammar_print(FILE *out, const Grammar *grammar);
+char *grammar_text(Arena *arena, const Grammar *grammar);
 /* Nonterminals are nodes, and a rule is an edge to each nonterminal on its right side. */
 void grammar_print_dot(FILE *out, const Grammar *grammar, const char *title);
 

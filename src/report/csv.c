@@ -1,7 +1,7 @@
 #include "report/csv.h"
 
 #include "report/report.h"
-#include "report/table.h"
+#include "report/wording.h"
 
 #include <csv.h>
 #include <string.h>
@@ -14,11 +14,11 @@ constexpr int DEEPEST = 8;
 typedef struct {
   const char *name, *path, *columns;
   unsigned details;
-} View;
+} CsvTable;
 
 #define RESULT "subject input cost "
 
-static const View views[] = {
+static const CsvTable tables[] = {
     {"values", "results observed|predicted",
      RESULT "kind=@ n runs mean low high variance exact_mean exact_variance "
             "formula_status=mean.status formula_misfits=mean.misfits",
@@ -50,31 +50,31 @@ typedef struct {
   json_t *value;
   const char *key;
   size_t index;
-} Step;
+} JsonStep;
 
 typedef struct {
   FILE *out;
   Arena *arena;
   char **columns;
-  Step steps[DEEPEST];
+  JsonStep steps[DEEPEST];
   size_t rows;
-} Walk;
+} CsvWriter;
 
 const char *const *report_table_names(Arena *arena) {
-  const char **names = ARENA_ARRAY(arena, const char *, G_N_ELEMENTS(views) + 1);
-  for (size_t k = 0; k < G_N_ELEMENTS(views); k++)
-    names[k] = views[k].name;
+  const char **names = ARENA_ARRAY(arena, const char *, G_N_ELEMENTS(tables) + 1);
+  for (size_t k = 0; k < G_N_ELEMENTS(tables); k++)
+    names[k] = tables[k].name;
   return names;
 }
 
-unsigned report_table_details(size_t table) { return views[table].details; }
+unsigned report_table_details(size_t table) { return tables[table].details; }
 
 /* A spreadsheet computes a cell that starts like a formula, even in quotes. */
-static void print_text(const Walk *walk, const char *text) {
-  const char *cell = printable(walk->arena, text);
+static void print_text(const CsvWriter *writer, const char *text) {
+  const char *cell = printable(writer->arena, text);
   if (strspn(cell + strspn(cell, " "), "=+-@"))
-    cell = arena_format(walk->arena, "'%s", cell);
-  csv_fwrite(walk->out, cell, strlen(cell));
+    cell = arena_format(writer->arena, "'%s", cell);
+  csv_fwrite(writer->out, cell, strlen(cell));
 }
 
 static void print_real(FILE *out, double value) {
@@ -92,44 +92,44 @@ static json_t *member(json_t *value, const char *key) {
   return value;
 }
 
-static void print_cell(const Walk *walk, size_t depth, const char *key) {
-  const Step *row = &walk->steps[depth];
+static void print_cell(const CsvWriter *writer, size_t depth, const char *key) {
+  const JsonStep *row = &writer->steps[depth];
   json_t *value = *key == '.' ? row->value : nullptr;
   for (size_t k = depth; !value && k > 0; k--)
-    value = member(walk->steps[k].value, key);
+    value = member(writer->steps[k].value, key);
   if (*key == '@')
-    print_text(walk, walk->steps[2].key);
+    print_text(writer, writer->steps[2].key);
   else if (*key == '#')
-    fprintf(walk->out, "%zu", row->index);
+    fprintf(writer->out, "%zu", row->index);
   else if (json_is_string(value))
-    print_text(walk, json_string_value(value));
+    print_text(writer, json_string_value(value));
   else if (json_is_real(value))
-    print_real(walk->out, json_real_value(value));
+    print_real(writer->out, json_real_value(value));
   else if (json_is_integer(value) || json_is_boolean(value))
-    json_dumpf(value, walk->out, JSON_ENCODE_ANY);
+    json_dumpf(value, writer->out, JSON_ENCODE_ANY);
 }
 
-static void print_row(Walk *walk, size_t depth) {
-  for (char **column = walk->columns; *column; column++) {
+static void print_row(CsvWriter *writer, size_t depth) {
+  for (char **column = writer->columns; *column; column++) {
     const char *equals = strchr(*column, '=');
-    print_cell(walk, depth, equals ? equals + 1 : *column);
-    fputc(column[1] ? ',' : '\n', walk->out);
+    print_cell(writer, depth, equals ? equals + 1 : *column);
+    fputc(column[1] ? ',' : '\n', writer->out);
   }
-  walk->rows++;
+  writer->rows++;
 }
 
-static void print_rows(Walk *walk, size_t depth, char *const *path) {
+static void print_rows(CsvWriter *writer, size_t depth, char *const *path) {
   if (!*path) {
-    print_row(walk, depth);
+    print_row(writer, depth);
     return;
   }
   g_auto(GStrv) keys = g_strsplit(*path, "|", -1);
   for (char **key = keys; *key; key++) {
-    json_t *found = json_object_get(walk->steps[depth].value, *key);
+    json_t *found = json_object_get(writer->steps[depth].value, *key);
     bool single = json_is_object(found);
     for (size_t k = 0; k < (single ? 1 : json_array_size(found)); k++) {
-      walk->steps[depth + 1] = (Step){single ? found : json_array_get(found, k), *key, k};
-      print_rows(walk, depth + 1, path + 1);
+      writer->steps[depth + 1] = (JsonStep){single ? found : json_array_get(found, k), *key, k};
+      print_rows(writer, depth + 1, path + 1);
     }
   }
 }
@@ -137,11 +137,11 @@ static void print_rows(Walk *walk, size_t depth, char *const *path) {
 size_t report_csv(FILE *out, const Results *results, size_t table) {
   g_autoptr(Arena) scratch = arena_new();
   json_auto_t *root = results_json(results);
-  g_auto(GStrv) path = g_strsplit(views[table].path, " ", -1);
-  g_auto(GStrv) columns = g_strsplit(views[table].columns, " ", -1);
+  g_auto(GStrv) path = g_strsplit(tables[table].path, " ", -1);
+  g_auto(GStrv) columns = g_strsplit(tables[table].columns, " ", -1);
   for (char **column = columns; *column; column++)
     fprintf(out, "%.*s%c", (int)strcspn(*column, "="), *column, column[1] ? ',' : '\n');
-  Walk walk = {.out = out, .arena = scratch, .columns = columns, .steps = {{.value = root}}};
-  print_rows(&walk, 0, path);
-  return walk.rows;
+  CsvWriter writer = {.out = out, .arena = scratch, .columns = columns, .steps = {{.value = root}}};
+  print_rows(&writer, 0, path);
+  return writer.rows;
 }

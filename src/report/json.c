@@ -1,35 +1,44 @@
 /* The report for programs. Its keys keep their meaning; docs/commands.md lists them. */
-#include "report/report.h"
-#include "report/table.h"
-
 #include "model/json.h"
-
-#include "report/entropy.h"
-#include "report/notation.h"
-#include "report/outline.h"
+#include "input/entropy.h"
+#include "report/report.h"
+#include "report/wording.h"
 
 #include <math.h>
 
 constexpr int FORMAT = 1;
 
+typedef char *ExprPrinter(Arena *arena, const Expr *expr);
+
+static json_t *number(double value) { return isfinite(value) ? json_real(value) : json_null(); }
+
+/* null stays null. */
+static const char *written(Arena *arena, ExprPrinter *print, const Expr *expr) {
+  return expr ? print(arena, expr) : nullptr;
+}
+
+static const char *rational_text(Arena *arena, mpq_srcptr value) {
+  return value ? expr_text(arena, expr_number(arena, NO_SPAN, value)) : nullptr;
+}
+
 static json_t *formula_json(Arena *arena, const Formula *formula) {
-  bool resolved = formula->status != FORMULA_UNRESOLVED;
+  const Expr *sum = formula->status == FORMULA_UNRESOLVED ? nullptr : formula_expr(arena, formula);
   json_t *terms = json_array();
-  for (size_t k = 0; resolved && k < formula->term_count; k++) {
+  for (size_t k = 0; sum && k < formula->term_count; k++) {
     const Term *term = &formula->terms[k];
     json_array_append_new(
         terms,
         json_pack("{ss so so ss* ss*}", "basis", expr_text(arena, term->basis), "coefficient",
                   number(term->coefficient), "stderr", number(term->standard_error), "exact",
                   term->surd ? expr_text(arena, term->surd) : rational_text(arena, term->exact),
-                  "root_of", term->root_of ? expr_text(arena, term->root_of) : nullptr));
+                  "root_of", written(arena, expr_text, term->root_of)));
   }
-  const char *text = resolved ? formula_text(arena, formula) : nullptr;
-  return json_pack(
-      "{ss ss* ss* ss* so sb ss* ss*}", "status", formula_status_name(formula->status), "formula",
-      text, "latex", notation_latex(arena, text), "sympy", notation_sympy(arena, text), "terms",
-      terms, "misfits", formula->misfits, "reason", formula->reason, "error",
-      formula->error ? arena_format(arena, "O(%s)", expr_text(arena, formula->error)) : nullptr);
+  return json_pack("{ss ss* ss* ss* so sb ss* ss*}", "status", formula_status_name(formula->status),
+                   "formula", written(arena, expr_text, sum), "latex",
+                   written(arena, expr_latex, sum), "sympy", written(arena, expr_sympy, sum),
+                   "terms", terms, "misfits", formula->misfits, "reason",
+                   prose_plain(arena, formula_remarks(arena, formula)), "error",
+                   written(arena, expr_text, sum_with_error(arena, nullptr, formula->error)));
 }
 
 static json_t *values_json(Arena *arena, const SizedValue *values, size_t count) {
@@ -56,32 +65,38 @@ static void add_numeric(json_t *cost, Arena *arena, const Numeric *numeric) {
   }
   json_object_set_new(cost, "predicted", values_json(arena, numeric->values, numeric->value_count));
   json_object_set_new(cost, "input", json_null());
-  json_object_update_new(grammar,
-                         json_pack("{ss? ss?}", "total_probability", sized_total(numeric->sized),
-                                   "singular_expansions", numeric->expansions));
+  TotalProbability total = sized_total(numeric->sized);
+  ConfirmedExpansions expansions = numeric->expansions;
+  Prose lines = PROSE(arena, equation_lines(arena, expansions.equations), expansions.standing,
+                      expansions.standing ? "\n" : "");
+  json_object_update_new(grammar, json_pack("{ss? ss?}", "total_probability",
+                                            prose_plain(arena, total_probability_prose(total)),
+                                            "singular_expansions", prose_plain(arena, lines)));
   if (numeric->series || numeric->counting_series)
     json_object_set_new(cost, "series",
-                        json_pack("{ss? ss? so}", "probabilities", numeric->series, "words",
-                                  numeric->counting_series, "values",
+                        json_pack("{ss? ss? so}", "probabilities",
+                                  written(arena, expr_text, numeric->series), "words",
+                                  written(arena, expr_text, numeric->counting_series), "values",
                                   values_json(arena, numeric->small, numeric->small_count)));
 }
 
-static json_t *translated_json(Arena *arena, const Derivation *derivation,
-                               const char *(*translate)(Arena *arena, const char *formula)) {
+static json_t *closed_forms_json(Arena *arena, const Derivation *derivation, ExprPrinter *print) {
   return json_pack("{ss? ss? ss?}", "generating_function",
-                   translate(arena, derivation->generating_function), "mean",
-                   translate(arena, derivation->mean), "variance",
-                   translate(arena, derivation->variance));
+                   written(arena, print, derivation->generating_function), "mean",
+                   written(arena, print, derivation->mean), "variance",
+                   written(arena, print, derivation->variance));
 }
 
 static json_t *derivation_json(Arena *arena, const CostResult *cost) {
   const Derivation *derivation = cost->derivation;
-  return json_pack("{ss? ss? ss? ss? sb ss* ss* so so}", "equations", derivation->equations,
-                   "generating_function", derivation->generating_function, "mean", derivation->mean,
-                   "variance", derivation->variance, "conditioned", derivation->conditioned,
-                   "reason", derivation->reason, "note", cost->quotient_note, "latex",
-                   translated_json(arena, derivation, notation_latex), "sympy",
-                   translated_json(arena, derivation, notation_sympy));
+  json_t *json = json_pack("{ss?}", "equations", equation_lines(arena, derivation->equations));
+  json_object_update_new(json, closed_forms_json(arena, derivation, expr_text));
+  json_object_update_new(
+      json, json_pack("{sb ss* ss* so so}", "conditioned", derivation->conditioned, "reason",
+                      prose_plain(arena, derivation->reason), "note", cost->quotient_note, "latex",
+                      closed_forms_json(arena, derivation, expr_latex), "sympy",
+                      closed_forms_json(arena, derivation, expr_sympy)));
+  return json;
 }
 
 static json_t *observed_json(Arena *arena, const Estimate *estimate) {
@@ -191,7 +206,7 @@ static json_t *judgement_json(const Study *study, Judgement judgement) {
                    study->input, "reason", judgement.reason);
 }
 
-static json_t *probability_json(const Study *study, const ProbabilityResult *result) {
+static json_t *probability_json(Arena *arena, const Study *study, const ProbabilityResult *result) {
   json_t *rows = json_array();
   for (size_t k = 0; result->trained && k < study->training->cell_count; k++) {
     Probability p = result->trained[k];
@@ -202,13 +217,103 @@ static json_t *probability_json(const Study *study, const ProbabilityResult *res
                                           number(p.fisher_low95), number(p.fisher_high95)));
   }
   return json_pack("{ss ss ss ss ss* so}", "subject", study->subject, "input", study->input, "name",
-                   result->name, "rule", result->rule, "formula", result->assumed, "trained", rows);
+                   result->name, "rule", result->rule, "formula",
+                   written(arena, expr_text, result->assumed), "trained", rows);
 }
 
 static json_t *line_json(Arena *arena, const Study *study, const LineResult *line) {
   return json_pack("{ss ss ss sI ss so}", "subject", study->subject, "input", study->input, "file",
                    line->file, "line", (json_int_t)line->number, "text", line->text, "mean",
                    formula_json(arena, line->frequency));
+}
+
+static json_t *reals_json(const double *values, size_t count) {
+  json_t *array = json_array();
+  for (size_t k = 0; k < count; k++)
+    json_array_append_new(array, number(values[k]));
+  return array;
+}
+
+static json_t *profile_json(const char *name, const Outline *outline, const SizedProfile *sized) {
+  if (sized->error.reason)
+    return json_pack("{ss ss ss}", "cost", name, "status", "unresolved", "reason",
+                     sized->error.reason);
+  bool is_trained = outline->source.is_trained;
+  DepthProfile profile = sized->profile;
+  return json_pack("{ss ss sb so so so* so* so}", "cost", name, "status",
+                   is_trained                   ? "observed"
+                   : outline->source.is_between ? "interpolated"
+                                                : "extrapolated",
+                   "conditioned", is_trained, "total", number(profile.total), "mean_depth",
+                   number(profile.mean_depth), "depth_margin",
+                   is_trained ? nullptr : number(sized->error.depth_margin), "miss",
+                   is_trained ? nullptr : number(sized->error.miss), "means",
+                   reals_json(profile.means, profile.count));
+}
+
+static json_t *heights_json(Heights heights, bool is_conditioned) {
+  return heights.chances ? json_pack("{sb so so so}", "conditioned", is_conditioned, "mean",
+                                     number(heights.mean), "variance", number(heights.variance),
+                                     "chances", reals_json(heights.chances, heights.count))
+                         : nullptr;
+}
+
+static json_t *outline_json(const Study *study, const Outline *outline, unsigned details) {
+  const Outlines *outlines = &study->outlines;
+  const Extrapolation *source = &outline->source;
+  json_t *profiles = json_array();
+  json_t *layers = details & DETAIL_PROBABILITIES && !source->reason ? json_array() : nullptr;
+  for (size_t k = 0; k < outlines->profiles.count; k++)
+    json_array_append_new(
+        profiles, profile_json(outlines->profiles.items[k].name, outline, &outline->profiles[k]));
+  for (size_t depth = 0; layers && depth < source->probabilities.count; depth++)
+    json_array_append_new(
+        layers, reals_json(layer(source->probabilities, depth), source->counts.scheme->rule_count));
+  json_t *height =
+      outlines->has_heights
+          ? json_pack("{so* so* ss* ss*}", "observed", heights_json(outline->observed, true),
+                      "scheme", heights_json(outline->computed, false), "reason",
+                      outline->height_reason, "caution", outline->height_caution)
+          : nullptr;
+  return json_pack("{ss ss sI ss* ss* so so* so*}", "subject", study->subject, "input",
+                   study->input, "n", (json_int_t)outline->n, "form",
+                   source->reason ? nullptr : source->form, "reason", source->reason, "profiles",
+                   profiles, "height", height, "probabilities", layers);
+}
+
+/* null if no subject is a scheme. */
+static json_t *outlines_json(const Results *results) {
+  json_t *array = nullptr;
+  for (const Study *study = results->studies; study < results->studies + results->study_count;
+       study++)
+    for (size_t k = 0; k < study->outlines.count; k++) {
+      array = array ? array : json_array();
+      json_array_append_new(array,
+                            outline_json(study, &study->outlines.items[k], results->details));
+    }
+  return array;
+}
+
+static json_t *entropies_json(Arena *arena, const Results *results) {
+  json_t *rows = json_array();
+  for (const Entropy *entropy = results->entropies;
+       entropy < results->entropies + results->entropy_count; entropy++) {
+    size_t count = 0;
+    const CostPerNat *ratios = results_costs_per_nat(arena, results, entropy, &count);
+    json_t *per_nat = json_array();
+    for (size_t k = 0; k < count; k++)
+      if (isfinite(ratios[k].ratio))
+        json_array_append_new(per_nat, json_pack("{ss ss sf}", "subject", ratios[k].subject, "cost",
+                                                 ratios[k].cost, "ratio", ratios[k].ratio));
+    json_array_append_new(
+        rows, json_pack("{ss sI sf sf sb sI sI sf sf so}", "input", entropy->input, "n",
+                        (json_int_t)entropy->n, "estimate", entropy->estimate, "mse_bound",
+                        entropy_bound(entropy, (double)entropy->samples), "independent",
+                        entropy->independent, "buckets", (json_int_t)entropy->buckets, "samples",
+                        (json_int_t)entropy->samples, "accuracy", entropy->accuracy,
+                        "samples_needed", entropy_samples_needed(entropy), "costs", per_nat));
+  }
+  return rows;
 }
 
 json_t *results_json(const Results *results) {
@@ -220,11 +325,12 @@ json_t *results_json(const Results *results) {
     const Study *study = &results->studies[s];
     for (size_t k = 0; k < study->cost_count; k++)
       json_array_append_new(costs, cost_json(scratch, study, &study->costs[k]));
-    for (size_t k = 0; k < study->probability_count; k++)
-      json_array_append_new(probabilities, probability_json(study, &study->probabilities[k]));
+    for (size_t k = 0; probabilities && k < study->probability_count; k++)
+      json_array_append_new(probabilities,
+                            probability_json(scratch, study, &study->probabilities[k]));
     for (size_t k = 0; k < study->judgement_count; k++)
       json_array_append_new(expectations, judgement_json(study, study->judgements[k]));
-    for (size_t k = 0; k < study->line_count; k++)
+    for (size_t k = 0; lines && k < study->line_count; k++)
       if (study->lines[k].frequency)
         json_array_append_new(lines, line_json(scratch, study, &study->lines[k]));
   }

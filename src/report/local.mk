@@ -1,17 +1,15 @@
 libmla_a_SOURCES += \
   src/report/csv.c src/report/csv.h \
-  src/report/entropy.c src/report/entropy.h \
-  src/report/findings.c \
+  src/report/document.c src/report/document.h \
   src/report/json.c \
   src/report/latex.c \
-  src/report/notation.c src/report/notation.h \
-  src/report/numeric.c \
-  src/report/outline.c src/report/outline.h \
-  src/report/page.c src/report/page.h \
-  src/report/report.h \
-  src/report/skips.c \
+  src/report/markup.c src/report/markup.h \
+  src/report/render.h \
+  src/report/report.c src/report/report.h \
   src/report/stages.c \
-  src/report/table.c src/report/table.h \
-  src/report/text.c
+  src/report/text.c \
+  src/report/wording.c src/report/wording.h
 
 include src/report/html/local.mk
+include src/report/plot/local.mk
+include src/report/sections/local.mk

@@ -3,8 +3,9 @@
 #include "grammar/depth.h"
 #include "grammar/print.h"
 #include "grammar/reduce.h"
+#include "report/render.h"
 #include "report/report.h"
-#include "report/table.h"
+#include "report/wording.h"
 
 constexpr int LISTED_SIZES = 8;
 
@@ -28,35 +29,29 @@ static const char *sizes_text(Arena *arena, const PlanAnalysis *plan) {
   return arena_take_string(arena, out);
 }
 
-static void add_setting(Table *table, const char *label, const char *value) {
-  table_add_row(table, (const char *[]){label, printable(table->arena, value)});
-}
-
-static void add_count_settings(Table *table, const char *label, CountSettings settings) {
+static void add_count_settings(DocumentPart *table, const char *label, CountSettings settings) {
   for (size_t k = 0; k < settings.count; k++)
-    add_setting(table, label,
-                arena_format(table->arena, "%s = %s",
-                             expr_text(table->arena, settings.items[k].count),
-                             exprs_text(table->arena, settings.items[k].values, "")));
+    ROW(table, label,
+        arena_format(table->arena, "%s = %s", expr_text(table->arena, settings.items[k].count),
+                     exprs_text(table->arena, settings.items[k].values, "")));
 }
 
-static void add_subject(Table *table, const ModelSubject *subject, const Subject *compiled) {
+static void add_subject(DocumentPart *table, const ModelSubject *subject, const Subject *compiled) {
   Arena *arena = table->arena;
-  add_setting(table, "program",
-              arena_format(arena, "%s: %s; %zu rules, %zu independent counts", subject->name,
-                           compiled->summary, grammar_declared(compiled->grammar)->rule_count,
-                           subject->kirchhoff->free_count));
+  ROW(table, "program",
+      arena_format(arena, "%s: %s; %zu rules, %zu independent counts", subject->name,
+                   compiled->summary, grammar_declared(compiled->grammar)->rule_count,
+                   subject->kirchhoff->free_count));
   if (subject->marker)
-    add_setting(table, "  z", expr_text(arena, subject->marker));
+    ROW(table, "  z", expr_text(arena, subject->marker));
   for (size_t k = 0; k < subject->costs.count; k++) {
     NamedCost cost = subject->costs.items[k];
     const char *text = expr_text(arena, cost.expr);
-    add_setting(table, "  cost",
-                g_str_equal(text, cost.name) ? text
-                                             : arena_format(arena, "%s = %s", cost.name, text));
+    ROW(table, "  cost",
+        g_str_equal(text, cost.name) ? text : arena_format(arena, "%s = %s", cost.name, text));
   }
   for (size_t k = 0; k < subject->profiles.count; k++)
-    add_setting(table, "  profile", subject->profiles.items[k].name);
+    ROW(table, "  profile", subject->profiles.items[k].name);
   add_count_settings(table, "  fit", subject->fits);
   add_count_settings(table, "  assume", subject->assumptions);
 }
@@ -66,35 +61,34 @@ static void print_plan(FILE *out, Arena *arena, const ModelAnalysis *model,
   static const char *const origins[] = {[ORIGIN_RANDOM] = "sampled",
                                         [ORIGIN_EXHAUSTIVE] = "every outcome",
                                         [ORIGIN_DATA] = "from files"};
-  Table table = {.arena = arena, .alignments = "ll"};
+  DocumentPart *document = document_new(arena, (Prose){});
+  DocumentPart *table = TABLE(SECTION(document, span_text(arena, model->span)), "ll", "");
   for (size_t k = 0; k < model->subject_count; k++)
-    add_subject(&table, &model->subjects[k], plan->subjects[k].subject);
+    add_subject(table, &model->subjects[k], plan->subjects[k].subject);
   if (model->subjects[0].assumptions.count == 0) {
     for (size_t k = 0; k < model->input_count; k++)
-      add_setting(&table, "input",
-                  arena_format(arena, "%s: %s", model->inputs[k],
-                               origins[input_origin(plan->subjects[0].pairs[k].input)]));
-    add_setting(&table, "sizes", sizes_text(arena, plan));
-    add_setting(&table, "samples",
-                plan->samples ? whole_figure(arena, plan->samples) : "left to mla");
-    add_setting(&table, "basis", exprs_text(arena, model->basis, "left to mla"));
+      ROW(table, "input",
+          arena_format(arena, "%s: %s", model->inputs[k],
+                       origins[input_origin(plan->subjects[0].pairs[k].input)]));
+    ROW(table, "sizes", sizes_text(arena, plan));
+    ROW(table, "samples", plan->samples ? prose_count(plan->samples) : prose_text("left to mla"));
+    ROW(table, "basis", exprs_text(arena, model->basis, "left to mla"));
   }
   if (model->at.count)
-    add_setting(&table, "at", exprs_text(arena, model->at, ""));
-  fprintf(out, "%s\n", printable(arena, span_text(arena, model->span)));
-  table_print(out, &table, 2);
+    ROW(table, "at", exprs_text(arena, model->at, ""));
+  render_text(out, document);
 }
 
 static void print_equations(FILE *out, Arena *arena, const ModelAnalysis *model,
                             const ModelSubject *subject, Diagnostics *diagnostics) {
   const Question *question = question_bind(arena, model, subject, diagnostics);
   for (size_t k = 0; question && k < subject->costs.count; k++) {
-    const char *equations = subject->kirchhoff->grammar->scheme
-                                ? nullptr
-                                : derive_equations(arena, question->costs[k], question->marker);
-    fprintf(out, "# %s of %s\n%s\n", printable(arena, subject->costs.items[k].name),
-            printable(arena, subject->name),
-            equations ? g_strchomp(arena_text(arena, equations)) : "# there are none to show");
+    const char *equations =
+        subject->kirchhoff->grammar->scheme
+            ? nullptr
+            : equation_lines(arena, derive_equations(arena, question->costs[k], question->marker));
+    fprintf(out, "# %s of %s\n%s", printable(arena, subject->costs.items[k].name),
+            printable(arena, subject->name), equations ? equations : "# there are none to show\n");
   }
 }
 
@@ -106,7 +100,7 @@ static void print_subject(FILE *out, Arena *arena, Stage stage, const ModelAnaly
     break;
   case STAGE_GRAMMAR:
     fprintf(out, "# %s, without chain rules\n", printable(arena, subject->name));
-    grammar_print(out, grammar_reduce(arena, subject->kirchhoff));
+    fputs(grammar_text(arena, grammar_reduce(arena, subject->kirchhoff)), out);
     break;
   case STAGE_EQUATIONS:
     print_equations(out, arena, model, subject, diagnostics);

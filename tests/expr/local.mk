@@ -1,1 +1,1 @@
-check_PROGRAMS += tests/expr/expr
+check_PROGRAMS += tests/expr/expr tests/expr/mathml tests/expr/notations

@@ -1,7 +1,8 @@
 /* The exports, read back by SymPy, libcsv and LaTeX itself. */
 #include "expr/lower.h"
-#include "report/notation.h"
-#include "tests/support/workspace.h"
+#include "expr/print.h"
+#include "tests/report/hostile.h"
+#include "tests/support/messages.h"
 
 #include <csv.h>
 #include <string.h>
@@ -68,10 +69,10 @@ static void test_sympy_values(void) {
       "def same(text, size, value):\n"
       "  assert abs(N(sympify(text).subs(n, size)) - value) <= 1e-7*(1 + abs(value)), text\n");
   for (int k = 0; k < 150; k++) {
-    const char *formula = random_formula(arena, 1 + k % 2);
+    const Expr *formula = expr_parse(arena, random_formula(arena, 1 + k % 2));
     int size = g_random_int_range(4, 8);
-    g_string_append_printf(code, "same('%s', %d, %.17g)\n", notation_sympy(arena, formula), size,
-                           expr_value(expr_parse(arena, formula), size));
+    g_string_append_printf(code, "same('%s', %d, %.17g)\n", expr_sympy(arena, formula), size,
+                           expr_value(formula, size));
   }
   run_python(workspace, code->str);
 }
@@ -96,59 +97,62 @@ static void test_sympy_report(void) {
              "assert Symbol('lambda') in mean.free_symbols\n");
 }
 
-static void test_latex_notation(void) {
-  static const char *const cases[][2] = {
-      {"9/4*n^2 - 3*H(n)", "\\frac{9}{4}\\,{n}^{2} - 3\\,H_{n}"},
-      {"-1/2*n - (n - 1)", "-\\frac{1}{2}\\,n - (n - 1)"},
-      {"2*3^n*(1/3)", "2 \\cdot {3}^{n} \\cdot \\frac{1}{3}"},
-      {"n*-2", "n\\,(-2)"},
-      {"(-n)^2 - -n^2", "{(-n)}^{2} - -{n}^{2}"},
-      {"(3/2)^n", "{\\left(\\frac{3}{2}\\right)}^{n}"},
-      {"2.5e-07*lg(n/2)", "2.5 \\cdot 10^{-7}\\,\\log_2\\left(\\frac{n}{2}\\right)"},
-      {"(1 - p12)*go_on", "(1 - p_{12})\\,\\textit{go\\_on}"},
-      {"(n < 2)*(n % 3)", "[n < 2]\\,(n \\bmod 3)"},
-      {"line(\"}\")", nullptr},
-  };
-  g_autoptr(Arena) arena = arena_new();
-  for (size_t k = 0; k < G_N_ELEMENTS(cases); k++)
-    g_assert_cmpstr(notation_latex(arena, cases[k][0]), ==, cases[k][1]);
-}
+/* Has a ranking with a crossover, a verdict, a surd, a condition, a scheme and an entropy. */
+static const char everything[] =
+    "import sorting, tries\n"
+    "analyze insertion, heapsort {\n"
+    "  sizes = 4..256 times 1.5; samples = 200; costs = time\n"
+    "  expect max(time) <= 99*n^2\n"
+    "}\n"
+    "encoding dominoes { S -> 1/4: \"a\" S | 1/4: \"bb\" S | 1/2: \"\"; z = length }\n"
+    "analyze dominoes { costs = \"a\"; at = 5 }\n"
+    "analyze trie_scheme { inputs = each(uniform(0, 1)); sizes = 9; samples = 50; profile = nodes "
+    "}\n"
+    "entropy permutation { sizes = 8 }\n";
 
 static void test_latex_report(void) {
+  static const char *const parts[] = {
+      "of a\\_b",       "ranking by time", "becomes cheaper than", "expectations", "\\sqrt{17}",
+      "for $n \\ge 1$", "$F_{yy} = ",      "profile of nodes",     "entropy",      "sensitivity"};
   g_autoptr(Workspace) workspace = workspace_new();
+  write_hostile_spec(workspace);
   workspace_write(workspace, "awkward.mla", awkward);
   workspace_write(workspace, "knuth.mla", knuth);
+  workspace_write(workspace, "everything.mla", everything);
   workspace_succeeds(
-      workspace, "for spec in awkward knuth; do "
-                 "mla run $spec.mla --latex --show derivation,listing || exit; done >report.tex");
+      workspace,
+      "for spec in awkward knuth everything spec; do mla run $spec.mla --latex "
+      "--show derivation,listing,probabilities,sensitivity,series || exit; done >report.tex");
   const char *report = workspace_read(workspace, "report.tex");
-  g_assert_nonnull(strstr(report, "of a\\_b"));
+  for (size_t k = 0; k < G_N_ELEMENTS(parts); k++)
+    assert_contains(report, parts[k]);
   g_assert_null(strstr(report, "\\input"));
-  if (workspace_shell(workspace, "command -v latex").status != 0) {
+  if (workspace_shell(workspace, "command -v pdflatex").status != 0) {
     g_test_skip("LaTeX is not installed");
     return;
   }
+  Arena *arena = workspace->arena;
   g_autoptr(GString) page =
       g_string_new("\\documentclass{article}\\begin{document}\\input{report}\n");
   for (int k = 0; k < 200; k++)
     g_string_append_printf(page, "$%s$\n\n",
-                           notation_latex(workspace->arena, random_formula(workspace->arena, 3)));
+                           expr_latex(arena, expr_parse(arena, random_formula(arena, 3))));
   g_string_append(page, "\\end{document}\n");
   workspace_write(workspace, "page.tex", page->str);
-  workspace_succeeds(workspace, "latex -halt-on-error -interaction=nonstopmode page >&2");
+  workspace_succeeds(workspace, "pdflatex -halt-on-error -interaction=nonstopmode page >&2");
 }
 
 typedef struct {
   json_t *rows, *row;
-} Sheet;
+} CsvRows;
 
 static void add_cell(void *text, size_t length, void *sheet) {
-  json_array_append_new(((Sheet *)sheet)->row, json_stringn(text ? text : "", length));
+  json_array_append_new(((CsvRows *)sheet)->row, json_stringn(text ? text : "", length));
 }
 
 static void end_row(int terminator, void *context) {
   (void)terminator;
-  Sheet *sheet = context;
+  CsvRows *sheet = context;
   json_array_append_new(sheet->rows, sheet->row);
   sheet->row = json_array();
 }
@@ -156,7 +160,7 @@ static void end_row(int terminator, void *context) {
 /* An array of rows, which must be equally long. The caller owns it. */
 static json_t *read_table(const Workspace *workspace, const char *command) {
   const char *text = workspace_output(workspace, command);
-  Sheet sheet = {json_array(), json_array()};
+  CsvRows sheet = {json_array(), json_array()};
   struct csv_parser parser;
   csv_init(&parser, CSV_STRICT);
   g_assert_cmpuint(csv_parse(&parser, text, strlen(text), add_cell, end_row, &sheet), ==,
@@ -232,7 +236,6 @@ int main(int count, char **arguments) {
   g_random_set_seed(1);
   g_test_add_func("/exports/sympy/values", test_sympy_values);
   g_test_add_func("/exports/sympy/report", test_sympy_report);
-  g_test_add_func("/exports/latex/notation", test_latex_notation);
   g_test_add_func("/exports/latex/report", test_latex_report);
   g_test_add_func("/exports/csv/values", test_csv_values);
   g_test_add_func("/exports/csv/names", test_csv_names);

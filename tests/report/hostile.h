@@ -8,6 +8,7 @@ static inline void write_hostile_spec(const Workspace *workspace) {
   workspace_write(
       workspace, "<img src=x>.c",
       "/* </code></table><script>alert(1)</script> ]]> &lt; \x01\x1b \xff \xef\xbf\xbf */\n"
+      "// [1] \\input{x} $ # ^ ~ } \\\\ -- ?` é « ą λ 漢 😀\n"
       "int f(const int *a, int n) {\n"
       "  int sum = 0;\n"
       "  for (int i = 0; i < n; i++)\n"
@@ -21,7 +22,7 @@ static inline void write_hostile_spec(const Workspace *workspace) {
                   "program q = \"<img src=x>.c\" { run = f(keys, n - 1) }\n"
                   "analyze p, q {\n"
                   "  inputs = column(\"data.csv\", \"<img src=y>%s\"); sizes = 2, 3\n"
-                  "  costs = line(\"<img src=x>.c\", 6)\n"
+                  "  costs = line(\"<img src=x>.c\", 7)\n"
                   "}\n"
                   "encoding e {\n"
                   "  S -> 1/2: \"z<img>\" | 1/2: \"z</svg>\\\"&\\\\\" S S\n"

@@ -1,2 +1,2 @@
-check_PROGRAMS += tests/report/exports tests/report/browser tests/report/mathml tests/report/page
+check_PROGRAMS += tests/report/exports tests/report/browser tests/report/page
 EXTRA_DIST += tests/report/hostile.h

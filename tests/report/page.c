@@ -1,4 +1,6 @@
 /* --html and --svg, as a user calls them. */
+#include "report/html/page.h"
+#include "expr/lower.h"
 #include "tests/report/hostile.h"
 #include "tests/support/messages.h"
 
@@ -73,6 +75,30 @@ static void test_trees_and_profiles(void) {
   g_assert_true(
       g_regex_match_simple("^(\\(\\|\\)\\||\\(\\|?\\)(?1)|\\((?1)\\)(?:\\||(?1))?)$", word, 0, 0));
   g_assert_cmpuint(strlen(matches(workspace->arena, word, "(\\|)", "")), ==, 10);
+}
+
+static void test_long_formulas_are_cut(void) {
+  g_autoptr(Arena) arena = arena_new();
+  DocumentPart *document = document_new(arena, prose_text("title"));
+  DISPLAY(SECTION(document, "section"), expr_parse(arena, "2^16000"));
+  const char *page = strstr(html_page(document).text, "<body>");
+  g_assert_cmpuint(strlen(page), <, 3500);
+  assert_contains(page, "…</code>");
+}
+
+static void test_page_changes_no_output(void) {
+  static const char *const options[] = {"", "--json", "--latex", "--csv", "--show series,listing"};
+  g_autoptr(Workspace) workspace = workspace_new();
+  write_hostile_spec(workspace);
+  workspace_succeeds(
+      workspace, "cat examples/maximum.mla spec.mla | sed s,maximum.mixal,examples/maximum.mixal, "
+                 ">both.mla && mla run both.mla --save m");
+  for (size_t k = 0; k < G_N_ELEMENTS(options); k++) {
+    const char *command = arena_format(workspace->arena, "mla query m %s", options[k]);
+    g_assert_cmpstr(
+        workspace_output(workspace, arena_format(workspace->arena, "%s --html p", command)), ==,
+        workspace_output(workspace, command));
+  }
 }
 
 static void test_text_stays_text(void) {
@@ -164,6 +190,8 @@ int main(int argc, char **argv) {
   g_test_add_func("/page/query-gives-the-same-page", test_query_gives_the_same_page);
   g_test_add_func("/page/quartiles", test_quartiles);
   g_test_add_func("/page/trees-and-profiles", test_trees_and_profiles);
+  g_test_add_func("/page/long-formulas-are-cut", test_long_formulas_are_cut);
+  g_test_add_func("/page/changes-no-output", test_page_changes_no_output);
   g_test_add_func("/page/text-stays-text", test_text_stays_text);
   g_test_add_func("/page/data-stay-private", test_data_stay_private);
   g_test_add_func("/page/bad-paths-are-refused-first", test_bad_paths_are_refused_first);

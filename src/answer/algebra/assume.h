@@ -25,9 +25,8 @@ typedef struct Profile Profile;
 
 /* The exact mean of a cost. */
 Formula profile_mean(Arena *arena, const Profile *profile, const Cost *cost);
-/* A rule's probability as a function of n, in the language's syntax; null if its left side is
- * never reached. */
-const char *profile_probability(Arena *arena, const Profile *profile, size_t rule);
+/* A rule's probability as a function of n; null if its left side is never reached. */
+const Expr *profile_probability(Arena *arena, const Profile *profile, size_t rule);
 /* The paper's quotient [z^n]H_y / [z^n]H under these probabilities equals the mean for a good
  * marker, but not for every one. Returns a sentence that says so where they differ, else null. */
 const char *profile_check_quotient(Arena *arena, const Profile *profile, const Cost *cost,

@@ -9,12 +9,12 @@ constexpr int ORIGIN_LIMIT = 3;
 typedef struct {
   bool negative;
   const Expr *magnitude;
-} Signed;
+} SignedExpr;
 
 typedef struct {
-  Signed *items;
+  SignedExpr *items;
   size_t count;
-} Summands;
+} SignedExprs;
 
 /* Puts the sign on the first factor, where it needs no brackets. */
 static const Expr *negated(Arena *arena, const Expr *expr) {
@@ -88,21 +88,21 @@ const Expr *compact_monomial(Field *field, const Monomial *monomial) {
 }
 
 /* coefficient * lead * variables */
-static Signed write_term(Field *field, const Monomial *term, const Expr *lead) {
+static SignedExpr write_term(Field *field, const Monomial *term, const Expr *lead) {
   Arena *arena = field_arena(field);
   mpq_ptr magnitude = arena_rationals(arena, 1);
   mpq_abs(magnitude, term->coefficient);
   const Expr *product = compact_product(arena, expr_number(arena, NO_SPAN, magnitude), lead);
-  return (Signed){mpq_sgn(term->coefficient) < 0,
-                  compact_product(arena, product, compact_monomial(field, term))};
+  return (SignedExpr){mpq_sgn(term->coefficient) < 0,
+                      compact_product(arena, product, compact_monomial(field, term))};
 }
 
 /* Takes out the sign of the first summand. */
-static Signed join(Field *field, Summands summands) {
+static SignedExpr join(Field *field, SignedExprs summands) {
   Arena *arena = field_arena(field);
   if (summands.count == 0)
-    return (Signed){false, expr_integer(arena, 0)};
-  Signed sum = summands.items[0];
+    return (SignedExpr){false, expr_integer(arena, 0)};
+  SignedExpr sum = summands.items[0];
   for (size_t k = 1; k < summands.count && !field_failure(field); k++) {
     Op op = summands.items[k].negative == sum.negative ? OP_ADD : OP_SUBTRACT;
     sum.magnitude = expr_combine(arena, op, sum.magnitude, summands.items[k].magnitude);
@@ -112,7 +112,7 @@ static Signed join(Field *field, Summands summands) {
   return sum;
 }
 
-static void push(Field *field, Summands *summands, Signed summand) {
+static void push(Field *field, SignedExprs *summands, SignedExpr summand) {
   *ARENA_PUSH(field_arena(field), summands->items, summands->count) = summand;
 }
 
@@ -124,15 +124,15 @@ static Factors quick_factors(Field *field, const Fraction *a) {
   return whole;
 }
 
-static void write_sum(Field *field, const Fraction *a, Summands *summands);
+static void write_sum(Field *field, const Fraction *a, SignedExprs *summands);
 
-static Signed write_product(Field *field, const Factors *factors, const Expr *lead) {
+static SignedExpr write_product(Field *field, const Factors *factors, const Expr *lead) {
   Arena *arena = field_arena(field);
-  Signed product = write_term(field, &factors->monomial, lead);
+  SignedExpr product = write_term(field, &factors->monomial, lead);
   for (size_t k = 0; k < factors->count; k++) {
-    Summands summands = {};
+    SignedExprs summands = {};
     write_sum(field, factors->factors[k].base, &summands);
-    Signed sum = join(field, summands);
+    SignedExpr sum = join(field, summands);
     int64_t exponent = factors->factors[k].exponent;
     product.negative ^= sum.negative && exponent % 2;
     product.magnitude =
@@ -144,7 +144,7 @@ static Signed write_product(Field *field, const Factors *factors, const Expr *le
 
 /* Adds lead * variable^power * a to a sum, without brackets where `a` can simply continue it. */
 static void write_multiple(Field *field, const Expr *lead, size_t variable, int64_t power,
-                           const Fraction *a, Summands *summands) {
+                           const Fraction *a, SignedExprs *summands) {
   if (fraction_is_zero(a))
     return;
   Factors factors = quick_factors(field, a);
@@ -178,7 +178,8 @@ static bool choose_variable(Field *field, const Fraction *a, size_t *chosen) {
 }
 
 /* Writes a as (1 - p)*a(0) + p*a(1), if that has fewer terms. */
-static bool write_branches(Field *field, const Fraction *a, size_t variable, Summands *summands) {
+static bool write_branches(Field *field, const Fraction *a, size_t variable,
+                           SignedExprs *summands) {
   Arena *arena = field_arena(field);
   Variable p = field_variable(field, variable);
   if (p.role != VARIABLE_PROBABILITY || polynomial_degree(field, a, variable) != 1)
@@ -196,7 +197,7 @@ static bool write_branches(Field *field, const Fraction *a, size_t variable, Sum
 }
 
 /* Writes a as 1 - y^k*(...), the usual shape of a generating function's denominator. */
-static bool write_constant_first(Field *field, const Fraction *a, Summands *summands) {
+static bool write_constant_first(Field *field, const Fraction *a, SignedExprs *summands) {
   const Fraction *constant = a;
   for (size_t v = 0; v < field_variable_count(field); v++)
     if (field_variable(field, v).role == VARIABLE_COST)
@@ -210,7 +211,7 @@ static bool write_constant_first(Field *field, const Fraction *a, Summands *summ
 }
 
 /* Each level of the recursion has fewer variables or fewer terms. */
-static void write_sum(Field *field, const Fraction *a, Summands *summands) {
+static void write_sum(Field *field, const Fraction *a, SignedExprs *summands) {
   if (field_failure(field))
     return;
   const Expr *one = expr_integer(field_arena(field), 1);
@@ -234,8 +235,8 @@ const Expr *compact_fraction(Field *field, const Fraction *a) {
   Arena *arena = field_arena(field);
   Factors above = quick_factors(field, fraction_numerator(field, a));
   Factors below = polynomial_factors(field, fraction_denominator(field, a));
-  Signed top = write_product(field, &above, expr_integer(arena, 1));
-  Signed bottom = write_product(field, &below, expr_integer(arena, 1));
+  SignedExpr top = write_product(field, &above, expr_integer(arena, 1));
+  SignedExpr bottom = write_product(field, &below, expr_integer(arena, 1));
   const Expr *result = compact_quotient(arena, top.magnitude, bottom.magnitude);
   return top.negative == bottom.negative ? result : negated(arena, result);
 }

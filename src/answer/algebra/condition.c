@@ -79,19 +79,15 @@ static const Fraction *coefficient_at_n(Field *field, const Pole *pole, const Fr
   return fraction_divide(field, sum, polynomial_coefficient(field, bottom, pole->z, offset));
 }
 
-static const char *caveat_for(Arena *arena, const Pole *pole, int64_t from) {
+static Prose sizes_that_hold(Arena *arena, const Pole *pole, int64_t from) {
   if (from < 0)
     from = (from % pole->period + pole->period) % pole->period;
-  if (pole->period > 1)
-    return arena_format(
-        arena, "for n = %" G_GINT64_FORMAT ", %" G_GINT64_FORMAT ", %" G_GINT64_FORMAT " and so on",
-        from, from + pole->period, from + 2 * pole->period);
-  return from > MAX(pole->least, 0) ? arena_format(arena, "for n >= %" G_GINT64_FORMAT, from)
-                                    : nullptr;
+  return pole->period > 1 || from > MAX(pole->least, 0) ? prose_sizes(arena, from, pole->period)
+                                                        : (Prose){};
 }
 
-static Conditioning read_coefficients(Field *field, const Pole *pole, const Fraction **moments,
-                                      size_t highest) {
+static Conditioning read_coefficients(Arena *arena, Field *field, const Pole *pole,
+                                      const Fraction **moments, size_t highest) {
   int64_t from = pole->least;
   for (size_t k = 0; k <= highest; k++) {
     moments[k] = coefficient_at_n(field, pole, moments[k], &from);
@@ -99,28 +95,27 @@ static Conditioning read_coefficients(Field *field, const Pole *pole, const Frac
       return (Conditioning){.refusal = "the moments depend on the remainder of n by the marker's "
                                        "step"};
   }
-  return (Conditioning){.caveat = caveat_for(field_arena(field), pole, from)};
+  return (Conditioning){.condition = sizes_that_hold(arena, pole, from)};
 }
 
 /* Without a pole there are finitely many sizes. A single one needs no conditioning. */
-static Conditioning check_single_size(Field *field, const Pole *pole, const Fraction *total) {
+static Conditioning check_single_size(Arena *arena, Field *field, const Pole *pole,
+                                      const Fraction *total) {
   if (polynomial_degree(field, total, pole->z) != polynomial_order(field, total, pole->z))
     return (Conditioning){.refusal = "the marker counts in no loop, so only a few sizes can occur"};
-  return (Conditioning){.caveat = arena_format(field_arena(field),
-                                               "for n = %" G_GINT64_FORMAT
-                                               ", the only size that the marker gives",
-                                               pole->least)};
+  return (Conditioning){.condition = PROSE(arena, "for ", size_statement(arena, OP_IS, pole->least),
+                                           ", the only size that the marker gives")};
 }
 
-Conditioning condition_on_size(Field *field, const Fraction *moments[MOMENT_COUNT],
+Conditioning condition_on_size(Arena *arena, Field *field, const Fraction *moments[MOMENT_COUNT],
                                size_t highest) {
   Pole pole = {.z = solve_z(field)};
   pole.least = order_in_z(field, moments[0], pole.z);
   for (size_t k = 0; k <= highest; k++)
     if (!find_pole(field, &pole, moments[k]))
       return (Conditioning){.refusal = several_poles};
-  Conditioning result = pole.ratio ? read_coefficients(field, &pole, moments, highest)
-                                   : check_single_size(field, &pole, moments[0]);
+  Conditioning result = pole.ratio ? read_coefficients(arena, field, &pole, moments, highest)
+                                   : check_single_size(arena, field, &pole, moments[0]);
   for (size_t k = highest + 1; !result.refusal && k-- > 0;)
     moments[k] = fraction_divide(field, moments[k], moments[0]);
   return result;

@@ -7,14 +7,16 @@
 #define MLA_ANSWER_ALGEBRA_CONDITION_H
 
 #include "answer/algebra/solve.h"
+#include "expr/prose.h"
 
 typedef struct {
   const char *refusal; /* why there is no closed form, or null */
-  const char *caveat;  /* which sizes it holds for, or null if for all from the least possible on */
+  Prose condition;     /* which sizes it holds for; empty if for all from the least possible on */
 } Conditioning;
 
 /* Replaces the moments up to `highest`, as series in z, with those given that the size is n. The
- * texts live in the field's arena. Nothing is meant if the field has failed. */
-Conditioning condition_on_size(Field *field, const Fraction *moments[MOMENT_COUNT], size_t highest);
+ * condition lives in `arena`. Nothing is meant if the field has failed. */
+Conditioning condition_on_size(Arena *arena, Field *field, const Fraction *moments[MOMENT_COUNT],
+                               size_t highest);
 
 #endif

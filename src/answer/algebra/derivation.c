@@ -15,48 +15,50 @@ typedef struct {
   Arena *arena; /* the caller's */
   const EquationSystem *system;
   bool sized;
-  GString *reason;
-  const char *caveats[MOMENT_COUNT]; /* by the order of the moment */
-} Work;
+  Prose reason;
+  Prose conditions[MOMENT_COUNT]; /* by the order of the moment */
+} Deriver;
 
-static void G_GNUC_PRINTF(2, 3) explain(Work *work, const char *format, ...) {
+static void remark(Deriver *deriver, Prose clause) {
+  deriver->reason = prose_clauses(deriver->arena, deriver->reason, clause);
+}
+
+static void G_GNUC_PRINTF(2, 3) explain(Deriver *deriver, const char *format, ...) {
   va_list arguments;
   va_start(arguments, format);
-  if (work->reason->len)
-    g_string_append(work->reason, "; ");
-  g_string_append_vprintf(work->reason, format, arguments);
+  remark(deriver,
+         prose_text(arena_own(deriver->arena, g_strdup_vprintf(format, arguments), g_free)));
   va_end(arguments);
 }
 
-/* Returns null after explaining why `what` cannot be given. */
-static const char *write_out(Work *work, Field *field, const Expr *expr, const char *what) {
+/* Copies `expr` out of its field. Returns null after explaining why `what` cannot be given. */
+static const Expr *keep(Deriver *deriver, Field *field, const Expr *expr, const char *what) {
   if (field_failure(field)) {
-    explain(work, "the %s is left out, as it %s", what, field_failure(field));
+    explain(deriver, "the %s is left out, as it %s", what, field_failure(field));
     return nullptr;
   }
-  const char *text = expr_text(field_arena(field), expr);
-  if (strlen(text) <= FORMULA_LENGTH_LIMIT)
-    return arena_text(work->arena, text);
-  explain(work, "the %s is left out, as it needs more than %d characters", what,
+  if (strlen(expr_text(field_arena(field), expr)) <= FORMULA_LENGTH_LIMIT)
+    return expr_copy(deriver->arena, expr);
+  explain(deriver, "the %s is left out, as it needs more than %d characters", what,
           FORMULA_LENGTH_LIMIT);
   return nullptr;
 }
 
-static const char *derive_generating_function(Work *work) {
-  const EquationSystem *system = work->system;
+static const Expr *derive_generating_function(Deriver *deriver) {
+  const EquationSystem *system = deriver->system;
   if (!system->linear) {
-    explain(work, "the generating function is left out, as a rule has several nonterminals");
+    explain(deriver, "the generating function is left out, as a rule has several nonterminals");
     return nullptr;
   }
   g_autoptr(Arena) scratch = arena_new();
   Field *field = field_new(scratch, system->probability_count + system->coefficient_count + 1);
   const Fraction *function = solve_generating_function(&(Problem){field, system, nullptr});
-  return write_out(work, field, compact_fraction(field, function), "generating function");
+  return keep(deriver, field, compact_fraction(field, function), "generating function");
 }
 
 /* The mean for order 1, and the variance for order 2. */
-static const char *derive_moment(Work *work, size_t order, const char *what) {
-  const EquationSystem *system = work->system;
+static const Expr *derive_moment(Deriver *deriver, size_t order, const char *what) {
+  const EquationSystem *system = deriver->system;
   g_autoptr(Arena) scratch = arena_new();
   size_t capacity = system->probability_count + 2;
   for (size_t k = 0; k < system->coefficient_count; k++)
@@ -66,14 +68,14 @@ static const char *derive_moment(Work *work, size_t order, const char *what) {
   const Fraction *moments[MOMENT_COUNT];
   Problem problem = {field, system, nullptr};
   Conditioning conditioning = {};
-  if (!work->sized || system->linear)
-    solve_moments(&problem, work->sized, order, moments);
+  if (!deriver->sized || system->linear)
+    solve_moments(&problem, deriver->sized, order, moments);
   else if (!skeleton_moments(&problem, moments))
     conditioning.refusal = "with several nonterminals in a rule, the probabilities must be numbers";
-  if (work->sized && system->linear && !field_failure(field))
-    conditioning = condition_on_size(field, moments, order);
+  if (deriver->sized && system->linear && !field_failure(field))
+    conditioning = condition_on_size(deriver->arena, field, moments, order);
   if (conditioning.refusal && !field_failure(field)) {
-    explain(work, "the %s at size n has no closed form here: %s", what, conditioning.refusal);
+    explain(deriver, "the %s at size n has no closed form here: %s", what, conditioning.refusal);
     return nullptr;
   }
   const Expr *moment = nullptr;
@@ -82,29 +84,32 @@ static const char *derive_moment(Work *work, size_t order, const char *what) {
   else if (!field_failure(field))
     moment = compact_fraction(
         field, fraction_subtract(field, moments[2], fraction_power(field, moments[1], 2)));
-  const char *text = write_out(work, field, moment, what);
-  work->caveats[order] = text ? arena_text(work->arena, conditioning.caveat) : nullptr;
-  return text;
+  const Expr *kept = keep(deriver, field, moment, what);
+  deriver->conditions[order] = kept ? conditioning.condition : (Prose){};
+  return kept;
 }
 
-static void derive_moments(Work *work, Derivation *derivation) {
-  derivation->mean = derive_moment(work, 1, "mean");
+static void derive_moments(Deriver *deriver, Derivation *derivation) {
+  derivation->mean = derive_moment(deriver, 1, "mean");
   if (!derivation->mean) {
-    explain(work, "the variance needs the mean");
+    explain(deriver, "the variance needs the mean");
     return;
   }
-  derivation->variance = derive_moment(work, 2, "variance");
-  const char *mean = work->caveats[1], *variance = work->caveats[2];
-  if (mean && g_strcmp0(mean, variance) == 0) {
-    explain(work, "the mean and variance hold %s", mean);
+  derivation->variance = derive_moment(deriver, 2, "variance");
+  Arena *arena = deriver->arena;
+  Prose mean = deriver->conditions[1], variance = deriver->conditions[2];
+  if (!prose_is_empty(mean) &&
+      g_strcmp0(prose_plain(arena, mean), prose_plain(arena, variance)) == 0) {
+    remark(deriver, PROSE(arena, "the mean and variance hold ", mean));
     return;
   }
-  if (mean)
-    explain(work, "the mean holds %s", mean);
-  if (variance)
-    explain(work, "the variance holds %s", variance);
-  if (!work->system->linear && !work->sized)
-    explain(work, "the formulas hold for probabilities under which a run's mean length is finite");
+  if (!prose_is_empty(mean))
+    remark(deriver, PROSE(arena, "the mean holds ", mean));
+  if (!prose_is_empty(variance))
+    remark(deriver, PROSE(arena, "the variance holds ", variance));
+  if (!deriver->system->linear && !deriver->sized)
+    explain(deriver,
+            "the formulas hold for probabilities under which a run's mean length is finite");
 }
 
 static bool is_whole(const Expr *expr) {
@@ -120,41 +125,42 @@ static bool is_marker(const Cost *marker) {
 }
 
 /* False after explaining why nothing can be solved. */
-static bool check_system(Work *work, const Cost *marker) {
-  const EquationSystem *system = work->system;
+static bool check_system(Deriver *deriver, const Cost *marker) {
+  const EquationSystem *system = deriver->system;
   if (marker && !is_marker(marker))
-    explain(work, "a size marker must have whole coefficients, none of them negative");
+    explain(deriver, "a size marker must have whole coefficients, none of them negative");
   else if (system->probability_count > PROBABILITY_LIMIT)
-    explain(work, "the grammar has %zu probabilities, and formulas are derived for %d at most",
+    explain(deriver, "the grammar has %zu probabilities, and formulas are derived for %d at most",
             system->probability_count, PROBABILITY_LIMIT);
   else if (system->count > SOLVE_EQUATION_LIMIT)
-    explain(work, "the grammar has %zu equations, and formulas are derived for %d at most",
+    explain(deriver, "the grammar has %zu equations, and formulas are derived for %d at most",
             system->count, SOLVE_EQUATION_LIMIT);
-  return work->reason->len == 0;
+  return prose_is_empty(deriver->reason);
 }
 
 Derivation derive(Arena *arena, const Cost *cost, const Cost *marker) {
   Derivation derivation = {.marker = marker ? marker->expr : nullptr,
                            .conditioned = marker != nullptr};
   if (cost->kirchhoff->grammar->open)
-    derivation.reason = "the program's flow of control is not fixed, as it may rewrite its code";
+    derivation.reason =
+        prose_text("the program's flow of control is not fixed, as it may rewrite its code");
   else if (cost->kirchhoff->bound_count == 0)
-    derivation.reason = "no run of the grammar can finish";
-  if (derivation.reason)
+    derivation.reason = prose_text("no run of the grammar can finish");
+  if (!prose_is_empty(derivation.reason))
     return derivation;
   g_autoptr(Arena) scratch = arena_new();
-  g_autoptr(GString) reason = g_string_new(nullptr);
-  Work work = {arena, system_new(scratch, cost, marker), marker != nullptr, reason, {nullptr}};
-  derivation.equations = system_text(arena, work.system);
-  if (check_system(&work, marker)) {
-    derivation.generating_function = derive_generating_function(&work);
-    derive_moments(&work, &derivation);
+  Deriver deriver = {
+      .arena = arena, .system = system_new(scratch, cost, marker), .sized = marker != nullptr};
+  derivation.equations = system_equations(arena, deriver.system);
+  if (check_system(&deriver, marker)) {
+    derivation.generating_function = derive_generating_function(&deriver);
+    derive_moments(&deriver, &derivation);
   }
-  derivation.reason = reason->len ? arena_text(arena, reason->str) : nullptr;
+  derivation.reason = deriver.reason;
   return derivation;
 }
 
-const char *derive_equations(Arena *arena, const Cost *cost, const Cost *marker) {
+Exprs derive_equations(Arena *arena, const Cost *cost, const Cost *marker) {
   g_autoptr(Arena) scratch = arena_new();
-  return system_text(arena, system_new(scratch, cost, marker));
+  return system_equations(arena, system_new(scratch, cost, marker));
 }

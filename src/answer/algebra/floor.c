@@ -14,7 +14,7 @@ typedef struct {
   const Kirchhoff *kirchhoff;
   Amount *costs, *marks; /* by symbol */
   Amount *cheapest;
-} Weighing;
+} SymbolWeights;
 
 /* Times `scale`, which makes the coefficients whole. null if they are too large. */
 static Amount *symbol_amounts(Arena *arena, const Cost *cost, mpz_srcptr scale) {
@@ -33,18 +33,18 @@ static Amount *symbol_amounts(Arena *arena, const Cost *cost, mpz_srcptr scale) 
 }
 
 /* Bellman and Ford's method, for grammars. Leaves the start symbol's value in cheapest[0]. */
-static bool has_cheapest(const Weighing *weighing, int64_t slope) {
-  const Grammar *grammar = weighing->kirchhoff->grammar;
-  Amount *cheapest = weighing->cheapest;
+static bool has_cheapest(const SymbolWeights *weights, int64_t slope) {
+  const Grammar *grammar = weights->kirchhoff->grammar;
+  Amount *cheapest = weights->cheapest;
   for (size_t s = 0; s < grammar->symbol_count; s++)
     cheapest[s] = grammar->symbols[s].terminal
-                      ? weighing->costs[s] * DENOMINATOR - weighing->marks[s] * slope
+                      ? weights->costs[s] * DENOMINATOR - weights->marks[s] * slope
                       : unreached;
-  for (size_t round = 0; round <= weighing->kirchhoff->bound_count + 1; round++) {
+  for (size_t round = 0; round <= weights->kirchhoff->bound_count + 1; round++) {
     bool changed = false;
     for (size_t r = grammar->rule_count; r-- > 0;) {
       const Rule *rule = &grammar->rules[r];
-      Amount sum = weighing->kirchhoff->useful[r] ? 0 : unreached;
+      Amount sum = weights->kirchhoff->useful[r] ? 0 : unreached;
       for (size_t k = 0; sum < unreached && k < rule->length; k++)
         sum = cheapest[rule->right[k]] < unreached ? sum + cheapest[rule->right[k]] : unreached;
       if (sum < bottomless)
@@ -59,13 +59,13 @@ static bool has_cheapest(const Weighing *weighing, int64_t slope) {
 }
 
 /* 0 if there is no positive one, or if no loop passes the marker. */
-static int64_t steepest_slope(const Weighing *weighing) {
+static int64_t steepest_slope(const SymbolWeights *weights) {
   int64_t low = 0, high = INT64_C(1) << 44;
-  if (!has_cheapest(weighing, 1) || has_cheapest(weighing, high))
+  if (!has_cheapest(weights, 1) || has_cheapest(weights, high))
     return 0;
   while (high - low > 1)
-    *(has_cheapest(weighing, (low + high) / 2) ? &low : &high) = (low + high) / 2;
-  return has_cheapest(weighing, low) ? low : 0;
+    *(has_cheapest(weights, (low + high) / 2) ? &low : &high) = (low + high) / 2;
+  return has_cheapest(weights, low) ? low : 0;
 }
 
 static void set_fraction(mpq_ptr value, int64_t amount, mpz_srcptr scale) {
@@ -97,16 +97,16 @@ Floor floor_of_cost(Arena *arena, const Cost *cost, const Cost *marker) {
   mpq_set_ui(one, 1, 1);
   for (size_t k = 0; k < cost->part_count; k++)
     mpz_lcm(scale, scale, mpq_denref(cost->parts[k].coefficient->number));
-  Weighing weighing = {cost->kirchhoff, symbol_amounts(scratch, cost, scale),
-                       symbol_amounts(scratch, marker, mpq_numref(one)),
-                       ARENA_ARRAY(scratch, Amount, grammar->symbol_count)};
-  int64_t steps = weighing.costs && weighing.marks ? steepest_slope(&weighing) : 0;
-  if (steps == 0 || weighing.cheapest[0] != (int64_t)weighing.cheapest[0])
+  SymbolWeights weights = {cost->kirchhoff, symbol_amounts(scratch, cost, scale),
+                           symbol_amounts(scratch, marker, mpq_numref(one)),
+                           ARENA_ARRAY(scratch, Amount, grammar->symbol_count)};
+  int64_t steps = weights.costs && weights.marks ? steepest_slope(&weights) : 0;
+  if (steps == 0 || weights.cheapest[0] != (int64_t)weights.cheapest[0])
     return (Floor){};
 
   mpq_ptr slope = arena_rationals(arena, 2), offset = slope + 1;
   set_fraction(slope, steps, scale);
-  set_fraction(offset, (int64_t)weighing.cheapest[0], scale);
+  set_fraction(offset, (int64_t)weights.cheapest[0], scale);
   mpq_add(offset, offset, cost->constant->number);
   mpq_mul(spare, slope, marker->constant->number);
   mpq_sub(offset, offset, spare);

@@ -45,17 +45,17 @@ static const Expr *without_lg(Arena *arena, const Expr *expr) {
 /* An expression as a positive number times the rest. */
 typedef struct {
   const Expr *constant, *rest;
-} Scaled;
+} ScaledExpr;
 
-static Scaled split_constant(Arena *arena, const Expr *expr) {
+static ScaledExpr split_constant(Arena *arena, const Expr *expr) {
   if (expr->kind == KIND_NUMBER && expr_value(expr, 0) > 0)
-    return (Scaled){expr, expr_integer(arena, 1)};
+    return (ScaledExpr){expr, expr_integer(arena, 1)};
   if (expr->op != OP_MULTIPLY && expr->op != OP_DIVIDE)
-    return (Scaled){expr_integer(arena, 1), expr};
-  Scaled a = split_constant(arena, expr->args[0]), b = split_constant(arena, expr->args[1]);
+    return (ScaledExpr){expr_integer(arena, 1), expr};
+  ScaledExpr a = split_constant(arena, expr->args[0]), b = split_constant(arena, expr->args[1]);
   const Expr *(*combine)(Arena *, const Expr *, const Expr *) =
       expr->op == OP_MULTIPLY ? compact_product : compact_quotient;
-  return (Scaled){combine(arena, a.constant, b.constant), combine(arena, a.rest, b.rest)};
+  return (ScaledExpr){combine(arena, a.constant, b.constant), combine(arena, a.rest, b.rest)};
 }
 
 static const Fraction *read_function(Field *field, const Expr *expr);
@@ -88,7 +88,7 @@ static const Fraction *read_atom(Field *field, const Expr *expr) {
                 (expr->op == OP_POWER && second && second->kind == KIND_NUMBER);
   if (!scales || expr->kind == KIND_NUMBER)
     return atom(field, expr);
-  Scaled scaled = split_constant(arena, expr->args[0]);
+  ScaledExpr scaled = split_constant(arena, expr->args[0]);
   const Fraction *rest = atom(field, expr_combine(arena, expr->op, scaled.rest, second));
   const Fraction *constant =
       read_function(field, expr_combine(arena, expr->op, scaled.constant, second));

@@ -5,7 +5,7 @@
 /* Each trial walks the whole grammar, so their number shrinks as it grows. */
 constexpr int NAMING_WORK_LIMIT = 4 * 1000 * 1000;
 
-typedef enum { SHAPE_LINE, SHAPE_TAKEN, SHAPE_NOT_TAKEN, SHAPE_COUNT } Shape;
+typedef enum { PATTERN_LINE, PATTERN_TAKEN, PATTERN_NOT_TAKEN, PATTERN_COUNT } CountPattern;
 
 static const Expr *selector_at(Arena *arena, const Grammar *grammar, Op op, const Mark *mark) {
   const Expr *args[2] = {nullptr, expr_integer(arena, (int64_t)mark->line)};
@@ -15,9 +15,10 @@ static const Expr *selector_at(Arena *arena, const Grammar *grammar, Op op, cons
   return expr_apply(arena, op, NO_SPAN, args, 2);
 }
 
-static const Expr *count_at(Arena *arena, const Grammar *grammar, Shape shape, const Mark *mark) {
+static const Expr *count_at(Arena *arena, const Grammar *grammar, CountPattern pattern,
+                            const Mark *mark) {
   const Expr *count = selector_at(arena, grammar, mark->selector, mark);
-  if (shape != SHAPE_NOT_TAKEN)
+  if (pattern != PATTERN_NOT_TAKEN)
     return count;
   return expr_combine(arena, OP_SUBTRACT, selector_at(arena, grammar, OP_LINE, mark), count);
 }
@@ -25,15 +26,15 @@ static const Expr *count_at(Arena *arena, const Grammar *grammar, Shape shape, c
 const char *name_count(Arena *arena, const Kirchhoff *kirchhoff, CountTest *test,
                        const void *context, size_t rule) {
   const Grammar *grammar = kirchhoff->grammar;
-  for (Shape shape = 0; shape < SHAPE_COUNT; shape++) {
+  for (CountPattern pattern = 0; pattern < PATTERN_COUNT; pattern++) {
     size_t trials = NAMING_WORK_LIMIT / (grammar->rule_count + grammar->mark_count);
     for (size_t m = 0; m < grammar->mark_count && trials > 0; m++) {
       const Mark *mark = &grammar->marks[m];
-      if (mark->line == 0 || mark->selector != (shape == SHAPE_LINE ? OP_LINE : OP_TAKEN))
+      if (mark->line == 0 || mark->selector != (pattern == PATTERN_LINE ? OP_LINE : OP_TAKEN))
         continue;
       trials--;
       g_autoptr(Arena) scratch = arena_new();
-      const Expr *count = count_at(scratch, grammar, shape, mark);
+      const Expr *count = count_at(scratch, grammar, pattern, mark);
       const Cost *cost =
           cost_bind(scratch, kirchhoff, "", count, diagnostics_new(scratch, nullptr));
       if (cost && test(cost_form(scratch, cost, 0), context))

@@ -56,28 +56,28 @@ Formula profile_mean(Arena *arena, const Profile *profile, const Cost *cost) {
 /* How often the rule is used, and how often any rule with its left side is. */
 typedef struct {
   Form rule, left;
-} Share;
+} RuleShare;
 
-static Share share_of(Arena *arena, const Kirchhoff *kirchhoff, size_t rule) {
+static RuleShare share_of(Arena *arena, const Kirchhoff *kirchhoff, size_t rule) {
   const Grammar *grammar = kirchhoff->grammar;
   int64_t *weights = ARENA_ARRAY(arena, int64_t, grammar->rule_count);
   for (size_t r = 0; r < grammar->rule_count; r++)
     weights[r] = grammar->rules[r].left == grammar->rules[rule].left;
-  return (Share){kirchhoff_rule_form(arena, kirchhoff, rule),
-                 kirchhoff_rules_form(arena, kirchhoff, weights)};
+  return (RuleShare){kirchhoff_rule_form(arena, kirchhoff, rule),
+                     kirchhoff_rules_form(arena, kirchhoff, weights)};
 }
 
-const char *profile_probability(Arena *arena, const Profile *profile, size_t rule) {
+const Expr *profile_probability(Arena *arena, const Profile *profile, size_t rule) {
   g_autoptr(Arena) scratch = arena_new();
   Field *field = field_new(scratch, FIELD_VARIABLE_LIMIT);
-  Share share = share_of(scratch, profile->kirchhoff, rule);
+  RuleShare share = share_of(scratch, profile->kirchhoff, rule);
   const Fraction *total = mean_of(field, profile, profile_form_weights(field, share.left));
   Formula visits = function_formula(field, total);
   if (function_signs(&visits).vanishes)
     return nullptr;
   const Fraction *uses = mean_of(field, profile, profile_form_weights(field, share.rule));
   const Expr *probability = compact_fraction(field, fraction_divide(field, uses, total));
-  return field_failure(field) ? nullptr : expr_text(arena, probability);
+  return field_failure(field) ? nullptr : expr_copy(arena, probability);
 }
 
 /* The profile at one size, where everything is a number. */
@@ -86,9 +86,9 @@ typedef struct {
   const Profile *profile;
   int64_t n;
   mpq_ptr counts; /* by free rule */
-} Point;
+} ProfileAtSize;
 
-static mpq_srcptr value_at(const Point *point, Form form) {
+static mpq_srcptr value_at(const ProfileAtSize *point, Form form) {
   Arena *arena = field_arena(point->field);
   Form value = form_new(arena, 0);
   mpq_set(value.weights, form_constant(form));
@@ -98,7 +98,7 @@ static mpq_srcptr value_at(const Point *point, Form form) {
 }
 
 /* False if a count is undefined or negative there. */
-static bool find_probabilities(Point *point, GHashTable *probabilities) {
+static bool find_probabilities(ProfileAtSize *point, GHashTable *probabilities) {
   Field *field = point->field;
   const Kirchhoff *kirchhoff = point->profile->kirchhoff;
   const Grammar *grammar = kirchhoff->grammar;
@@ -111,7 +111,7 @@ static bool find_probabilities(Point *point, GHashTable *probabilities) {
     size_t choices = index.first[rule->left + 1] - index.first[rule->left];
     if (choices == 1 || !kirchhoff->useful[r])
       continue;
-    Share share = share_of(field_arena(field), kirchhoff, r);
+    RuleShare share = share_of(field_arena(field), kirchhoff, r);
     mpq_srcptr uses = value_at(point, share.rule), total = value_at(point, share.left);
     if (mpq_sgn(uses) < 0)
       return false;
@@ -143,7 +143,7 @@ static const Cost *cost_at(Arena *arena, const Cost *cost, int64_t n) {
 }
 
 /* null where the quotient is undefined or out of reach. */
-static mpq_srcptr quotient_at(Point *point, const Cost *cost, const Cost *marker) {
+static mpq_srcptr quotient_at(ProfileAtSize *point, const Cost *cost, const Cost *marker) {
   Field *field = point->field;
   Arena *arena = field_arena(field);
   const EquationSystem *system = system_new(arena, cost_at(arena, cost, point->n), marker);
@@ -160,7 +160,7 @@ static mpq_srcptr quotient_at(Point *point, const Cost *cost, const Cost *marker
 }
 
 /* Irrational counts were rounded, which errs in proportion to the terms and not to their sum. */
-static bool differs(const Point *point, Form form, mpq_srcptr mean, mpq_srcptr quotient) {
+static bool differs(const ProfileAtSize *point, Form form, mpq_srcptr mean, mpq_srcptr quotient) {
   double scale = fabs(rational_value(form_constant(form)));
   for (size_t k = 0; k < form.count; k++)
     scale += fabs(rational_value(form.weights + k) * rational_value(point->counts + k));
@@ -180,8 +180,8 @@ const char *profile_check_quotient(Arena *arena, const Profile *profile, const C
   size_t checked = 0;
   for (size_t k = 0; marker && k < G_N_ELEMENTS(sizes) && checked < QUOTIENT_CHECKS; k++) {
     g_autoptr(Arena) scratch = arena_new();
-    Point point = {field_new(scratch, 1), profile, sizes[k],
-                   arena_rationals(scratch, profile->kirchhoff->free_count)};
+    ProfileAtSize point = {field_new(scratch, 1), profile, sizes[k],
+                           arena_rationals(scratch, profile->kirchhoff->free_count)};
     Form form = cost_form(scratch, cost, point.n);
     mpq_srcptr quotient = form.weights ? quotient_at(&point, cost, marker) : nullptr;
     if (!quotient)

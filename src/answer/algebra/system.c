@@ -1,7 +1,6 @@
 #include "answer/algebra/system.h"
 
 #include "answer/algebra/compact.h"
-#include "expr/print.h"
 #include "grammar/reduce.h"
 
 typedef struct {
@@ -93,45 +92,45 @@ const EquationSystem *system_new(Arena *arena, const Cost *cost, const Cost *mar
   return system;
 }
 
-/* A rule may have thousands of neighbours or nonterminals, so these lists are text, not trees. */
-static void append_factor(GString *out, size_t start, const char *factor) {
-  if (!g_str_equal(factor, "1"))
-    g_string_append_printf(out, "%s%s", out->len > start ? "*" : "", factor);
+static const Expr *probability_of(Arena *arena, const Equation *equation,
+                                  const Production *production) {
+  if (production->probability)
+    return expr_symbol(arena, production->probability);
+  Exprs terms = {};
+  *ARENA_PUSH(arena, terms.items, terms.count) = expr_integer(arena, 1);
+  for (size_t k = 0; k < equation->count; k++)
+    if (equation->productions[k].probability)
+      *ARENA_PUSH(arena, terms.items, terms.count) =
+          expr_symbol(arena, equation->productions[k].probability);
+  return expr_chain(arena, OP_SUBTRACT, terms.items, terms.count);
 }
 
-static void print_production(GString *out, const EquationSystem *system, const Equation *equation,
-                             const Production *production) {
-  g_autoptr(Arena) arena = arena_new();
-  size_t start = out->len;
-  if (production->probability) {
-    g_string_append(out, production->probability);
-  } else if (equation->count > 1) {
-    g_string_append(out, "(1");
-    for (size_t k = 0; k < equation->count; k++)
-      if (equation->productions[k].probability)
-        g_string_append_printf(out, " - %s", equation->productions[k].probability);
-    g_string_append_c(out, ')');
-  }
-  const Expr *marks =
-      compact_product(arena, compact_power(arena, expr_symbol(arena, "y"), production->cost),
-                      compact_power(arena, expr_symbol(arena, "z"), production->size));
-  append_factor(out, start, expr_text(arena, marks));
+static const Expr *production_expr(Arena *arena, const EquationSystem *system,
+                                   const Equation *equation, const Production *production) {
+  const Expr *weights[] = {probability_of(arena, equation, production),
+                           compact_power(arena, expr_symbol(arena, "y"), production->cost),
+                           compact_power(arena, expr_symbol(arena, "z"), production->size)};
+  Exprs factors = {};
+  for (size_t k = 0; k < G_N_ELEMENTS(weights); k++)
+    if (!expr_is_integer(weights[k], 1))
+      *ARENA_PUSH(arena, factors.items, factors.count) = weights[k];
   for (size_t k = 0; k < production->unknown_count; k++)
-    append_factor(out, start, system->equations[production->unknowns[k]].name);
-  if (out->len == start)
-    g_string_append_c(out, '1');
+    *ARENA_PUSH(arena, factors.items, factors.count) =
+        expr_symbol(arena, system->equations[production->unknowns[k]].name);
+  return factors.count ? expr_chain(arena, OP_MULTIPLY, factors.items, factors.count) : weights[0];
 }
 
-char *system_text(Arena *arena, const EquationSystem *system) {
-  GString *out = g_string_new(nullptr);
-  for (size_t e = 0; e < system->count; e++) {
-    const Equation *equation = &system->equations[e];
-    g_string_append(out, equation->name);
-    for (size_t k = 0; k < equation->count; k++) {
-      g_string_append(out, k ? " + " : " = ");
-      print_production(out, system, equation, &equation->productions[k]);
-    }
-    g_string_append_c(out, '\n');
+Exprs system_equations(Arena *arena, const EquationSystem *system) {
+  Exprs written = {};
+  for (const Equation *equation = system->equations; equation < system->equations + system->count;
+       equation++) {
+    g_autoptr(Arena) scratch = arena_new();
+    const Expr **terms = ARENA_ARRAY(scratch, const Expr *, equation->count);
+    for (size_t k = 0; k < equation->count; k++)
+      terms[k] = production_expr(scratch, system, equation, &equation->productions[k]);
+    *ARENA_PUSH(arena, written.items, written.count) =
+        expr_copy(arena, expr_written(scratch, OP_IS, expr_symbol(scratch, equation->name),
+                                      expr_chain(scratch, OP_ADD, terms, equation->count)));
   }
-  return arena_take_string(arena, out);
+  return written;
 }

@@ -33,7 +33,7 @@ typedef struct {
 
 /* Without a marker every size is 0. */
 const EquationSystem *system_new(Arena *arena, const Cost *cost, const Cost *marker);
-/* One equation a line. */
-char *system_text(Arena *arena, const EquationSystem *system);
+/* The equations as they are written. They outlive the system. */
+Exprs system_equations(Arena *arena, const EquationSystem *system);
 
 #endif

@@ -14,7 +14,7 @@ typedef struct {
   int64_t sizes[SIZE_COUNT];
   mpq_ptr values; /* by size, then mean and variance */
   size_t count;
-} Table;
+} ExactMoments;
 
 int64_t closed_last_size(const QuadraticSystem *system) {
   return system->least[0] + (SIZE_COUNT - 1) * system->period;
@@ -39,7 +39,7 @@ static bool may_have_kernel(const fmpz_mat_t matrix) {
 }
 
 /* A quotient of two polynomials of that degree through the last values. */
-static bool guess(fmpz_poly_q_t ratio, const Table *table, size_t statistic, slong degree) {
+static bool guess(fmpz_poly_q_t ratio, const ExactMoments *table, size_t statistic, slong degree) {
   slong half = degree + 1;
   fmpz_mat_t matrix, kernel;
   fmpz_mat_init(matrix, FITTED_COUNT, 2 * half);
@@ -79,7 +79,7 @@ static bool is_defined_after(const fmpz_poly_q_t ratio, int64_t n) {
   return defined;
 }
 
-static int64_t first_agreement(Arena *arena, const Formula *formula, const Table *table,
+static int64_t first_agreement(Arena *arena, const Formula *formula, const ExactMoments *table,
                                size_t statistic) {
   mpq_ptr rest = arena_rationals(arena, 2), term = rest + 1;
   size_t first = table->count;
@@ -96,9 +96,9 @@ static int64_t first_agreement(Arena *arena, const Formula *formula, const Table
 }
 
 /* False if one of the last sizes has no word. */
-static bool tabulate(Table *table, Arena *arena, const QuadraticSystem *system,
+static bool tabulate(ExactMoments *table, Arena *arena, const QuadraticSystem *system,
                      const Coefficients *exact) {
-  *table = (Table){.values = arena_rationals(arena, 2 * (size_t)SIZE_COUNT)};
+  *table = (ExactMoments){.values = arena_rationals(arena, 2 * (size_t)SIZE_COUNT)};
   for (int64_t k = 0; k < SIZE_COUNT; k++) {
     int64_t n = system->least[0] + k * system->period;
     const Number *coefficients = coefficients_at(exact, 0, n);
@@ -114,7 +114,7 @@ static bool tabulate(Table *table, Arena *arena, const QuadraticSystem *system,
 
 void closed_find(Formula formulas[2], int64_t from[2], Arena *arena, Ring *ring,
                  const QuadraticSystem *system, const Coefficients *exact, bool is_linear) {
-  Table table;
+  ExactMoments table;
   if (!tabulate(&table, ring->arena, system, exact))
     return;
   int64_t last = closed_last_size(system);

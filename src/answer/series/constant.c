@@ -90,13 +90,14 @@ Term constant_term(Arena *arena, mpfr_srcptr value, const fmpz_poly_struct *mini
   return term;
 }
 
-const char *constant_text(Arena *arena, mpfr_srcptr value, const fmpz_poly_struct *minimal) {
+const Expr *constant_expr(Arena *arena, mpfr_srcptr value, const fmpz_poly_struct *minimal) {
   Term term = constant_term(arena, value, minimal, expr_integer(arena, 1));
   if (!term.exact && !term.surd && !isnormal(term.coefficient)) {
-    char text[2 * SHOWN_DIGITS + 8];
-    mpfr_snprintf(text, sizeof text, "%.*Rg", SHOWN_DIGITS, value);
-    return arena_text(arena, text);
+    char digits[2 * SHOWN_DIGITS + 8];
+    mpfr_snprintf(digits, sizeof digits, "%.*Rg", SHOWN_DIGITS, value);
+    mpq_ptr rational = arena_rationals(arena, 1);
+    mpfr_get_q(rational, value);
+    return expr_rounded(arena, rational, digits);
   }
-  return term.surd ? expr_text(arena, term.surd)
-                   : formula_text(arena, &(Formula){.terms = &term, .term_count = 1});
+  return term.surd ? term.surd : formula_expr(arena, &(Formula){.terms = &term, .term_count = 1});
 }

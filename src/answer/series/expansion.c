@@ -271,26 +271,27 @@ Formula expansion_formula(Arena *arena, const SingularExpansion *expansion, size
   return formula;
 }
 
-static void print_singular(GString *out, Arena *arena, const SingularExpansion *expansion,
-                           size_t order, size_t terms) {
+static const Expr *singular_expr(Arena *arena, const SingularExpansion *expansion, size_t order,
+                                 size_t terms) {
   Laurent series = expansion->singular[order];
+  const Expr *u = expr_symbol(arena, "u"), *sum = nullptr;
   long k = 0;
   for (size_t shown = 0; k < series.count && shown < terms;
        k = skip_zeros(series, k + 1), shown++) {
     MPFR_DECL_INIT(size, POINT_BITS);
     mpfr_abs(size, series.terms + k, MPFR_RNDN);
-    bool negative = mpfr_sgn(series.terms + k) < 0;
     long power = series.order + k;
-    const char *text =
-        constant_text(arena, size, algebraic_term(expansion->algebraic, order, power, size));
-    g_string_append(out, shown ? (negative ? " - " : " + ") : (negative ? "-" : ""));
-    g_string_append_printf(out, strchr(text, ' ') ? "(%s)" : "%s", text);
+    const Expr *term =
+        constant_expr(arena, size, algebraic_term(expansion->algebraic, order, power, size));
+    if (term->op == OP_ADD || term->op == OP_SUBTRACT)
+      term = expr_written(arena, OP_BRACKETS, term, nullptr);
     if (power)
-      g_string_append(out, power > 0 ? "*u" : "/u");
-    if (labs(power) > 1)
-      g_string_append_printf(out, "^%ld", labs(power));
+      term = expr_written(arena, power > 0 ? OP_MULTIPLY : OP_DIVIDE, term,
+                          compact_power(arena, u, expr_integer(arena, labs(power))));
+    sum = sum_with_term(arena, sum, mpfr_sgn(series.terms + k) < 0, term);
   }
-  g_string_append_printf(out, "%sO(u^%ld)\n", k ? " + " : "", series.order + k);
+  return sum_with_error(arena, sum,
+                        expr_written(arena, OP_POWER, u, expr_integer(arena, series.order + k)));
 }
 
 const char *expansion_standing(const SingularExpansion *expansion) {
@@ -301,21 +302,26 @@ const char *expansion_standing(const SingularExpansion *expansion) {
              : "checked against the values, but not proved";
 }
 
-const char *expansion_text(Arena *arena, const SingularExpansion *expansion, size_t terms) {
+static void add_equation(Arena *arena, Exprs *equations, const char *name, const Expr *value) {
+  *ARENA_PUSH(arena, equations->items, equations->count) =
+      expr_written(arena, OP_IS, expr_symbol(arena, name), value);
+}
+
+Exprs expansion_equations(Arena *arena, const SingularExpansion *expansion, size_t terms) {
   static const char *const names[] = {"F", "F_y", "F_yy"};
-  const char *radius =
-      constant_text(arena, expansion->radius, algebraic_radius(expansion->algebraic));
-  GString *out = g_string_new(nullptr);
-  g_string_printf(out, "r = %s\n", radius);
-  if (expansion->ramification == 1)
-    g_string_append(out, "u = 1 - z/r\n");
-  else
-    g_string_append_printf(out, "u = (1 - z/r)^(1/%ld)\n", expansion->ramification);
-  for (size_t k = 0; k < ORDER_COUNT; k++) {
-    g_string_append_printf(out, "%s = ", names[k]);
-    print_singular(out, arena, expansion, k, terms);
-  }
-  if (!expansion->is_rounded)
-    g_string_append_printf(out, "%s\n", expansion_standing(expansion));
-  return arena_take_string(arena, out);
+  const Expr *one = expr_integer(arena, 1);
+  const Expr *u = expr_written(
+      arena, OP_SUBTRACT, one,
+      expr_written(arena, OP_DIVIDE, expr_symbol(arena, "z"), expr_symbol(arena, "r")));
+  if (expansion->ramification > 1)
+    u = expr_written(
+        arena, OP_POWER, u,
+        expr_written(arena, OP_DIVIDE, one, expr_integer(arena, expansion->ramification)));
+  Exprs equations = {};
+  add_equation(arena, &equations, "r",
+               constant_expr(arena, expansion->radius, algebraic_radius(expansion->algebraic)));
+  add_equation(arena, &equations, "u", u);
+  for (size_t k = 0; k < ORDER_COUNT; k++)
+    add_equation(arena, &equations, names[k], singular_expr(arena, expansion, k, terms));
+  return equations;
 }

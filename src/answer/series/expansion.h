@@ -36,7 +36,7 @@ Formula expansion_formula(Arena *arena, const SingularExpansion *expansion, size
                           size_t terms);
 /* What is proved and what is only checked, once the caller has checked it. */
 const char *expansion_standing(const SingularExpansion *expansion);
-/* The singular expansions, one a line, after the definition of their variable u. */
-const char *expansion_text(Arena *arena, const SingularExpansion *expansion, size_t terms);
+/* The singular expansions, after the definition of their variable u. */
+Exprs expansion_equations(Arena *arena, const SingularExpansion *expansion, size_t terms);
 
 #endif

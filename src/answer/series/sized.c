@@ -34,7 +34,8 @@ struct SizedMoments {
   SizedQuestion question;
   const QuadraticSystem *system; /* null if nothing can be derived */
   Formula formulas[2];
-  const char *total, *reason;
+  TotalProbability total;
+  const char *reason;
   int64_t work; /* for each stage */
   /* By the remainder of n, if that matters: null where no large size occurs. */
   SizedMoments *parts[MODULUS_LIMIT];
@@ -186,29 +187,17 @@ static void confirm(SizedMoments *sized, const Formula shown[2]) {
     sized->is_late |= !agrees_at(sized, shown, first + k * system->period, true);
 }
 
-static const char *sizes_text(const SizedMoments *sized, int64_t from) {
-  int64_t period = sized->system->period;
-  return period == 1 ? arena_format(sized->arena, "for n >= %" G_GINT64_FORMAT, from)
-                     : arena_format(sized->arena,
-                                    "for n = %" G_GINT64_FORMAT ", %" G_GINT64_FORMAT
-                                    ", %" G_GINT64_FORMAT " and so on",
-                                    from, from + period, from + 2 * period);
-}
-
 /* Another singularity just outside the radius makes a true expansion a poor one at small sizes,
  * which `late` tells unless it is 0. */
-static const char *expansion_note(const SizedMoments *sized, const char *sizes, int64_t late,
+static const char *expansion_note(const SizedMoments *sized, int64_t late,
                                   const SingularExpansion *expansion) {
-  const char *parts[3] = {sizes};
-  size_t count = sizes != nullptr;
-  if (late)
-    parts[count++] = arena_format(
-        sized->arena, "the values settle on it slowly, and confirm it from n = %" G_GINT64_FORMAT,
-        late);
-  if (!sized->question.is_rounded)
-    parts[count++] = expansion_standing(expansion);
-  g_autofree char *note = g_strjoin("; ", parts[0], parts[1], parts[2], nullptr);
-  return count ? arena_text(sized->arena, note) : nullptr;
+  const char *standing = sized->question.is_rounded ? nullptr : expansion_standing(expansion);
+  if (!late)
+    return standing;
+  return arena_format(sized->arena,
+                      "the values settle on it slowly, and confirm it from n = %" G_GINT64_FORMAT
+                      "%s%s",
+                      late, standing ? "; " : "", standing ? standing : "");
 }
 
 static bool fits_doubles(const Formula *formula) {
@@ -255,10 +244,11 @@ static void expand(SizedMoments *sized) {
   for (size_t k = 0; sized->confirmed && k < 2; k++)
     if (sized->formulas[k].status == FORMULA_UNRESOLVED) {
       sized->formulas[k] = shown[k];
-      const char *sizes =
-          sized->system->period > 1 ? sizes_text(sized, sized->system->least[0]) : nullptr;
+      if (sized->system->period > 1)
+        sized->formulas[k].condition =
+            prose_sizes(sized->arena, sized->system->least[0], sized->system->period);
       sized->formulas[k].reason =
-          expansion_note(sized, sizes, sized->is_late ? sized->confirmed : 0, &sized->expansion);
+          expansion_note(sized, sized->is_late ? sized->confirmed : 0, &sized->expansion);
     }
 }
 
@@ -275,7 +265,7 @@ static void find_closed_forms(SizedMoments *sized, const QuadraticSystem *system
               sized->is_linear);
   for (size_t k = 0; k < 2; k++)
     if (sized->formulas[k].status == FORMULA_EXACT)
-      sized->formulas[k].reason = sizes_text(sized, sized->from[k]);
+      sized->formulas[k].condition = prose_sizes(sized->arena, sized->from[k], system->period);
 }
 
 static void check_consistency(SizedMoments *sized, const QuadraticSystem *system) {
@@ -284,12 +274,13 @@ static void check_consistency(SizedMoments *sized, const QuadraticSystem *system
   /* Rounding may tip a critical grammar over, by about the square root of a double's error. */
   bool rounded = sized->question.is_rounded;
   if (!total)
-    sized->total = system->leaks ? "less than 1" : nullptr;
+    sized->total.is_below_one = system->leaks;
   else if (rounded ? mpfr_cmp_d(total, 1 - 1e-6) > 0 : mpfr_cmp_ui(total, 1) == 0)
-    sized->total = "1";
+    sized->total.value = expr_integer(sized->arena, 1);
   else
-    sized->total =
-        constant_text(sized->arena, total, rounded ? nullptr : algebraic_total(&ring, system));
+    sized->total = (TotalProbability){
+        constant_expr(sized->arena, total, rounded ? nullptr : algebraic_total(&ring, system)),
+        true};
 }
 
 static SizedMoments *sized_start(Arena *arena, const SizedQuestion *question, int64_t work) {
@@ -348,12 +339,15 @@ static void join_parts(SizedMoments *sized, size_t statistic) {
   if (joined->status == FORMULA_EXACT)
     return;
   *joined = remainder_join(sized->arena, formulas, sized->modulus);
-  if (joined->status == FORMULA_EXACT)
-    joined->reason =
-        arena_format(sized->arena, "for each n >= %" G_GINT64_FORMAT " that has a word",
-                     MAX(from, sized->system->least[0]));
-  else if (joined->status == FORMULA_ASYMPTOTIC)
-    joined->reason = expansion_note(sized, "for the sizes that have a word", confirmed, weakest);
+  if (joined->status == FORMULA_EXACT) {
+    from = MAX(from, sized->system->least[0]);
+    joined->condition =
+        PROSE(sized->arena, "for each ", size_statement(sized->arena, OP_IS_AT_LEAST, from),
+              " that has a word");
+  } else if (joined->status == FORMULA_ASYMPTOTIC) {
+    joined->condition = prose_text("for the sizes that have a word");
+    joined->reason = expansion_note(sized, confirmed, weakest);
+  }
 }
 
 /* False if the systems are too large. */
@@ -543,19 +537,21 @@ int64_t sized_round_up(const SizedMoments *sized, int64_t n) {
   return least + (MAX(n - least, 0) + period - 1) / period * period;
 }
 
-const char *sized_expansions(SizedMoments *sized) {
+ConfirmedExpansions sized_expansions(SizedMoments *sized) {
   if (!sized->system || sized->system->greatest < INT64_MAX ||
       remainder_modulus(sized->system) != sized->system->period)
-    return nullptr;
+    return (ConfirmedExpansions){};
   expand(sized);
-  return sized->confirmed
-             ? expansion_text(sized->arena, &sized->expansion, sized->question.terms + 2)
-             : nullptr;
+  if (!sized->confirmed)
+    return (ConfirmedExpansions){};
+  return (ConfirmedExpansions){
+      expansion_equations(sized->arena, &sized->expansion, sized->question.terms + 2),
+      expansion_note(sized, 0, &sized->expansion)};
 }
 
-const char *sized_total(const SizedMoments *sized) { return sized->total; }
+TotalProbability sized_total(const SizedMoments *sized) { return sized->total; }
 
-const char *series_text(Arena *arena, mpq_srcptr weights, const Cost *marker) {
+const Expr *series_start(Arena *arena, mpq_srcptr weights, const Cost *marker) {
   g_autoptr(Arena) scratch = arena_new();
   const char *reason = nullptr;
   const QuadraticSystem *system = quadratic_new(scratch, weights, nullptr, marker, &reason);
@@ -575,7 +571,7 @@ const char *series_text(Arena *arena, mpq_srcptr weights, const Cost *marker) {
                  .coefficient = 1,
                  .exact = weight};
   }
-  const char *text = formula_text(scratch, &series);
-  return n > system->greatest ? arena_text(arena, text)
-                              : arena_format(arena, "%s + O(z^%" G_GINT64_FORMAT ")", text, n);
+  const Expr *error =
+      n > system->greatest ? nullptr : expr_written(scratch, OP_POWER, z, expr_integer(scratch, n));
+  return expr_copy(arena, sum_with_error(scratch, formula_expr(scratch, &series), error));
 }

@@ -35,12 +35,22 @@ Formula sized_formula(const SizedMoments *sized, size_t statistic);
 SizedValue sized_at(SizedMoments *sized, int64_t n, bool insist);
 /* The first size from `n` on that the grammar's period allows. */
 int64_t sized_round_up(const SizedMoments *sized, int64_t n);
-/* The singular expansions, or null if there are none that the coefficients confirm. */
-const char *sized_expansions(SizedMoments *sized);
-/* The total probability, which is "1" if the grammar is consistent. null if it is not known. */
-const char *sized_total(const SizedMoments *sized);
+
+typedef struct {
+  Exprs equations;      /* none unless the coefficients confirm them */
+  const char *standing; /* what is proved and what only checked; null if anything was rounded */
+} ConfirmedExpansions;
+
+ConfirmedExpansions sized_expansions(SizedMoments *sized);
+
+typedef struct {
+  const Expr *value; /* null if it is not known */
+  bool is_below_one; /* so the grammar is inconsistent */
+} TotalProbability;
+
+TotalProbability sized_total(const SizedMoments *sized);
 
 /* The first terms of the series in z with those weights, by rule. null if they are not found. */
-const char *series_text(Arena *arena, mpq_srcptr weights, const Cost *marker);
+const Expr *series_start(Arena *arena, mpq_srcptr weights, const Cost *marker);
 
 #endif

@@ -1,7 +1,8 @@
 /* Where a page and its plots go. Only what mla wrote is ever replaced. */
 #include "base/file.h"
-#include "report/html/document.h"
 #include "report/html/html.h"
+#include "report/html/page.h"
+#include "report/sections/sections.h"
 
 #include <errno.h>
 #include <string.h>
@@ -72,32 +73,26 @@ static char *plot_name(Arena *arena, const char *title, GHashTable *taken) {
   return name;
 }
 
-static void save_plots(const Document *document, const char *folder, Diagnostics *diagnostics) {
+static void save_plots(Arena *arena, const HtmlPage *page, const char *folder,
+                       Diagnostics *diagnostics) {
   g_autoptr(GHashTable) taken = g_hash_table_new(g_str_hash, g_str_equal);
   bool sound = !complain(diagnostics, folder,
                          g_mkdir_with_parents(folder, 0777) ? g_strerror(errno) : nullptr);
-  for (size_t k = 0; sound && k < document->drawing_count; k++) {
-    const Drawing *drawing = &document->drawings[k];
+  for (size_t k = 0; sound && k < page->drawing_count; k++) {
+    const Drawing *drawing = &page->drawings[k];
     g_autofree char *path =
-        g_build_filename(folder, plot_name(document->arena, drawing->title, taken), nullptr);
+        g_build_filename(folder, plot_name(arena, drawing->title, taken), nullptr);
     g_autoptr(GString) text = g_string_new(nullptr);
     drawing_write(text, drawing, true);
     sound = save(path, plot_start, text->str, diagnostics);
   }
 }
 
-void html_save(const HtmlTargets *targets, const Model *model, unsigned details,
-               Diagnostics *diagnostics) {
+void html_save(const HtmlTargets *targets, const Results *results, Diagnostics *diagnostics) {
   g_autoptr(Arena) scratch = arena_new();
-  details |= DETAIL_DERIVATION | DETAIL_PROBABILITIES | DETAIL_LISTING | DETAIL_FIGURES;
-  const Results *results = results_compute(scratch, model, details, diagnostics);
-  if (!results)
-    return;
-  g_autoptr(GString) text = g_string_new(nullptr);
-  Document document = {.out = text, .arena = scratch, .results = results};
-  write_page(&document);
+  HtmlPage page = html_page(document_of(scratch, results, details_with_page(results->details)));
   if (targets->page)
-    save(targets->page, page_start, text->str, diagnostics);
+    save(targets->page, page_start, page.text, diagnostics);
   if (targets->plot_folder)
-    save_plots(&document, targets->plot_folder, diagnostics);
+    save_plots(scratch, &page, targets->plot_folder, diagnostics);
 }

@@ -11,8 +11,7 @@ typedef struct {
 
 /* Reports, before any work is done, what cannot be written or holds something else. */
 void html_check_targets(const HtmlTargets *targets, Diagnostics *diagnostics);
-/* `details` adds to those that a page always has. Each file is written whole or not at all. */
-void html_save(const HtmlTargets *targets, const Model *model, unsigned details,
-               Diagnostics *diagnostics);
+/* The results have DETAIL_PAGE. Each file is written whole or not at all. */
+void html_save(const HtmlTargets *targets, const Results *results, Diagnostics *diagnostics);
 
 #endif

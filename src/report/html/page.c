@@ -1,149 +1,246 @@
-/* The page from top to bottom: the answers, then what compares them, then each study. */
-#include "report/entropy.h"
-#include "report/html/document.h"
+#include "report/html/page.h"
 
-constexpr int NAMED_SUBJECTS = 3;
-constexpr int ANSWERED_SIZES = 2;
+#include "report/wording.h"
 
-static const char *page_title(Arena *arena, const Results *results) {
-  g_autoptr(GPtrArray) names = g_ptr_array_new();
-  for (size_t k = 0; k < results->study_count; k++)
-    if (!g_ptr_array_find_with_equal_func(names, results->studies[k].subject, g_str_equal, nullptr))
-      g_ptr_array_add(names, (gpointer)results->studies[k].subject);
-  GString *title = g_string_new(names->len ? "Average-case analysis of " : "Entropy of inputs");
-  for (guint k = 0; k < MIN(names->len, NAMED_SUBJECTS); k++)
-    g_string_append_printf(title, "%s%s",
-                           k == 0                ? ""
-                           : k + 1 == names->len ? " and "
-                                                 : ", ",
-                           (const char *)names->pdata[k]);
-  if (names->len > NAMED_SUBJECTS)
-    g_string_append_printf(title, " and %u more", names->len - NAMED_SUBJECTS);
-  return arena_take_string(arena, title);
+#include <string.h>
+
+static const char page_style[] = {
+#embed "report/html/page.css" suffix(, 0)
+};
+
+constexpr int BYTE_LIMIT = 3000000; /* past it, only answers are added */
+constexpr int ROW_LIMIT = 2000;
+constexpr int LISTING_LINE_LIMIT = 200;
+constexpr int DISPLAY_LIMIT = 60; /* under one heading */
+constexpr int CODE_LETTERS = 300;
+constexpr int FORMULA_LETTERS = 3000;
+constexpr int NATURAL_WIDTH = 460;
+
+typedef struct {
+  GString *out;
+  Arena *arena;
+  HtmlPage page;
+} HtmlWriter;
+
+static bool is_full(const HtmlWriter *writer) { return writer->out->len > BYTE_LIMIT; }
+
+static void write_formula(HtmlWriter *writer, const Expr *formula) {
+  const char *text = expr_text(writer->arena, formula);
+  if (strlen(text) <= FORMULA_LETTERS)
+    g_string_append(writer->out, expr_mathml(writer->arena, formula));
+  else
+    markup(writer->out, "<code>%s</code>", shortened(writer->arena, text, FORMULA_LETTERS));
 }
 
-/* At the first sizes asked for; and where there is no formula, at the largest that was run. */
-static void write_values(Document *document, const Estimate *estimate) {
-  Arena *arena = document->arena;
-  if (estimate->mean.status == FORMULA_UNRESOLVED && estimate->observed_count) {
-    Observation last = estimate->observed[estimate->observed_count - 1];
-    markup(document->out, "<dt>observed<dd>a mean of %s at n&nbsp;=&nbsp;%s",
-           figure(arena, last.mean, MEAN_DIGITS), whole_figure(arena, (uint64_t)last.n));
-  }
-  for (size_t k = 0; k < MIN(estimate->predicted_count, ANSWERED_SIZES); k++) {
-    Prediction at = estimate->predicted[k];
-    if (!isfinite(at.mean))
-      continue;
-    markup(document->out, "<dt>predicted<dd>a mean of %s at n&nbsp;=&nbsp;%s",
-           figure(arena, at.mean, MEAN_DIGITS), whole_figure(arena, (uint64_t)at.n));
-    if (at.low < at.high)
-      markup(document->out, " <span class=\"note\">(95%% interval: %s)</span>",
-             interval(arena, at.low, at.high, MEAN_DIGITS));
-  }
-}
-
-static void write_answer(Document *document, const Study *study, const CostResult *cost) {
-  Arena *arena = document->arena;
-  markup(document->out, "<div class=\"answer\"><h3>%s</h3><dl>",
-         study_title(arena, cost->name, study));
-  write_formula(document, "mean", &cost->estimate.mean);
-  write_note(document, cost->quotient_note);
-  Formula variance = cost->estimate.variance;
-  if (g_strcmp0(variance.reason, cost->estimate.mean.reason) == 0 && variance.reason)
-    variance.reason = "likewise";
-  write_formula(document, "variance", &variance);
-  write_values(document, &cost->estimate);
-  g_string_append(document->out, "</dl>");
-  write_note(document, uncosted_note(arena, cost));
-  const char *total = study->given ? sized_total(cost->numeric->sized) : nullptr;
-  if (total && !g_str_equal(total, "1"))
-    write_note(document, "The grammar is inconsistent; these hold among its words of size n.");
-  g_string_append(document->out, "</div>\n");
-}
-
-static void write_judgements(Document *document, const Study *study) {
-  for (const Judgement *j = study->judgements; j < study->judgements + study->judgement_count;
-       j++) {
-    markup(document->out,
-           "<div class=\"answer\"><span class=\"tag %s\">%s</span> "
-           "expect <code>%s</code>, for %s",
-           j->verdict == VERDICT_PASS ? "c2" : "c1", verdict_name(j->verdict), j->text,
-           study_title(document->arena, nullptr, study));
-    write_note(document, j->reason);
-    g_string_append(document->out, "</div>\n");
-  }
-}
-
-static void write_ranking(Document *document, const Comparison *comparison,
-                          const Ranking *ranking) {
-  Table table = ranking_table(document->arena, comparison, ranking);
-  write_table(document, &table);
-}
-
-static void write_comparison(Document *document, const Comparison *comparison) {
-  markup(document->out, "<h2>Ranking by %s on %s</h2>\n", comparison->cost, comparison->input);
-  for (size_t k = 0; k < comparison->crossover_count; k++)
-    markup(document->out, "<p>%s</p>\n",
-           crossover_text(document->arena, &comparison->crossovers[k]));
-  if (comparison->crossover_count == 0)
-    g_string_append(document->out, "<p>The evidence shows no crossover.</p>\n");
-  Fold gallery = gallery_open(document);
-  plot_comparison(document, comparison);
-  fold_close(document, gallery);
-  for (size_t k = 0; k < comparison->ranking_count && !document_is_full(document); k++)
-    write_ranking(document, comparison, &comparison->rankings[k]);
-}
-
-static void write_entropies(Document *document) {
-  const Results *results = document->results;
-  if (results->entropy_count == 0)
+static void write_prose(HtmlWriter *writer, Prose prose) {
+  if (prose_is_empty(prose))
     return;
-  EntropyTables tables = entropy_tables(document->arena, results);
-  g_string_append(document->out, "<h2>Entropy, in nats</h2>\n");
-  write_table(document, &tables.estimates);
-  write_note(document, tables.note);
-  Fold fold = fold_open(document, "Each cost's ratio to the entropy");
-  write_table(document, &tables.ratios);
-  fold_close(document, fold);
+  switch (prose.kind) {
+  case PROSE_TEXT:
+  case PROSE_INTEGER:
+    markup(writer->out, "%s", prose_plain(writer->arena, prose));
+    break;
+  case PROSE_CODE:
+    markup(writer->out, "<code>%s</code>",
+           shortened(writer->arena, printable(writer->arena, prose.text), CODE_LETTERS));
+    break;
+  case PROSE_FORMULA:
+    write_formula(writer, prose.formula);
+    break;
+  case PROSE_PARTS:
+    for (size_t k = 0; k < prose.count; k++)
+      write_prose(writer, prose.parts[k]);
+    break;
+  case PROSE_TAG:
+  case PROSE_TAG_SURE:
+  case PROSE_TAG_DOUBTFUL:
+    markup(writer->out, " <span class=\"tag %s\">%s</span>",
+           prose.kind == PROSE_TAG        ? "c0"
+           : prose.kind == PROSE_TAG_SURE ? "c2"
+                                          : "c1",
+           prose.text);
+    break;
+  }
 }
 
-void write_page(Document *document) {
-  const Results *results = document->results;
-  const Study *studies = results->studies, *end = studies + results->study_count;
-  const char *title = page_title(document->arena, results);
-  markup(document->out,
-         "<html lang=\"en\"><head><meta charset=\"utf-8\">\n"
-         "<meta http-equiv=\"Content-Security-Policy\" "
-         "content=\"default-src 'none'; style-src 'unsafe-inline'\">\n"
-         "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
-         "<title>%s</title>\n",
-         title);
-  g_string_append_printf(document->out, "<style>\n%s%s</style></head>\n", plot_style, page_style);
-  markup(document->out, "<body><h1>%s</h1>\n", title);
-  g_string_append(document->out, "<div class=\"answers\">\n");
-  for (const Study *study = studies; study < end; study++)
-    for (size_t k = 0; k < study->cost_count; k++)
-      write_answer(document, study, &study->costs[k]);
-  g_string_append(document->out, "</div>\n");
-  for (const Study *study = studies; study < end; study++)
-    write_judgements(document, study);
-  for (size_t k = 0; k < results->comparison_count; k++)
-    write_comparison(document, &results->comparisons[k]);
-  write_entropies(document);
-  g_string_append(document->out, studies < end ? "<h2>The evidence</h2>\n" : "");
-  for (const Study *study = studies; study < end && !document_is_full(document); study++) {
-    markup(document->out, "<details class=\"study\"%s><summary>%s</summary>\n",
-           results->study_count == 1 ? " open" : "", study_title(document->arena, nullptr, study));
-    write_study(document, study);
-    g_string_append(document->out, "</details>\n");
+static void write_between(HtmlWriter *writer, const char *before, Prose prose, const char *after) {
+  g_string_append(writer->out, before);
+  write_prose(writer, prose);
+  g_string_append(writer->out, after);
+}
+
+static void write_left_out(HtmlWriter *writer, size_t count, size_t limit) {
+  if (count > limit)
+    markup(writer->out, "<p class=\"note\">%zu more lines are left out.</p>\n", count - limit);
+}
+
+static void write_listing(HtmlWriter *writer, Prose text) {
+  g_auto(GStrv) lines = g_strsplit(g_strchomp(prose_plain(writer->arena, text)), "\n", -1);
+  size_t count = g_strv_length(lines);
+  g_string_append(writer->out, "<pre>");
+  for (size_t k = 0; k < MIN(count, LISTING_LINE_LIMIT); k++)
+    markup(writer->out, "%s\n", shortened(writer->arena, lines[k], CODE_LETTERS));
+  g_string_append(writer->out, "</pre>\n");
+  write_left_out(writer, count, LISTING_LINE_LIMIT);
+}
+
+static void write_table(HtmlWriter *writer, const DocumentPart *table) {
+  static const char *const tags[2][2] = {{"<td>", "<td class=\"r\">"},
+                                         {"<th>", "<th class=\"r\">"}};
+  TableCells cells = table_cells(table);
+  g_string_append(writer->out, "<div class=\"scroll\"><table>");
+  for (size_t row = 0; row < MIN(cells.row_count, ROW_LIMIT); row++) {
+    g_string_append(writer->out, "\n<tr>");
+    for (size_t k = 0; k < cells.column_count; k++)
+      write_between(writer, tags[row == 0 && cells.has_headings][table->alignments[k] == 'r'],
+                    cells.rows[row].parts[k], "");
   }
-  if (document_is_full(document))
-    write_note(document, "The page has reached its limit of 3 MB, so further evidence is left "
-                         "out. 'mla query' makes a page for one --subject, --input or --cost.");
-  markup(document->out,
-         "<footer>An <b>exact</b> formula is derived and holds at every size; an <b>asymptotic</b> "
-         "one holds but for its error term. A <b>conjectured</b> one equals the exact value at "
-         "every size tried. A <b>fitted</b> one is estimated from samples. Made by mla %s with "
-         "seed %s.</footer>\n</body></html>\n",
-         PACKAGE_VERSION, whole_figure(document->arena, results->seed));
+  g_string_append(writer->out, "</table></div>\n");
+  write_left_out(writer, cells.row_count, ROW_LIMIT);
+}
+
+static void write_plot(HtmlWriter *writer, const DocumentPart *plot) {
+  *ARENA_PUSH(writer->arena, writer->page.drawings, writer->page.drawing_count) = plot->drawing;
+  g_string_append(writer->out,
+                  plot->drawing.width > NATURAL_WIDTH ? "<figure class=\"wide\">" : "<figure>");
+  drawing_write(writer->out, &plot->drawing, false);
+  write_between(writer, "<figcaption>", plot->text, "</figcaption></figure>\n");
+}
+
+/* An answer's own words come first on the page, and its evidence stays with the study. */
+typedef enum : uint8_t { SHOW_WORDS = 1, SHOW_EVIDENCE = 2, SHOW_ALL = 3 } PartsShown;
+
+static void write_parts(HtmlWriter *writer, const DocumentPart *parent, PartsShown shown);
+
+static void write_inside(HtmlWriter *writer, const DocumentPart *part, PartsShown shown,
+                         const char *end) {
+  write_parts(writer, part, shown);
+  g_string_append(writer->out, end);
+}
+
+static void write_part(HtmlWriter *writer, const DocumentPart *part) {
+  bool has_title = !prose_is_empty(part->text);
+  switch (part->kind) {
+  case PART_DOCUMENT:
+  case PART_STUDY:
+  case PART_ROW:
+    break;
+  case PART_ANSWER:
+    write_between(writer, "<h3>", part->text, "</h3>\n");
+    write_parts(writer, part, SHOW_EVIDENCE);
+    break;
+  case PART_SECTION:
+    if (has_title)
+      write_between(writer, "<details><summary>", part->text, "</summary>\n");
+    write_inside(writer, part, SHOW_ALL, has_title ? "</details>\n" : "");
+    break;
+  case PART_TOPIC:
+    write_between(writer, "<h4>", part->text, "</h4>\n");
+    write_parts(writer, part, SHOW_ALL);
+    break;
+  case PART_FIELD:
+    write_between(writer, "<dt>", part->label, "");
+    write_between(writer, "<dd><div class=\"formula\">", part->text, "</div>\n");
+    write_parts(writer, part, SHOW_ALL);
+    break;
+  case PART_PARAGRAPH:
+  case PART_NOTE:
+    write_between(writer,
+                  part->kind == PART_NOTE ? "<p class=\"formula note\">" : "<p class=\"formula\">",
+                  part->text, "</p>\n");
+    break;
+  case PART_DISPLAY:
+    write_between(writer, "<div class=\"formula\">", part->text, "</div>\n");
+    break;
+  case PART_LISTING:
+    write_listing(writer, part->text);
+    break;
+  case PART_TABLE:
+    write_table(writer, part);
+    break;
+  case PART_GALLERY:
+    g_string_append(writer->out, part->count ? "<div class=\"plots\">\n" : "");
+    write_inside(writer, part, SHOW_ALL, part->count ? "</div>\n" : "");
+    break;
+  case PART_PLOT:
+    write_plot(writer, part);
+    break;
+  }
+}
+
+static bool is_evidence(DocumentPartKind kind) {
+  return kind == PART_ANSWER || kind == PART_SECTION || kind == PART_TABLE || kind == PART_PLOT ||
+         kind == PART_GALLERY;
+}
+
+static void write_parts(HtmlWriter *writer, const DocumentPart *parent, PartsShown shown) {
+  size_t displays = 0;
+  bool is_in_list = false;
+  for (size_t k = 0; k < parent->count; k++) {
+    DocumentPartKind kind = parent->parts[k]->kind;
+    if (is_evidence(kind) ? !(shown & SHOW_EVIDENCE) || is_full(writer) : !(shown & SHOW_WORDS))
+      continue;
+    if (is_in_list != (kind == PART_FIELD))
+      g_string_append(writer->out, is_in_list ? "</dl>\n" : "<dl>");
+    is_in_list = kind == PART_FIELD;
+    if (kind != PART_DISPLAY || ++displays <= DISPLAY_LIMIT)
+      write_part(writer, parent->parts[k]);
+  }
+  g_string_append(writer->out, is_in_list ? "</dl>\n" : "");
+  write_left_out(writer, displays, DISPLAY_LIMIT);
+}
+
+static void write_answers(HtmlWriter *writer, const DocumentPart *part) {
+  if (part->kind == PART_ANSWER) {
+    write_between(writer, "<div class=\"answer\"><h3>", part->text, "</h3>");
+    write_inside(writer, part, SHOW_WORDS, "</div>\n");
+  }
+  for (size_t k = 0; part->kind <= PART_STUDY && k < part->count; k++)
+    write_answers(writer, part->parts[k]);
+}
+
+static void write_body(HtmlWriter *writer, const DocumentPart *document) {
+  DocumentPart **parts = document->parts, **end = parts + document->count;
+  size_t studies = 0;
+  g_string_append(writer->out, "<div class=\"answers\">\n");
+  write_answers(writer, document);
+  g_string_append(writer->out, "</div>\n");
+  for (DocumentPart **part = parts; part < end; part++) {
+    studies += (*part)->kind == PART_STUDY;
+    if ((*part)->kind == PART_SECTION)
+      write_between(writer, "<h2>", (*part)->text, "</h2>\n");
+    if ((*part)->kind != PART_STUDY)
+      write_parts(writer, *part, (*part)->kind == PART_ANSWER ? SHOW_EVIDENCE : SHOW_ALL);
+  }
+  g_string_append(writer->out, studies ? "<h2>the evidence</h2>\n" : "");
+  for (DocumentPart **part = parts; part < end && !is_full(writer); part++)
+    if ((*part)->kind == PART_STUDY) {
+      markup(writer->out, "<details class=\"study\"%s>", studies == 1 ? " open" : "");
+      write_between(writer, "<summary>", (*part)->text, "</summary>\n");
+      write_inside(writer, *part, SHOW_ALL, "</details>\n");
+    }
+  if (is_full(writer))
+    g_string_append(
+        writer->out,
+        "<p class=\"note\">The page has reached its limit of 3 MB, so further evidence "
+        "is left out. 'mla query' makes a page for one --subject, --input or --cost.</p>\n");
+  for (DocumentPart **part = parts; part < end; part++)
+    if ((*part)->kind == PART_NOTE)
+      write_between(writer, "<footer>", (*part)->text, "</footer>\n");
+}
+
+HtmlPage html_page(const DocumentPart *document) {
+  HtmlWriter writer = {.out = g_string_new(nullptr), .arena = document->arena};
+  write_between(&writer,
+                "<html lang=\"en\"><head><meta charset=\"utf-8\">\n"
+                "<meta http-equiv=\"Content-Security-Policy\" "
+                "content=\"default-src 'none'; style-src 'unsafe-inline'\">\n"
+                "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n<title>",
+                document->text, "</title>\n");
+  g_string_append_printf(writer.out, "<style>\n%s%s</style></head>\n", plot_style, page_style);
+  write_between(&writer, "<body><h1>", document->text, "</h1>\n");
+  write_body(&writer, document);
+  g_string_append(writer.out, "</body></html>\n");
+  writer.page.text = arena_take_string(writer.arena, writer.out);
+  return writer.page;
 }

@@ -64,13 +64,15 @@ static void test_probabilities(void) {
   const Kirchhoff *sort = sample_insertion(arena);
   const Profile *profile = solved(arena, sort, MOVES MINIMA PASSES, "line(10) + 1");
   /* The paper's equation (4). */
-  g_assert_cmpstr(profile_probability(arena, profile, 4), ==, "n*(n - 1)/(n^2 + 3*n - 4*H(n))");
-  g_assert_cmpstr(profile_probability(arena, profile, 9), ==, "4*(H(n) - 1)/(n*(n - 1))");
-  g_assert_cmpstr(profile_probability(arena, profile, 13), ==, "1/(n - 1)");
+  g_assert_cmpstr(expr_text(arena, profile_probability(arena, profile, 4)), ==,
+                  "n*(n - 1)/(n^2 + 3*n - 4*H(n))");
+  g_assert_cmpstr(expr_text(arena, profile_probability(arena, profile, 9)), ==,
+                  "4*(H(n) - 1)/(n*(n - 1))");
+  g_assert_cmpstr(expr_text(arena, profile_probability(arena, profile, 13)), ==, "1/(n - 1)");
   g_assert_null(profile_check_quotient(arena, profile, sample_cost(arena, sort, "time"),
                                        sample_cost(arena, sort, "line(10) + 1")));
   const Profile *sorted = solved(arena, sort, "line(6) = 0\ntaken(9) = 0\n" PASSES, nullptr);
-  g_assert_cmpstr(profile_probability(arena, sorted, 4), ==, "0");
+  g_assert_cmpstr(expr_text(arena, profile_probability(arena, sorted, 4)), ==, "0");
   g_assert_null(profile_probability(arena, sorted, 9));
   g_assert_null(profile_check_quotient(arena, sorted, sample_cost(arena, sort, "time"),
                                        sample_cost(arena, sort, "line(10) + 1")));

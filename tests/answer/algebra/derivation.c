@@ -1,14 +1,13 @@
 /* Derivations held against Laube and Nebel's equations and textbook distributions. */
-#include "answer/algebra/derivation.h"
 #include "answer/algebra/functions.h"
 #include "tests/answer/algebra/reading.h"
 #include "tests/support/messages.h"
 #include "tests/support/sample_grammars.h"
 
-static Derivation derive_text(Arena *arena, const Kirchhoff *kirchhoff, const char *cost,
-                              const char *marker) {
-  return derive(arena, sample_cost(arena, kirchhoff, cost),
-                marker ? sample_cost(arena, kirchhoff, marker) : nullptr);
+static PrintedDerivation derive_text(Arena *arena, const Kirchhoff *kirchhoff, const char *cost,
+                                     const char *marker) {
+  return derive_printed(arena, sample_cost(arena, kirchhoff, cost),
+                        marker ? sample_cost(arena, kirchhoff, marker) : nullptr);
 }
 
 /* As rational functions, and not just at some points. */
@@ -25,7 +24,7 @@ static void assert_same(const char *derived, const char *known, const Definition
 
 static void test_insertion_sort(void) {
   g_autoptr(Arena) arena = arena_new();
-  Derivation found = derive_text(arena, sample_insertion(arena), "time", "line(10) + 1");
+  PrintedDerivation found = derive_text(arena, sample_insertion(arena), "time", "line(10) + 1");
   g_assert_null(found.reason);
   g_assert_true(found.conditioned);
   g_assert_cmpstr(found.equations, ==,
@@ -48,7 +47,7 @@ static void test_knuths_probabilities(void) {
   static const Definition equation_4[] = {
       {"p5", "B/(B + n - 1 - A)"}, {"p9", "A/B"}, {"A", "H(n) - 1"}, {"B", "(n^2 - n)/4"}, {}};
   g_autoptr(Arena) arena = arena_new();
-  Derivation found = derive_text(arena, sample_insertion(arena), "time", "line(10) + 1");
+  PrintedDerivation found = derive_text(arena, sample_insertion(arena), "time", "line(10) + 1");
   assert_same(found.mean, "9/4*n^2 + 31/4*n - 3*H(n) - 6", equation_4);
   mpq_ptr value = arena_rationals(arena, 1);
   g_assert_true(expr_exact(value, read_formula(arena, found.variance, equation_4), 4));
@@ -62,7 +61,8 @@ static void test_heapsort(void) {
       {"g", "(1 - p21)*(1 - p11) + (1 - p21)*p11*y^4"},
       {}};
   g_autoptr(Arena) arena = arena_new();
-  Derivation found = derive_text(arena, sample_heapsort(arena), "time", "line(27) + line(30)");
+  PrintedDerivation found =
+      derive_text(arena, sample_heapsort(arena), "time", "line(27) + line(30)");
   g_assert_null(found.reason);
   assert_same(found.generating_function,
               "p24*p29*y^27*z^2*h/(1 - p16*p21*(1 - p22)*y^12 - p16*y^14*g - "
@@ -79,7 +79,7 @@ static void test_bubble_sort_without_marker(void) {
   static const Definition counted[] = {
       {"p8", "600/1024"}, {"p15", "433/(433 + 1024)"}, {"p16", "120/433"}, {}};
   g_autoptr(Arena) arena = arena_new();
-  Derivation found = derive_text(arena, sample_bubble(arena), "time", nullptr);
+  PrintedDerivation found = derive_text(arena, sample_bubble(arena), "time", nullptr);
   g_assert_false(found.conditioned);
   assert_same(found.mean, "1997/15", counted);
 }
@@ -94,7 +94,7 @@ static const Kirchhoff *two_loops(Arena *arena) {
 
 static void test_geometric_loop(void) {
   g_autoptr(Arena) arena = arena_new();
-  Derivation found = derive_text(arena, one_loop(arena), "time - 1/2", nullptr);
+  PrintedDerivation found = derive_text(arena, one_loop(arena), "time - 1/2", nullptr);
   g_assert_null(found.reason);
   g_assert_cmpstr(found.equations, ==,
                   "Start = y^(-1/2)*L1\nL1 = y^2*L2\nL2 = p2*y + (1 - p2)*y*L1\n");
@@ -105,8 +105,8 @@ static void test_geometric_loop(void) {
 static void test_coefficients_in_n(void) {
   g_autoptr(Arena) arena = arena_new();
   const Kirchhoff *insertion = sample_insertion(arena);
-  Derivation plain = derive_text(arena, insertion, "time", "line(10) + 1");
-  Derivation scaled = derive_text(arena, insertion, "H(n) - time/(n*lg(n))", "line(10) + 1");
+  PrintedDerivation plain = derive_text(arena, insertion, "time", "line(10) + 1");
+  PrintedDerivation scaled = derive_text(arena, insertion, "H(n) - time/(n*lg(n))", "line(10) + 1");
   g_assert_null(scaled.reason);
   Definition parts[] = {{"mean", plain.mean}, {"variance", plain.variance}, {}};
   assert_same(scaled.mean, "H(n) - mean/(n*lg(n))", parts);
@@ -115,18 +115,18 @@ static void test_coefficients_in_n(void) {
 
 static void test_sizes_that_the_formulas_hold_for(void) {
   g_autoptr(Arena) arena = arena_new();
-  Derivation even = derive_text(arena, one_loop(arena), "time", "2*line(1)");
+  PrintedDerivation even = derive_text(arena, one_loop(arena), "time", "2*line(1)");
   assert_same(even.mean, "3*n/2", nullptr);
   g_assert_cmpstr(even.variance, ==, "0");
   assert_contains(even.reason, "hold for n = 2, 4, 6 and so on");
-  Derivation moves = derive_text(arena, sample_insertion(arena), "time", "line(6)");
+  PrintedDerivation moves = derive_text(arena, sample_insertion(arena), "time", "line(6)");
   assert_contains(moves.reason, "hold for n >= 1");
-  Derivation constant = derive_text(arena, one_loop(arena), "time", "5");
+  PrintedDerivation constant = derive_text(arena, one_loop(arena), "time", "5");
   assert_same(constant.mean, "3/p2", nullptr);
   assert_contains(constant.reason, "n = 5, the only size");
 }
 
-static void assert_refused(Derivation found, const char *reason) {
+static void assert_refused(PrintedDerivation found, const char *reason) {
   g_assert_null(found.mean);
   g_assert_null(found.variance);
   assert_contains(found.reason, reason);
@@ -134,7 +134,7 @@ static void assert_refused(Derivation found, const char *reason) {
 
 static void test_markers_without_closed_form(void) {
   g_autoptr(Arena) arena = arena_new();
-  Derivation loops = derive_text(arena, two_loops(arena), "line(1)", "time");
+  PrintedDerivation loops = derive_text(arena, two_loops(arena), "line(1)", "time");
   assert_refused(loops, "several poles");
   assert_same(loops.generating_function, "p1*y*z/(1 - (1 - p1)*y*z)*p2*z/(1 - (1 - p2)*z)",
               nullptr);
@@ -158,14 +158,14 @@ static void test_binary_trees(void) {
       (Rule){.left = tree, .right = (size_t[]){node, tree, tree}, .length = 3, .probability = "p"});
   grammar_add_rule(grammar, (Rule){.left = tree});
   const Kirchhoff *kirchhoff = kirchhoff_new(arena, grammar);
-  Derivation found = derive_text(arena, kirchhoff, "time + 1", nullptr);
+  PrintedDerivation found = derive_text(arena, kirchhoff, "time + 1", nullptr);
   g_assert_cmpstr(found.equations, ==, "Start = y*T\nT = p*y*T*T + (1 - p)\n");
   g_assert_null(found.generating_function);
   assert_contains(found.reason, "several nonterminals");
   assert_contains(found.reason, "mean length is finite");
   assert_same(found.mean, "1 + p/(1 - 2*p)", nullptr);
   assert_same(found.variance, "p*(1 - p)/(1 - 2*p)^3", nullptr);
-  Derivation sized = derive_text(arena, kirchhoff, "2*time + 1", "time");
+  PrintedDerivation sized = derive_text(arena, kirchhoff, "2*time + 1", "time");
   assert_same(sized.mean, "2*n + 1", nullptr);
   assert_same(sized.variance, "0", nullptr);
   grammar->open = true;
@@ -179,7 +179,7 @@ static void test_endless_program(void) {
 }
 
 /* Each of the first `branches` odd lines may skip the line after it. */
-static Derivation derive_long(Arena *arena, size_t length, size_t branches) {
+static PrintedDerivation derive_long(Arena *arena, size_t length, size_t branches) {
   SampleLine *lines = ARENA_ARRAY(arena, SampleLine, length);
   for (size_t k = 0; k < length; k++)
     lines[k] = (SampleLine){1, k % 2 == 0 && k < 2 * branches ? k + 3 : 0, false};
@@ -188,14 +188,14 @@ static Derivation derive_long(Arena *arena, size_t length, size_t branches) {
 
 static void test_limits(void) {
   g_autoptr(Arena) arena = arena_new();
-  Derivation straight = derive_long(arena, 1000, 1);
+  PrintedDerivation straight = derive_long(arena, 1000, 1);
   assert_same(straight.mean, "999 + p1", nullptr);
   assert_same(straight.variance, "p1*(1 - p1)", nullptr);
-  Derivation partly = derive_long(arena, 1000, 20);
+  PrintedDerivation partly = derive_long(arena, 1000, 20);
   g_assert_null(partly.generating_function);
   assert_contains(partly.reason, "the generating function is left out, as it needs more than");
   g_assert_nonnull(partly.variance);
-  Derivation branching = derive_long(arena, 100, 40);
+  PrintedDerivation branching = derive_long(arena, 100, 40);
   assert_refused(branching, "40 probabilities, and formulas are derived for 32 at most");
   assert_contains(branching.equations, "L79 = p79*");
   assert_refused(derive_long(arena, 50000, 0), "derived for 200 at most");

@@ -1,7 +1,7 @@
 #include "tests/answer/algebra/reading.h"
 
-#include "answer/algebra/compact.h"
 #include "expr/lower.h"
+#include "report/wording.h"
 
 static bool resolve(const Lowering *lowering, const Node *node, const Expr **result) {
   Op op = op_named(node->text);
@@ -27,4 +27,14 @@ const Expr *read_formula(Arena *arena, const char *text, const Definition *defin
   const Expr *expr = expr_lower(&lowering, nodes.items[0]);
   g_assert(expr);
   return expr;
+}
+
+PrintedDerivation derive_printed(Arena *arena, const Cost *cost, const Cost *marker) {
+  Derivation found = derive(arena, cost, marker);
+  return (PrintedDerivation){equation_lines(arena, found.equations),
+                             prose_plain(arena, prose_formula(found.generating_function)),
+                             prose_plain(arena, prose_formula(found.mean)),
+                             prose_plain(arena, prose_formula(found.variance)),
+                             prose_plain(arena, found.reason),
+                             found.conditioned};
 }

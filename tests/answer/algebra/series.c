@@ -1,5 +1,4 @@
 /* Closed forms of random grammars, held against their equations iterated in floating point. */
-#include "answer/algebra/derivation.h"
 #include "tests/answer/algebra/reading.h"
 #include "tests/support/sample_grammars.h"
 
@@ -159,7 +158,7 @@ static int first_size(const char *reason, const char *subject) {
   return caveat ? (int)strtol(strpbrk(caveat, "-0123456789"), nullptr, 10) : 0;
 }
 
-static int check_conditioned(Arena *arena, const Trial *trial, Derivation found) {
+static int check_conditioned(Arena *arena, const Trial *trial, PrintedDerivation found) {
   int checked = 0, both = first_size(found.reason, "mean and variance hold");
   for (int n = 0; n < SIZES; n++) {
     Sums sums = runs_of_size(trial, n);
@@ -184,7 +183,7 @@ static void test_linear_grammars(void) {
     Trial trial = random_trial(arena, random, 1);
     if (!always_finishes(&trial))
       continue;
-    Derivation found = derive(arena, trial.cost, trial.marker);
+    PrintedDerivation found = derive_printed(arena, trial.cost, trial.marker);
     g_assert_true(found.reason || (found.mean && found.variance));
     refusals += !found.mean;
     caveats += found.mean && found.reason;
@@ -210,7 +209,7 @@ static void test_context_free_grammars(void) {
     Trial trial = random_trial(arena, random, 2);
     if (!always_finishes(&trial))
       continue;
-    Derivation found = derive(arena, trial.cost, nullptr);
+    PrintedDerivation found = derive_printed(arena, trial.cost, nullptr);
     if (!found.variance)
       continue;
     double spread = expr_value(read_formula(arena, found.variance, trial.definitions), 5);

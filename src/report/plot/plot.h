@@ -1,8 +1,8 @@
 /* Plots as plain data, and their drawing as SVG. */
-#ifndef MLA_REPORT_HTML_PLOT_H
-#define MLA_REPORT_HTML_PLOT_H
+#ifndef MLA_REPORT_PLOT_PLOT_H
+#define MLA_REPORT_PLOT_PLOT_H
 
-#include "report/html/markup.h"
+#include "report/markup.h"
 
 constexpr int PLOT_COLOURS = 6;
 constexpr int PLOT_INK = -1;
@@ -12,7 +12,7 @@ typedef struct {
   double x, y;
   double low, high;
   double lower_quartile, upper_quartile;
-} Spot;
+} PlotPoint;
 
 typedef enum {
   TRACE_SPAN,  /* shades from its first x to its last */
@@ -28,7 +28,7 @@ typedef struct {
   TraceKind kind;
   int colour;        /* from 0, or PLOT_INK; lines past PLOT_COLOURS are dashed */
   const char *label; /* null keeps it out of the legend */
-  Spot *spots;
+  PlotPoint *points;
   size_t count;
 } Trace;
 
@@ -51,7 +51,10 @@ typedef struct {
   int width, height;
 } Drawing;
 
-void trace_add(Trace *trace, Arena *arena, Spot spot);
+/* The style sheet of every drawing, wherever it stands. */
+extern const char plot_style[];
+
+void trace_add(Trace *trace, Arena *arena, PlotPoint point);
 /* An empty trace is left out. */
 void plot_add(Plot *plot, Arena *arena, Trace trace);
 /* The body is null if there is nothing to draw. */

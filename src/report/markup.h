@@ -1,6 +1,6 @@
 /* Writes HTML and XML so that a user's text stays text. */
-#ifndef MLA_REPORT_HTML_MARKUP_H
-#define MLA_REPORT_HTML_MARKUP_H
+#ifndef MLA_REPORT_MARKUP_H
+#define MLA_REPORT_MARKUP_H
 
 #include "base/arena.h"
 
@@ -8,8 +8,5 @@
 void markup(GString *out, const char *format, ...) G_GNUC_PRINTF(2, 3);
 /* At most that many characters, of which the last is an ellipsis if some were left off. */
 const char *shortened(Arena *arena, const char *text, size_t most);
-
-/* Style sheets: for a plot, wherever it stands, and for the page around it. */
-extern const char plot_style[], page_style[];
 
 #endif

@@ -1,4 +1,4 @@
-#include "report/html/markup.h"
+#include "report/markup.h"
 
 #include <string.h>
 

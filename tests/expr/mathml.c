@@ -1,8 +1,7 @@
 /* A typeset formula must mean what its text means. It is read back here as a reader would see it.
  */
-#include "report/html/mathml.h"
+#include "expr/formula.h"
 #include "expr/lower.h"
-#include "tests/support/messages.h"
 
 #include <math.h>
 
@@ -11,26 +10,26 @@ typedef struct {
   Arena *arena;
   GPtrArray *open[64];
   size_t depth;
-} Reading;
+} MathmlReader;
 
 static void on_start(GMarkupParseContext *context [[maybe_unused]],
                      const char *name [[maybe_unused]], const char **names [[maybe_unused]],
                      const char **values [[maybe_unused]], gpointer data,
                      GError **error [[maybe_unused]]) {
-  Reading *reading = data;
+  MathmlReader *reading = data;
   reading->open[++reading->depth] = g_ptr_array_new();
 }
 
 static void on_text(GMarkupParseContext *context [[maybe_unused]], const char *text, gsize length,
                     gpointer data, GError **error [[maybe_unused]]) {
-  Reading *reading = data;
+  MathmlReader *reading = data;
   if (length)
     g_ptr_array_add(reading->open[reading->depth], arena_text(reading->arena, text));
 }
 
 static void on_end(GMarkupParseContext *context [[maybe_unused]], const char *name, gpointer data,
                    GError **error [[maybe_unused]]) {
-  Reading *reading = data;
+  MathmlReader *reading = data;
   Arena *arena = reading->arena;
   g_autoptr(GPtrArray) children = reading->open[reading->depth--];
   g_ptr_array_add(children, nullptr);
@@ -44,12 +43,11 @@ static void on_end(GMarkupParseContext *context [[maybe_unused]], const char *na
                                                 : row);
 }
 
-static const char *read_back(Arena *arena, const char *text) {
-  g_autoptr(GString) out = g_string_new(nullptr);
-  mathml_write(out, text);
+static const char *read_back(Arena *arena, const Expr *expr) {
+  g_autoptr(GString) out = g_string_new(expr_mathml(arena, expr));
   g_string_replace(out, "</math><wbr><math>", "", 0);
   g_autoptr(GPtrArray) whole = g_ptr_array_new();
-  Reading reading = {arena, {whole}, 0};
+  MathmlReader reading = {arena, {whole}, 0};
   static const GMarkupParser parser = {on_start, on_end, on_text, nullptr, nullptr};
   g_autoptr(GMarkupParseContext) context =
       g_markup_parse_context_new(&parser, 0, &reading, nullptr);
@@ -86,7 +84,7 @@ static void test_keeps_the_value(void) {
     double value = expr ? expr_value(expr, 7) : NAN;
     if (!isfinite(value))
       continue;
-    const char *seen = read_back(arena, text);
+    const char *seen = read_back(arena, expr);
     const Expr *back = expr_parse(arena, seen);
     if (!back || !(fabs(expr_value(back, 7) - value) <= 1e-9 * (1 + fabs(value))))
       g_error("%s is set as %s", text, seen);
@@ -97,24 +95,26 @@ static void test_keeps_the_value(void) {
 
 static void test_adds_no_needless_brackets(void) {
   g_autoptr(Arena) arena = arena_new();
-  g_assert_cmpstr(read_back(arena, "-3.0*n*H(n) + 2.50*n - 6"), ==, "-3.0*n*H(n)+2.50*n-6");
-  g_assert_cmpstr(read_back(arena, "L5 = p37_2*(1 - y)"), ==, "L(5)=p(37,2)*(1-y)");
+  g_assert_cmpstr(read_back(arena, expr_parse(arena, "-3*n*H(n) + 5/2*n - 6")), ==,
+                  "-3*n*H(n)+((5)/(2))*n-6");
+  const Expr *product =
+      expr_written(arena, OP_MULTIPLY, expr_symbol(arena, "p37_2"), expr_parse(arena, "1 - n"));
+  g_assert_cmpstr(read_back(arena, expr_written(arena, OP_IS, expr_symbol(arena, "L5"), product)),
+                  ==, "L(5)=p(37,2)*(1-n)");
 }
 
-static void test_other_text_is_code(void) {
-  g_autoptr(GString) out = g_string_new(nullptr);
-  mathml_write(out, "<b> & co");
-  g_assert_cmpstr(out->str, ==, "<code>&lt;b&gt; &amp; co</code>");
-  g_autofree char *digits = g_strnfill(100000, '1');
-  mathml_write(out, digits);
-  g_assert_cmpuint(out->len, <, MATHML_LENGTH_LIMIT + 100);
-  assert_contains(out->str, "…</code>");
+static void test_rounded_numbers(void) {
+  g_autoptr(Arena) arena = arena_new();
+  Term term = {.basis = expr_parse(arena, "n"), .coefficient = -2.503e-7, .decimals = 9};
+  g_assert_cmpstr(
+      read_back(arena, formula_expr(arena, &(Formula){.terms = &term, .term_count = 1})), ==,
+      "-2.50*10^(-7)*n");
 }
 
 int main(int argc, char **argv) {
   g_test_init(&argc, &argv, nullptr);
   g_test_add_func("/mathml/keeps-the-value", test_keeps_the_value);
   g_test_add_func("/mathml/adds-no-needless-brackets", test_adds_no_needless_brackets);
-  g_test_add_func("/mathml/other-text-is-code", test_other_text_is_code);
+  g_test_add_func("/mathml/rounded-numbers", test_rounded_numbers);
   return g_test_run();
 }

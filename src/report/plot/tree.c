@@ -2,7 +2,8 @@
  * the tree itself. The word comes from a copy of the grammar whose rules spell their numbers. */
 #include "answer/depth/unroll.h"
 #include "answer/sample/sample.h"
-#include "report/html/document.h"
+#include "report/plot/figures.h"
+#include "report/wording.h"
 
 #include <string.h>
 
@@ -28,7 +29,7 @@ typedef struct {
   char **pieces;      /* a text, a rule's number, a text and so on, in leftmost order */
   GString *edges, *nodes;
   int right, bottom;
-} Tree;
+} TreeLayout;
 
 static const Kirchhoff *numbered(Arena *arena, const Grammar *grammar) {
   Grammar *copy = grammar_new(arena);
@@ -51,7 +52,7 @@ static const Kirchhoff *numbered(Arena *arena, const Grammar *grammar) {
   return kirchhoff_new(arena, copy);
 }
 
-static int add_leaf(Tree *tree, const char *text, int y) {
+static int add_leaf(TreeLayout *tree, const char *text, int y) {
   text = shortened(tree->arena, text, LEAF_LETTERS);
   int width = LETTER * MAX((int)g_utf8_strlen(text, -1), 2) + GAP, x = tree->right + width / 2;
   markup(tree->nodes, "<text class=\"leaf mid\" x=\"%d\" y=\"%d\">%s</text>", x, y + 4, text);
@@ -61,7 +62,7 @@ static int add_leaf(Tree *tree, const char *text, int y) {
 }
 
 /* Lays out the next rule's subtree, with its leaves side by side. Returns where its root is. */
-static int add_subtree(Tree *tree, int y) {
+static int add_subtree(TreeLayout *tree, int y) {
   const Grammar *grammar = tree->grammar;
   const Rule *rule = &grammar->rules[g_ascii_strtoull(tree->pieces[1], nullptr, 10)];
   tree->pieces += 2;
@@ -101,9 +102,9 @@ static int add_subtree(Tree *tree, int y) {
 static Drawing draw_tree(Arena *arena, const Grammar *grammar, char **pieces, const char *title) {
   g_autoptr(GString) edges = g_string_new(nullptr);
   g_autoptr(GString) nodes = g_string_new(nullptr);
-  Tree tree = {arena,  grammar, ARENA_ARRAY(arena, const char *, grammar->symbol_count),
-               pieces, edges,   nodes,
-               GAP,    0};
+  TreeLayout tree = {arena,  grammar, ARENA_ARRAY(arena, const char *, grammar->symbol_count),
+                     pieces, edges,   nodes,
+                     GAP,    0};
   for (const Mark *mark = grammar->marks; mark < grammar->marks + grammar->mark_count; mark++)
     if (mark->selector == OP_TERMINAL)
       tree.texts[mark->terminal] = mark->text;
@@ -124,8 +125,8 @@ static const Cell *cell_near_wanted_size(const Training *training) {
   return best;
 }
 
-void draw_parse_tree(Document *document, const Study *study) {
-  Arena *arena = document->arena;
+void draw_parse_tree(DocumentPart *gallery, const Study *study, uint64_t seed) {
+  Arena *arena = gallery->arena;
   const Training *training = study->training;
   const Cell *cell = cell_near_wanted_size(training);
   const Grammar *grammar = study->kirchhoff->grammar;
@@ -149,7 +150,7 @@ void draw_parse_tree(Document *document, const Study *study) {
   Fault fault = {};
   WordSampler *sampler =
       marker ? word_sampler_new(arena, probabilities, marker, &sizes, &fault) : nullptr;
-  Random random = {document->results->seed};
+  Random random = {seed};
   for (int draw = 0; sampler && draw < DRAWS; draw++) {
     const char *word = word_sampler_draw(sampler, &random, &(size_t){}, &fault);
     if (!word)
@@ -157,13 +158,14 @@ void draw_parse_tree(Document *document, const Study *study) {
     g_auto(GStrv) pieces = g_strsplit(word, FENCE, 2 * NODE_LIMIT + 2);
     if (g_strv_length(pieces) == 2 * NODE_LIMIT + 2)
       continue;
-    write_drawing(document, draw_tree(arena, grammar, pieces, study_title(arena, "a tree", study)),
-                  cell ? arena_format(arena,
-                                      "The parse tree of a random word, which its leaves spell. It "
-                                      "is drawn from the grammar as trained at n = %s, and is not "
-                                      "one of the inputs.",
-                                      whole_figure(arena, (uint64_t)cell->n))
-                       : "The parse tree of a random word, which its leaves spell.");
+    gallery_add_drawing(
+        gallery, draw_tree(arena, grammar, pieces, study_title(arena, "a tree", study)),
+        cell ? arena_format(arena,
+                            "The parse tree of a random word, which its leaves spell. It "
+                            "is drawn from the grammar as trained at n = %s, and is not "
+                            "one of the inputs.",
+                            figure(arena, (double)cell->n, SIZE_DIGITS))
+             : "The parse tree of a random word, which its leaves spell.");
     return;
   }
 }

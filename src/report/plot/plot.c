@@ -1,6 +1,10 @@
-#include "report/html/plot.h"
+#include "report/plot/plot.h"
 
 #include <math.h>
+
+const char plot_style[] = {
+#embed "report/plot/plot.css" suffix(, 0)
+};
 
 constexpr int WIDTH = 460;
 constexpr int LEFT = 62;
@@ -30,8 +34,8 @@ typedef struct {
   Scale x, y;
 } Canvas;
 
-void trace_add(Trace *trace, Arena *arena, Spot spot) {
-  *ARENA_PUSH(arena, trace->spots, trace->count) = spot;
+void trace_add(Trace *trace, Arena *arena, PlotPoint point) {
+  *ARENA_PUSH(arena, trace->points, trace->count) = point;
 }
 
 void plot_add(Plot *plot, Arena *arena, Trace trace) {
@@ -67,19 +71,19 @@ static double place(const Scale *scale, double value) {
 }
 
 static void measure(Canvas *canvas, const Plot *plot, const Trace *trace) {
-  for (const Spot *spot = trace->spots; spot < trace->spots + trace->count; spot++) {
-    include(&canvas->x, spot->x);
+  for (const PlotPoint *point = trace->points; point < trace->points + trace->count; point++) {
+    include(&canvas->x, point->x);
     if (trace->kind == TRACE_BARS) {
-      include(&canvas->x, spot->x - 0.5);
-      include(&canvas->x, spot->x + 0.5);
+      include(&canvas->x, point->x - 0.5);
+      include(&canvas->x, point->x + 0.5);
       include(&canvas->y, 0);
     }
     if (trace->kind == TRACE_BARS || trace->kind == TRACE_LINE || trace->kind == TRACE_DOTS)
-      include(&canvas->y, spot->y);
-    if (trace->kind == TRACE_BOXES || (trace->kind == TRACE_DOTS && spot->low < spot->high) ||
+      include(&canvas->y, point->y);
+    if (trace->kind == TRACE_BOXES || (trace->kind == TRACE_DOTS && point->low < point->high) ||
         (trace->kind == TRACE_BAND && !plot->clips_bands)) {
-      include(&canvas->y, spot->low);
-      include(&canvas->y, spot->high);
+      include(&canvas->y, point->low);
+      include(&canvas->y, point->high);
     }
   }
 }
@@ -151,31 +155,31 @@ static void add_stroke(const Canvas *canvas, double x, double low, double high) 
 
 /* Each stretch of known bounds is an outline of its own. */
 static void add_band(const Canvas *canvas, const Trace *trace) {
-  const Spot *spots = trace->spots;
+  const PlotPoint *points = trace->points;
   for (size_t first = 0, end = 0; first < trace->count; first = end + 1) {
-    for (end = first; end < trace->count && spots[end].low <= spots[end].high; end++)
-      move(canvas, end == first ? 'M' : 'L', spots[end].x, spots[end].high);
+    for (end = first; end < trace->count && points[end].low <= points[end].high; end++)
+      move(canvas, end == first ? 'M' : 'L', points[end].x, points[end].high);
     for (size_t k = end; k-- > first;)
-      move(canvas, 'L', spots[k].x, spots[k].low);
+      move(canvas, 'L', points[k].x, points[k].low);
   }
 }
 
-static void add_spot(const Canvas *canvas, const Trace *trace, const Spot *spot) {
+static void add_spot(const Canvas *canvas, const Trace *trace, const PlotPoint *point) {
   const Scale *x = &canvas->x, *y = &canvas->y;
   if (trace->kind == TRACE_RULES) {
-    g_string_append_printf(canvas->out, "M%.1f %dV%d", place(x, spot->x), TOP, BOTTOM);
+    g_string_append_printf(canvas->out, "M%.1f %dV%d", place(x, point->x), TOP, BOTTOM);
   } else if (trace->kind == TRACE_BOXES) {
-    add_stroke(canvas, spot->x, spot->low, spot->high);
-    if (spot->lower_quartile <= spot->upper_quartile)
-      add_rectangle(canvas, spot->x, trace->count > 30 ? 2.5 : 4.5, spot->lower_quartile,
-                    spot->upper_quartile);
-  } else if (!can_show(y, spot->y)) {
+    add_stroke(canvas, point->x, point->low, point->high);
+    if (point->lower_quartile <= point->upper_quartile)
+      add_rectangle(canvas, point->x, trace->count > 30 ? 2.5 : 4.5, point->lower_quartile,
+                    point->upper_quartile);
+  } else if (!can_show(y, point->y)) {
     return;
   } else if (trace->kind == TRACE_BARS) {
-    add_rectangle(canvas, spot->x, 0.4 * (x->to - x->from) / (x->high - x->low), 0, spot->y);
+    add_rectangle(canvas, point->x, 0.4 * (x->to - x->from) / (x->high - x->low), 0, point->y);
   } else {
-    bool joins = trace->kind == TRACE_LINE && spot > trace->spots && can_show(y, spot[-1].y);
-    move(canvas, joins ? 'L' : 'M', spot->x, spot->y);
+    bool joins = trace->kind == TRACE_LINE && point > trace->points && can_show(y, point[-1].y);
+    move(canvas, joins ? 'L' : 'M', point->x, point->y);
     g_string_append(canvas->out, trace->kind == TRACE_DOTS ? "h0" : "");
   }
 }
@@ -193,21 +197,21 @@ static void open_path(const Canvas *canvas, const Trace *trace, const char *clas
 }
 
 static void draw_trace(const Canvas *canvas, const Trace *trace) {
-  const Spot *end = trace->spots + trace->count;
+  const PlotPoint *end = trace->points + trace->count;
   open_path(canvas, trace, nullptr);
   if (trace->kind == TRACE_SPAN)
-    g_string_append_printf(canvas->out, "M%.1f %dV%dH%.1fV%dz", place(&canvas->x, trace->spots->x),
+    g_string_append_printf(canvas->out, "M%.1f %dV%dH%.1fV%dz", place(&canvas->x, trace->points->x),
                            TOP, BOTTOM, place(&canvas->x, end[-1].x), TOP);
   else if (trace->kind == TRACE_BAND)
     add_band(canvas, trace);
   else
-    for (const Spot *spot = trace->spots; spot < end; spot++)
-      add_spot(canvas, trace, spot);
+    for (const PlotPoint *point = trace->points; point < end; point++)
+      add_spot(canvas, trace, point);
   if (trace->kind == TRACE_DOTS) {
     g_string_append(canvas->out, "\"/>");
     open_path(canvas, trace, "thin");
-    for (const Spot *spot = trace->spots; spot < end; spot++)
-      add_stroke(canvas, spot->x, spot->low, spot->high);
+    for (const PlotPoint *point = trace->points; point < end; point++)
+      add_stroke(canvas, point->x, point->low, point->high);
   }
   g_string_append(canvas->out, "\"/>\n");
 }

@@ -1,8 +1,10 @@
 /* Plots over n: a cost under its formula, rivals side by side, and probabilities. */
-#include "report/html/document.h"
+#include "report/plot/figures.h"
+#include "report/wording.h"
 
 #include <gsl/gsl_sort.h>
 #include <gsl/gsl_statistics_double.h>
+#include <math.h>
 
 constexpr int RIVAL_LIMIT = 2 * PLOT_COLOURS;
 constexpr int LEAST_BAND_RUNS = 4;
@@ -13,7 +15,7 @@ constexpr double wide_ratio = 30;
 constexpr double rounding = 1e-9;
 
 static Trace restyled(Trace trace, TraceKind kind, const char *label) {
-  return (Trace){kind, trace.colour, label, trace.spots, trace.count};
+  return (Trace){kind, trace.colour, label, trace.points, trace.count};
 }
 
 static double first_size(const Estimate *estimate) {
@@ -44,12 +46,12 @@ static Trace observed_means(Arena *arena, const Estimate *estimate, int colour) 
   for (size_t k = 0; k < estimate->observed_count; k++)
     if (is_picked(k, estimate->observed_count))
       trace_add(&trace, arena,
-                (Spot){.x = (double)estimate->observed[k].n, .y = estimate->observed[k].mean});
+                (PlotPoint){.x = (double)estimate->observed[k].n, .y = estimate->observed[k].mean});
   return trace;
 }
 
-static Spot predicted_spot(Prediction at) {
-  return (Spot){.x = at.n, .y = at.mean, .low = at.low, .high = at.high};
+static PlotPoint predicted_point(Prediction at) {
+  return (PlotPoint){.x = at.n, .y = at.mean, .low = at.low, .high = at.high};
 }
 
 /* Sizes at which there is no word are bridged. */
@@ -57,10 +59,10 @@ static Trace curve_of(Arena *arena, const Estimate *estimate, const Prediction *
                       double to) {
   Trace trace = {.kind = TRACE_LINE};
   if (estimate->observed_count && estimate->fitted->n == from && isfinite(estimate->fitted->mean))
-    trace_add(&trace, arena, predicted_spot(*estimate->fitted));
+    trace_add(&trace, arena, predicted_point(*estimate->fitted));
   for (const Prediction *at = curve; at < curve + COMPARE_SIZE_COUNT && at->n <= to; at++)
     if (at->n >= from && isfinite(at->mean))
-      trace_add(&trace, arena, predicted_spot(*at));
+      trace_add(&trace, arena, predicted_point(*at));
   return trace;
 }
 
@@ -76,19 +78,19 @@ static Trace spreads_of(Arena *arena, const Training *training, const Cost *cost
     double values[CELL_KEPT];
     cell_kept_values(values, cell, &training->shape, cost_form(scratch, cost, cell->n));
     gsl_sort(values, 1, count);
-    Spot spot = {(double)cell->n, NAN, values[0], values[count - 1], NAN, NAN};
+    PlotPoint point = {(double)cell->n, NAN, values[0], values[count - 1], NAN, NAN};
     if (cell_weight(cell) == cell->runs) {
-      spot.lower_quartile = gsl_stats_quantile_from_sorted_data(values, 1, count, 0.25);
-      spot.upper_quartile = gsl_stats_quantile_from_sorted_data(values, 1, count, 0.75);
+      point.lower_quartile = gsl_stats_quantile_from_sorted_data(values, 1, count, 0.25);
+      point.upper_quartile = gsl_stats_quantile_from_sorted_data(values, 1, count, 0.75);
     }
-    trace_add(&trace, arena, spot);
+    trace_add(&trace, arena, point);
   }
   return trace;
 }
 
-static void plot_means(Document *document, const Study *study, const CostResult *cost,
+static void plot_means(DocumentPart *gallery, const Study *study, const CostResult *cost,
                        bool is_far) {
-  Arena *arena = document->arena;
+  Arena *arena = gallery->arena;
   const Estimate *estimate = &cost->estimate;
   double to = is_far ? fmax(far_reach * last_size(estimate), furthest_size(estimate) * near_reach)
                      : near_reach * last_size(estimate) + 1;
@@ -97,16 +99,16 @@ static void plot_means(Document *document, const Study *study, const CostResult 
   Trace spreads = is_far ? (Trace){} : spreads_of(arena, study->training, cost->cost);
   bool is_positive = true, has_band = false;
   for (size_t k = 0; k < means.count; k++)
-    is_positive &= means.spots[k].y > 0;
+    is_positive &= means.points[k].y > 0;
   for (size_t k = 0; k < curve.count; k++)
-    has_band |= curve.spots[k].low < curve.spots[k].high;
+    has_band |= curve.points[k].low < curve.points[k].high;
   Plot plot = {
       .title = study_title(
           arena, is_far ? arena_format(arena, "growth of %s", cost->name) : cost->name, study),
       .x = {"n", is_far && first_size(estimate) > 0, true},
       .y = {.label = cost->name,
             .is_log = is_far && is_positive && curve.count &&
-                      curve.spots[curve.count - 1].y > wide_ratio * curve.spots->y},
+                      curve.points[curve.count - 1].y > wide_ratio * curve.points->y},
       .clips_bands = true};
   const char *label = estimate->mean.status == FORMULA_UNRESOLVED ? "prediction"
                       : study->given                              ? "mean"
@@ -117,16 +119,17 @@ static void plot_means(Document *document, const Study *study, const CostResult 
   plot_add(&plot, arena, spreads);
   plot_add(&plot, arena, restyled(curve, TRACE_LINE, label));
   plot_add(&plot, arena, restyled(means, TRACE_DOTS, "observed mean"));
-  write_plot(document, &plot,
-             !means.count    ? "Nothing was run: the curve is computed."
-             : is_far        ? "Past the shaded range, the curve is an extrapolation."
-             : spreads.count ? "Means are over all runs. Quartiles and range are of up to 64 runs "
-                               "kept at each size, so the true extremes may lie further out."
-                             : "Means are over all runs.");
+  gallery_add_plot(gallery, &plot,
+                   !means.count ? "Nothing was run: the curve is computed."
+                   : is_far     ? "Past the shaded range, the curve is an extrapolation."
+                   : spreads.count
+                       ? "Means are over all runs. Quartiles and range are of up to 64 runs "
+                         "kept at each size, so the true extremes may lie further out."
+                       : "Means are over all runs.");
 }
 
-static void plot_residuals(Document *document, const Study *study, const CostResult *cost) {
-  Arena *arena = document->arena;
+static void plot_residuals(DocumentPart *gallery, const Study *study, const CostResult *cost) {
+  Arena *arena = gallery->arena;
   const Estimate *estimate = &cost->estimate;
   bool is_relative = true, differs = false, has_margins = false;
   for (size_t k = 0; k < estimate->observed_count; k++)
@@ -142,11 +145,11 @@ static void plot_residuals(Document *document, const Study *study, const CostRes
     if (!is_picked(k, estimate->observed_count))
       continue;
     trace_add(&dots, arena,
-              (Spot){.x = (double)seen.n,
-                     .y = gap / unit,
-                     .low = (gap - margin) / unit,
-                     .high = (gap + margin) / unit});
-    trace_add(&zero, arena, (Spot){.x = (double)seen.n});
+              (PlotPoint){.x = (double)seen.n,
+                          .y = gap / unit,
+                          .low = (gap - margin) / unit,
+                          .high = (gap + margin) / unit});
+    trace_add(&zero, arena, (PlotPoint){.x = (double)seen.n});
   }
   if (!differs || estimate->mean.status == FORMULA_UNRESOLVED)
     return;
@@ -156,30 +159,30 @@ static void plot_residuals(Document *document, const Study *study, const CostRes
       .y = {.label = is_relative ? "observed mean − formula, in %" : "observed mean − formula"}};
   plot_add(&plot, arena, zero);
   plot_add(&plot, arena, dots);
-  write_plot(document, &plot,
-             has_margins
-                 ? "Strokes are the means' 95% intervals. With independent runs and a right "
-                   "formula, about 19 in 20 cross zero."
-                 : "How far each observed mean is from the formula.");
+  gallery_add_plot(gallery, &plot,
+                   has_margins
+                       ? "Strokes are the means' 95% intervals. With independent runs and a right "
+                         "formula, about 19 in 20 cross zero."
+                       : "How far each observed mean is from the formula.");
 }
 
-void plot_cost(Document *document, const Study *study, const CostResult *cost) {
+void plot_cost(DocumentPart *gallery, const Study *study, const CostResult *cost) {
   const Estimate *estimate = &cost->estimate;
-  plot_means(document, study, cost, false);
+  plot_means(gallery, study, cost, false);
   if (estimate->observed_count)
-    plot_residuals(document, study, cost);
+    plot_residuals(gallery, study, cost);
   if (furthest_size(estimate) > near_reach * last_size(estimate))
-    plot_means(document, study, cost, true);
+    plot_means(gallery, study, cost, true);
 }
 
 static Trace divided(Arena *arena, Trace trace, Trace base) {
   Trace ratios = {.kind = trace.kind, .colour = trace.colour, .label = trace.label};
-  for (const Spot *spot = trace.spots; spot < trace.spots + trace.count; spot++) {
-    const Spot *match = base.spots, *end = base.spots + base.count;
-    while (match < end && match->x != spot->x)
+  for (const PlotPoint *point = trace.points; point < trace.points + trace.count; point++) {
+    const PlotPoint *match = base.points, *end = base.points + base.count;
+    while (match < end && match->x != point->x)
       match++;
     if (match < end && match->y > 0)
-      trace_add(&ratios, arena, (Spot){.x = spot->x, .y = spot->y / match->y});
+      trace_add(&ratios, arena, (PlotPoint){.x = point->x, .y = point->y / match->y});
   }
   return ratios;
 }
@@ -190,8 +193,8 @@ static void add_rival(Plot *plot, Arena *arena, const char *name, Trace curve, T
   plot_add(plot, arena, dots);
 }
 
-void plot_comparison(Document *document, const Comparison *comparison) {
-  Arena *arena = document->arena;
+void plot_comparison(DocumentPart *gallery, const Comparison *comparison) {
+  Arena *arena = gallery->arena;
   const Contender *rivals = comparison->contenders, *base = rivals;
   size_t count = MIN(comparison->subject_count, RIVAL_LIMIT);
   double from = INFINITY, to = 0;
@@ -202,7 +205,7 @@ void plot_comparison(Document *document, const Comparison *comparison) {
   }
   Trace crossings = {.kind = TRACE_RULES, .colour = PLOT_INK, .label = "crossover"};
   for (size_t k = 0; k < comparison->crossover_count; k++) {
-    trace_add(&crossings, arena, (Spot){.x = comparison->crossovers[k].n});
+    trace_add(&crossings, arena, (PlotPoint){.x = comparison->crossovers[k].n});
     to = fmax(to, 2 * comparison->crossovers[k].n);
   }
   Axis sizes = {"n", from > 0 && to > wide_ratio * from, true};
@@ -225,15 +228,15 @@ void plot_comparison(Document *document, const Comparison *comparison) {
   }
   plot_add(&means, arena, crossings);
   plot_add(&ratios, arena, crossings);
-  write_plot(
-      document, &means,
+  gallery_add_plot(
+      gallery, &means,
       arena_format(arena, "Dots are observed means. A line is predicted, or else joins them.%s",
                    count < comparison->subject_count ? " Only the first 12 are drawn." : ""));
-  write_plot(document, &ratios, "A line past the shaded range is an extrapolation.");
+  gallery_add_plot(gallery, &ratios, "A line past the shaded range is an extrapolation.");
 }
 
-void plot_probability(Document *document, const Study *study, const ProbabilityResult *result) {
-  Arena *arena = document->arena;
+void plot_probability(DocumentPart *gallery, const Study *study, const ProbabilityResult *result) {
+  Arena *arena = gallery->arena;
   size_t count = study->training->cell_count;
   Trace wide = {.kind = TRACE_BAND, .colour = PLOT_INK, .label = "99% interval"};
   Trace narrow = {.kind = TRACE_BAND, .label = "95% interval"}, estimates = {.kind = TRACE_LINE};
@@ -241,12 +244,12 @@ void plot_probability(Document *document, const Study *study, const ProbabilityR
     Probability p = result->trained[k];
     if (!is_picked(k, count))
       continue;
-    trace_add(&estimates, arena, (Spot){.x = (double)p.n, .y = p.estimate});
+    trace_add(&estimates, arena, (PlotPoint){.x = (double)p.n, .y = p.estimate});
     /* So few runs allow any value, and that band would hide all else. */
     if (study->training->cells[k]->runs < LEAST_BAND_RUNS)
       continue;
-    trace_add(&wide, arena, (Spot){.x = (double)p.n, .low = p.low99, .high = p.high99});
-    trace_add(&narrow, arena, (Spot){.x = (double)p.n, .low = p.low95, .high = p.high95});
+    trace_add(&wide, arena, (PlotPoint){.x = (double)p.n, .low = p.low99, .high = p.high99});
+    trace_add(&narrow, arena, (PlotPoint){.x = (double)p.n, .low = p.low95, .high = p.high95});
   }
   Plot plot = {.title = study_title(arena, result->name, study),
                .x = size_axis(study->training),
@@ -257,8 +260,8 @@ void plot_probability(Document *document, const Study *study, const ProbabilityR
   }
   plot_add(&plot, arena, estimates);
   plot_add(&plot, arena, restyled(estimates, TRACE_DOTS, "estimate"));
-  write_plot(document, &plot,
-             arena_format(arena, "The chance of %s%s%s", shortened(arena, result->rule, 100),
-                          result->source ? ", at: " : ".",
-                          result->source ? shortened(arena, result->source, 100) : ""));
+  gallery_add_plot(gallery, &plot,
+                   arena_format(arena, "The chance of %s%s%s", shortened(arena, result->rule, 100),
+                                result->source ? ", at: " : ".",
+                                result->source ? shortened(arena, result->source, 100) : ""));
 }
