@@ -4,14 +4,15 @@
 #include "answer/algebra/functions.h"
 
 /* The equations x = M x + b. Once eliminated, `entries` holds both triangular factors, so that each
- * further b takes only substitution. */
+ * further b takes only substitution. Unlike in series/elimination.h, the order cannot be planned
+ * ahead: it follows the lengths of the fractions, which decide whether the field's limits hold. */
 typedef struct {
   Field *field;
   size_t count;
   const Fraction **entries;
   const Fraction **repeats; /* by unknown: 1/(1 - the weight of returning to it) */
   size_t *order;            /* of elimination; unknown 0 is last */
-} Matrix;
+} FractionMatrix;
 
 static const Fraction **zeros(Field *field, size_t count) {
   const Fraction **array = ARENA_ARRAY(field_arena(field), const Fraction *, count);
@@ -20,12 +21,12 @@ static const Fraction **zeros(Field *field, size_t count) {
   return array;
 }
 
-static const Fraction **entry(const Matrix *matrix, size_t row, size_t column) {
+static const Fraction **entry(const FractionMatrix *matrix, size_t row, size_t column) {
   return &matrix->entries[row * matrix->count + column];
 }
 
 /* Moves to `step` the unknown whose elimination touches the fewest terms (Markowitz's rule). */
-static void choose_pivot(Matrix *matrix, size_t step) {
+static void choose_pivot(FractionMatrix *matrix, size_t step) {
   size_t *order = matrix->order, best = step, least = SIZE_MAX;
   for (size_t k = step; k + 1 < matrix->count; k++) {
     size_t into = 0, from = 0;
@@ -43,7 +44,7 @@ static void choose_pivot(Matrix *matrix, size_t step) {
   order[step] = pivot;
 }
 
-static void eliminate(Matrix *matrix) {
+static void eliminate(FractionMatrix *matrix) {
   Field *field = matrix->field;
   for (size_t step = 0; step < matrix->count && !field_failure(field); step++) {
     choose_pivot(matrix, step);
@@ -65,7 +66,7 @@ static void eliminate(Matrix *matrix) {
 }
 
 /* Turns b into x. Unless `whole`, only x[0] is found. */
-static void substitute(const Matrix *matrix, const Fraction **b, bool whole) {
+static void substitute(const FractionMatrix *matrix, const Fraction **b, bool whole) {
   Field *field = matrix->field;
   const size_t *order = matrix->order;
   for (size_t i = 0; i < matrix->count; i++)
@@ -148,11 +149,11 @@ static const Fraction ***weigh(const Problem *problem, bool sized, bool costed) 
   return weights;
 }
 
-static Matrix eliminated_matrix(const Problem *problem, const Fraction ***weights) {
+static FractionMatrix eliminated_matrix(const Problem *problem, const Fraction ***weights) {
   Field *field = problem->field;
   size_t count = problem->system->count;
-  Matrix matrix = {field, count, zeros(field, count * count), zeros(field, count),
-                   ARENA_ARRAY(field_arena(field), size_t, count)};
+  FractionMatrix matrix = {field, count, zeros(field, count * count), zeros(field, count),
+                           ARENA_ARRAY(field_arena(field), size_t, count)};
   for (size_t e = 0; e < count; e++) {
     const Equation *equation = &problem->system->equations[e];
     matrix.order[count - 1 - e] = e;
@@ -174,7 +175,7 @@ const Fraction *solve_generating_function(const Problem *problem) {
     for (size_t k = 0; k < system->equations[e].count; k++)
       if (system->equations[e].productions[k].unknown_count == 0)
         ends[e] = fraction_add(problem->field, ends[e], weights[e][k]);
-  Matrix matrix = eliminated_matrix(problem, weights);
+  FractionMatrix matrix = eliminated_matrix(problem, weights);
   substitute(&matrix, ends, false);
   return ends[0];
 }
@@ -210,7 +211,7 @@ void solve_moments(const Problem *problem, bool sized, size_t highest,
   Field *field = problem->field;
   const EquationSystem *system = problem->system;
   const Fraction ***weights = weigh(problem, sized, false), **known[MOMENT_COUNT];
-  Matrix matrix = eliminated_matrix(problem, weights);
+  FractionMatrix matrix = eliminated_matrix(problem, weights);
   for (size_t order = 0; order <= highest; order++) {
     const Fraction **rest = zeros(field, system->count);
     known[order] = zeros(field, system->count);

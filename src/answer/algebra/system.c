@@ -7,7 +7,7 @@ typedef struct {
   Arena *arena;
   const Grammar *grammar;
   const Cost *cost, *marker;
-  size_t *unknowns; /* by symbol */
+  bool has_constants; /* in the first equation */
   EquationSystem *system;
 } SystemBuilder;
 
@@ -27,23 +27,26 @@ static const Expr *value_of(Arena *arena, const Cost *cost, const Rule *rule, bo
   return compact_sum(arena, sums[0], sums[1]);
 }
 
-static void add_production(const SystemBuilder *builder, size_t unknown, const Rule *rule) {
+static void add_production(const SystemBuilder *builder, size_t unknown, const Rule *rule,
+                           size_t index) {
   Arena *arena = builder->arena;
   EquationSystem *system = builder->system;
   const Cost *cost = builder->cost;
   Equation *equation = &system->equations[unknown];
   Production *production = ARENA_PUSH(arena, equation->productions, equation->count);
-  *production = (Production){.probability = rule->probability,
+  bool starts = builder->has_constants && unknown == 0;
+  *production = (Production){.rule = index,
+                             .probability = rule->probability,
                              .uses = ARENA_ARRAY(arena, int64_t, system->coefficient_count),
-                             .cost = value_of(arena, cost, rule, unknown == 0),
-                             .size = value_of(arena, builder->marker, rule, unknown == 0)};
-  for (size_t k = 0; k < cost->part_count; k++)
+                             .cost = value_of(arena, cost, rule, starts),
+                             .size = value_of(arena, builder->marker, rule, starts)};
+  for (size_t k = 0; cost && k < cost->part_count; k++)
     production->uses[k] = rule_weight(rule, cost->parts[k].symbol_weights);
-  production->uses[cost->part_count] = unknown == 0;
+  production->uses[system->coefficient_count - 1] = starts;
   for (size_t k = 0; k < rule->length; k++)
     if (!builder->grammar->symbols[rule->right[k]].terminal)
       *ARENA_PUSH(arena, production->unknowns, production->unknown_count) =
-          builder->unknowns[rule->right[k]];
+          system->unknowns[rule->right[k]];
   system->probability_count += rule->probability != nullptr;
   system->linear = system->linear && production->unknown_count <= 1;
 }
@@ -63,33 +66,46 @@ static const char *unused_name(Arena *arena, const Grammar *grammar) {
   return name;
 }
 
-const EquationSystem *system_new(Arena *arena, const Cost *cost, const Cost *marker) {
-  const Grammar *grammar = grammar_reduce(arena, cost->kirchhoff);
-  EquationSystem *system = ARENA_NEW(arena, EquationSystem);
+/* Of the rules that are chosen, or of all if that is null. */
+static const EquationSystem *build(SystemBuilder builder, const bool *chosen) {
+  Arena *arena = builder.arena;
+  const Grammar *grammar = builder.grammar;
+  size_t parts = builder.cost ? builder.cost->part_count : 0;
+  EquationSystem *system = builder.system = ARENA_NEW(arena, EquationSystem);
   *system = (EquationSystem){.equations = ARENA_ARRAY(arena, Equation, grammar->rule_count + 1),
-                             .coefficients = ARENA_ARRAY(arena, const Expr *, cost->part_count + 1),
-                             .coefficient_count = cost->part_count + 1,
+                             .unknowns = ARENA_ARRAY(arena, size_t, grammar->symbol_count),
+                             .coefficients = ARENA_ARRAY(arena, const Expr *, parts + 1),
+                             .coefficient_count = parts + 1,
                              .linear = true};
-  for (size_t k = 0; k < cost->part_count; k++)
-    system->coefficients[k] = cost->parts[k].coefficient;
-  system->coefficients[cost->part_count] = cost->constant;
-  if (grammar->rule_count == 0)
-    return system;
-
-  SystemBuilder builder = {
-      arena, grammar, cost, marker, ARENA_ARRAY(arena, size_t, grammar->symbol_count), system};
-  RuleIndex rules = grammar_index_left(arena, grammar), uses = grammar_index_right(arena, grammar);
-  bool start_recurs = uses.first[1] > 0;
-  if (start_recurs)
+  for (size_t k = 0; k < parts; k++)
+    system->coefficients[k] = builder.cost->parts[k].coefficient;
+  system->coefficients[parts] = builder.cost ? builder.cost->constant : expr_integer(arena, 0);
+  bool *has_rule = ARENA_ARRAY(arena, bool, grammar->symbol_count);
+  for (size_t r = 0; r < grammar->rule_count; r++)
+    has_rule[grammar->rules[r].left] |= !chosen || chosen[r];
+  bool needs_start = builder.has_constants && grammar->rule_count &&
+                     grammar_index_right(arena, grammar).first[1] > 0;
+  if (needs_start)
     add_equation(system, unused_name(arena, grammar));
   for (size_t s = 0; s < grammar->symbol_count; s++)
-    if (rules.first[s] < rules.first[s + 1])
-      builder.unknowns[s] = add_equation(system, grammar->symbols[s].name);
-  if (start_recurs)
-    add_production(&builder, 0, &(Rule){.right = (size_t[]){0}, .length = 1});
+    if (has_rule[s])
+      system->unknowns[s] = add_equation(system, grammar->symbols[s].name);
+  if (needs_start)
+    add_production(&builder, 0, &(Rule){.right = (size_t[]){0}, .length = 1}, SIZE_MAX);
   for (size_t r = 0; r < grammar->rule_count; r++)
-    add_production(&builder, builder.unknowns[grammar->rules[r].left], &grammar->rules[r]);
+    if (!chosen || chosen[r])
+      add_production(&builder, system->unknowns[grammar->rules[r].left], &grammar->rules[r], r);
   return system;
+}
+
+const EquationSystem *system_of_rules(Arena *arena, const Kirchhoff *rules, const Cost *cost,
+                                      const Cost *marker) {
+  return build((SystemBuilder){arena, rules->grammar, cost, marker, false, nullptr}, rules->useful);
+}
+
+const EquationSystem *system_new(Arena *arena, const Cost *cost, const Cost *marker) {
+  const Grammar *grammar = grammar_reduce(arena, cost->kirchhoff);
+  return build((SystemBuilder){arena, grammar, cost, marker, true, nullptr}, nullptr);
 }
 
 static const Expr *probability_of(Arena *arena, const Equation *equation,

@@ -136,7 +136,7 @@ static int64_t stand_in(const Training *training, int64_t n) {
 }
 
 const Grammar *scheme_unroll(Arena *arena, const Training *training, const Cost *marker, int64_t n,
-                             bool is_exact, const char **reason) {
+                             bool is_tuned, const char **reason) {
   Extrapolation at = scheme_at(arena, training, marker, n);
   if (at.reason && stand_in(training, n) != n) {
     n = stand_in(training, n);
@@ -147,7 +147,7 @@ const Grammar *scheme_unroll(Arena *arena, const Training *training, const Cost 
     return nullptr;
   const Grammar *scheme = at.counts.scheme;
   Layers probabilities = layers_normalize(arena, at.counts);
-  if (is_exact && !(tune(&at, marker, n, probabilities) < 10 * TUNED)) {
+  if (is_tuned && !(tune(&at, marker, n, probabilities) < 10 * TUNED)) {
     *reason = "tuning them to this exact size fails within the budget of work, and untuned words "
               "would be too shallow";
     return nullptr;

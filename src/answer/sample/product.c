@@ -11,8 +11,8 @@
 constexpr int LEAST_LEVEL = 6;
 constexpr int LEVEL_COUNT = 32;
 constexpr int NARROW = 1 << LEAST_LEVEL;
-constexpr int TRANSFORM_BITS =
-    48;                         /* that are right, relative to the product of the blocks' norms */
+/* The bits that are right, relative to the product of the blocks' norms. */
+constexpr int TRANSFORM_BITS = 48;
 constexpr int WANTED_BITS = 33; /* of each block's share; there are at most 2^6 */
 constexpr int SECANT_STEP = 12; /* terms of one remainder give the better slope */
 
@@ -43,10 +43,9 @@ ScaledSeries terms_new(Arena *arena, int64_t horizon) {
 
 static int64_t common_divisor(int64_t a, int64_t b) { return (int64_t)n_gcd((ulong)a, (ulong)b); }
 
-void terms_set(ScaledSeries *terms, int64_t n, ScaledDouble value) {
-  if (value.fraction == 0)
+void terms_note(ScaledSeries *terms, int64_t n) {
+  if (terms->terms[n].fraction == 0)
     return;
-  terms->terms[n] = value;
   if (terms->last < 0)
     terms->first = n;
   else

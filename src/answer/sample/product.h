@@ -15,8 +15,8 @@ typedef struct {
 
 /* All 0, up to z^horizon. */
 ScaledSeries terms_new(Arena *arena, int64_t horizon);
-/* In ascending order of n. */
-void terms_set(ScaledSeries *terms, int64_t n, ScaledDouble value);
+/* Takes note of a term that has been set, in ascending order of n. */
+void terms_note(ScaledSeries *terms, int64_t n);
 
 /* What all products up to one horizon share. */
 typedef struct Multiplier Multiplier;

@@ -1,8 +1,7 @@
-/* The terms of one size depend on each other linearly, through what adds no size. The matrix is the
- * Jacobian at z = 0, which point_solve leaves eliminated. */
 #include "answer/sample/tables.h"
 
 #include "answer/series/point.h"
+#include "answer/series/recurrence.h"
 
 #include <inttypes.h>
 
@@ -11,21 +10,34 @@ constexpr int ORIGIN_WORK = 1000000000;
 constexpr int64_t slow_work_limit = 2000000000;
 constexpr int64_t step_limit = 2000000000;
 
-/* An entry of the eliminated matrix. */
-typedef struct {
-  MatrixSpot spot;
-  ScaledDouble factor;
-} Substitution;
+static inline void multiply([[maybe_unused]] void *context, void *a, const void *factor) {
+  ScaledDouble *number = a, product = scaled_product(*number, *(const ScaledDouble *)factor);
+  *number = scaled_new(product.fraction, product.exponent);
+}
 
-typedef struct {
-  Arena *scratch;
-  const QuadraticSystem *system;
-  SizeTables *tables;
-  Substitution *steps;
-  size_t step_count;
-  RelaxedProduct **products; /* by summand */
-  ScaledDouble *sides;
-} TableFiller;
+static inline void add_product([[maybe_unused]] void *context, void *sum, const void *a,
+                               const void *b) {
+  ScaledDouble *number = sum,
+               product = scaled_product(*(const ScaledDouble *)a, *(const ScaledDouble *)b);
+  if (product.fraction != 0)
+    *number = scaled_sum(*number, product);
+}
+
+static inline void set([[maybe_unused]] void *context, void *a, const void *value) {
+  *(ScaledDouble *)a = *(const ScaledDouble *)value;
+}
+
+static inline void add_term([[maybe_unused]] void *context, void *sum, const void *a, const void *b,
+                            [[maybe_unused]] size_t order) {
+  add_product(nullptr, sum, a, b);
+}
+
+static inline void *jet_at(const void *series, size_t unknown, int64_t n) {
+  return ((const ScaledSeries *)series)[unknown].terms + n;
+}
+
+static const Arithmetic scaled_doubles = {sizeof(ScaledDouble), multiply, add_product, nullptr};
+static const JetArithmetic jets = {&scaled_doubles, 1, set, add_term, jet_at};
 
 static ScaledDouble scaled_of(mpfr_srcptr real) {
   long exponent = 0;
@@ -33,48 +45,70 @@ static ScaledDouble scaled_of(mpfr_srcptr real) {
   return scaled_new(fraction, exponent);
 }
 
-/* Sets the weights and the terms of size 0, and lists the entries that change anything. */
-static bool start(TableFiller *filler) {
-  const QuadraticSystem *system = filler->system;
-  g_autoptr(Arena) arena = arena_new();
-  Ring ring = {arena, COEFFICIENT_BITS, ORIGIN_WORK};
+/* Sets the weights and the terms of size 0. Of the Jacobian it keeps what changes anything. */
+static bool start(Recurrence *recurrence, Arena *arena, const SizeTables *tables,
+                  const QuadraticSystem *system) {
+  static const ScaledDouble zero = {0, ZERO_EXPONENT}, one = {1, 0};
+  g_autoptr(Arena) scratch = arena_new();
+  Ring ring = {scratch, COEFFICIENT_BITS, ORIGIN_WORK};
   SystemPoint origin = point_at_origin(&ring, system);
   mpfr_ptr weight = reals_new(&ring, 1);
   if (!point_solve(&origin))
     return false;
   for (size_t k = 0; k < system->summand_count; k++) {
     mpfr_set_q(weight, system->summands[k].weight, MPFR_RNDN);
-    filler->tables->weights[k] = scaled_of(weight);
+    tables->weights[k] = scaled_of(weight);
   }
+  for (size_t k = 0; k < system->count; k++) {
+    tables->unknowns[k].terms[0] = system->least[k] ? zero : scaled_of(origin.values[k].real);
+    terms_note(&tables->unknowns[k], 0);
+  }
+  MatrixSpot *spots = ARENA_ARRAY(arena, MatrixSpot, origin.plan.entry_count);
+  ScaledDouble *jacobian = ARENA_ARRAY(arena, ScaledDouble, origin.plan.entry_count);
+  size_t count = 0;
   for (size_t k = 0; k < origin.plan.entry_count; k++) {
-    MatrixSpot spot = origin.plan.spots[k];
-    if (mpfr_cmp_ui(origin.jacobian[k].real, spot.row == spot.column) != 0)
-      *ARENA_PUSH(filler->scratch, filler->steps, filler->step_count) =
-          (Substitution){spot, scaled_of(origin.jacobian[k].real)};
+    spots[count] = origin.plan.spots[k];
+    jacobian[count] = scaled_of(origin.jacobian[k].real);
+    count += mpfr_cmp_ui(origin.jacobian[k].real, spots[count].row == spots[count].column) != 0;
   }
-  for (size_t k = 0; k < system->count; k++)
-    if (system->least[k] == 0)
-      terms_set(&filler->tables->unknowns[k], 0, scaled_of(origin.values[k].real));
+  *recurrence = (Recurrence){.system = system,
+                             .series = tables->unknowns,
+                             .spots = spots,
+                             .jacobian = jacobian,
+                             .entry_count = count,
+                             .zero = &zero,
+                             .one = &one,
+                             .marks = tables->weights,
+                             .inner = ARENA_ARRAY(arena, ScaledDouble, system->summand_count),
+                             .sides = ARENA_ARRAY(arena, ScaledDouble, system->count),
+                             .product = ARENA_NEW(arena, ScaledDouble)};
   return true;
 }
 
-static void fill_size(const TableFiller *filler, int64_t n) {
-  const QuadraticSystem *system = filler->system;
-  ScaledDouble *sides = filler->sides;
-  for (size_t k = 0; k < system->count; k++)
-    sides[k] = SCALED_ZERO;
+/* Returns the greatest size within the limits of work, which may be more than the horizon. */
+static int64_t fill_sizes(Recurrence recurrence, Arena *arena, const SizeTables *tables,
+                          int64_t horizon) {
+  const QuadraticSystem *system = recurrence.system;
+  Multiplier *multiplier = multiplier_new(arena, horizon);
+  RelaxedProduct **products = ARENA_ARRAY(arena, RelaxedProduct *, system->summand_count);
   for (size_t k = 0; k < system->summand_count; k++) {
-    ScaledDouble *side = &sides[system->summands[k].unknown];
-    *side = scaled_sum(*side, filler->products[k] ? product_term(filler->products[k], n)
-                                                  : tables_share(filler->tables, system, k, n));
+    const Summand *s = &system->summands[k];
+    if (s->degree == 2)
+      products[k] = product_new(arena, multiplier, &tables->unknowns[s->factors[0]],
+                                &tables->unknowns[s->factors[1]]);
   }
-  for (size_t k = 0; k < filler->step_count; k++) {
-    MatrixSpot spot = filler->steps[k].spot;
-    sides[spot.row] = scaled_sum(spot.row == spot.column ? SCALED_ZERO : sides[spot.row],
-                                 scaled_product(filler->steps[k].factor, sides[spot.column]));
+  ScaledDouble *inner = recurrence.inner;
+  int64_t reach = step_limit / (int64_t)(system->summand_count + recurrence.entry_count);
+  for (int64_t n = 1; n <= horizon && horizon <= reach; n++) {
+    for (size_t k = 0; k < system->summand_count; k++)
+      if (products[k])
+        inner[k] = product_term(products[k], n);
+    recurrence_step(&jets, &recurrence, n);
+    for (size_t k = 0; k < system->count; k++)
+      terms_note(&tables->unknowns[k], n);
+    reach = multiplier_slow_work(multiplier) > slow_work_limit ? n : reach;
   }
-  for (size_t k = 0; k < system->count; k++)
-    terms_set(&filler->tables->unknowns[k], n, sides[k]);
+  return reach;
 }
 
 static bool fill(Arena *arena, SizeTables *tables, const QuadraticSystem *system, int64_t horizon,
@@ -92,26 +126,11 @@ static bool fill(Arena *arena, SizeTables *tables, const QuadraticSystem *system
                          ARENA_ARRAY(arena, ScaledDouble, system->summand_count)};
   for (size_t k = 0; k < system->count; k++)
     tables->unknowns[k] = terms_new(arena, horizon);
-  TableFiller filler = {.scratch = scratch,
-                        .system = system,
-                        .tables = tables,
-                        .products = ARENA_ARRAY(scratch, RelaxedProduct *, system->summand_count),
-                        .sides = ARENA_ARRAY(scratch, ScaledDouble, system->count)};
-  if (!start(&filler))
+  Recurrence recurrence;
+  if (!start(&recurrence, scratch, tables, system))
     return fault_set(fault, STATUS_MISTAKE, NO_SPAN,
                      "the probability of this grammar's parts of size 0 cannot be found");
-  Multiplier *multiplier = multiplier_new(scratch, horizon);
-  for (size_t k = 0; k < system->summand_count; k++) {
-    const Summand *s = &system->summands[k];
-    if (s->degree == 2)
-      filler.products[k] = product_new(scratch, multiplier, &tables->unknowns[s->factors[0]],
-                                       &tables->unknowns[s->factors[1]]);
-  }
-  reach = step_limit / (int64_t)(system->summand_count + filler.step_count);
-  for (int64_t n = 1; n <= horizon && horizon <= reach; n++) {
-    fill_size(&filler, n);
-    reach = multiplier_slow_work(multiplier) > slow_work_limit ? n : reach;
-  }
+  reach = fill_sizes(recurrence, scratch, tables, horizon);
   return horizon <= reach ||
          fault_set(fault, STATUS_MISTAKE, NO_SPAN,
                    "this grammar's words take too much work past a size of about %" PRId64, reach);

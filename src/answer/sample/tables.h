@@ -1,5 +1,5 @@
 /* The probability of every size up to a horizon, for each unknown of a system. Unlike the series of
- * singular/coefficients.h these have no moments and few digits, and take time n log^2 n. */
+ * series/coefficients.h these have no moments and few digits, and take time n log^2 n. */
 #ifndef MLA_ANSWER_SAMPLE_TABLES_H
 #define MLA_ANSWER_SAMPLE_TABLES_H
 

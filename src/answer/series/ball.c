@@ -71,32 +71,33 @@ static void balls_linearize(const BallSystem *all, arb_srcptr x) {
   }
 }
 
-/* Turns the excess into Newton's step, as matrix.c would. All pivots of I - J are positive just if
- * J's spectral radius is below 1. Returns the first that is not surely so, or null. */
+static void multiply([[maybe_unused]] void *context, void *a, const void *factor) {
+  arb_mul(a, a, factor, POINT_BITS);
+}
+
+static void add_product([[maybe_unused]] void *context, void *sum, const void *a, const void *b) {
+  arb_addmul(sum, a, b, POINT_BITS);
+}
+
+/* Leaves 1 - a where that is not surely positive. */
+static bool sum_powers([[maybe_unused]] void *context, void *a) {
+  arb_sub_ui(a, a, 1, POINT_BITS);
+  arb_neg(a, a);
+  if (!arb_is_positive(a))
+    return false;
+  arb_inv(a, a, POINT_BITS);
+  return true;
+}
+
+/* Turns the excess into Newton's step. Returns the first pivot of I - J that is not surely
+ * positive, or null. */
 static arb_srcptr balls_step(const BallSystem *all) {
-  const EliminationPlan *plan = all->plan;
-  const uint32_t *update = plan->updates;
-  arb_ptr matrix = all->matrix;
-  for (size_t k = 0; k < plan->pivot_count; k++) {
-    Pivot pivot = plan->pivots[k];
-    arb_ptr diagonal = matrix + pivot.diagonal;
-    arb_sub_ui(diagonal, diagonal, 1, POINT_BITS);
-    arb_neg(diagonal, diagonal);
-    if (!arb_is_positive(diagonal))
-      return diagonal;
-    arb_inv(diagonal, diagonal, POINT_BITS);
-    for (size_t i = pivot.below; i < pivot.below_end; i++) {
-      arb_mul(matrix + i, matrix + i, diagonal, POINT_BITS);
-      for (size_t j = pivot.beside; j < pivot.diagonal; j++)
-        arb_addmul(matrix + *update++, matrix + i, matrix + j, POINT_BITS);
-    }
-  }
-  for (size_t k = 0; k < plan->entry_count; k++) {
-    MatrixSpot spot = plan->spots[k];
-    (spot.row == spot.column ? arb_mul : arb_addmul)(all->excess + spot.row, matrix + k,
-                                                     all->excess + spot.column, POINT_BITS);
-  }
-  return nullptr;
+  static const Arithmetic balls = {sizeof(arb_struct), multiply, add_product, sum_powers};
+  arb_srcptr pivot = elimination_factor(&balls, nullptr, all->plan, all->matrix);
+  if (!pivot)
+    elimination_substitute(&balls, nullptr, all->plan->spots, all->matrix, all->plan->entry_count,
+                           all->excess);
+  return pivot;
 }
 
 /* If P lowers `above`, the least solution lies under it. If P also contracts there, that solution
@@ -107,7 +108,7 @@ arb_srcptr ball_values(const SystemPoint *point, mpfr_srcptr z) {
   Number *margins = numbers_new(point->ring, count);
   for (size_t k = 0; k < count; k++)
     mpfr_div_2ui(margins[k].real, point->values[k].real, MARGIN_BITS, MPFR_RNDN);
-  matrix_substitute(point->ring, &point->plan, point->jacobian, margins);
+  point_substitute(point, margins);
   arb_ptr below = balls_new(point->ring->arena, 2 * count), above = below + count;
   MPFR_DECL_INIT(bound, POINT_BITS);
   bool proved = true;

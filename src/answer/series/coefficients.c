@@ -1,8 +1,7 @@
-/* A coefficient is linear in those of the same size and order, through rules that add no size.
- * The matrix is always the Jacobian at z = 0, and the rest is found with those taken as zero. */
 #include "answer/series/coefficients.h"
 
 #include "answer/series/constant.h"
+#include "answer/series/recurrence.h"
 
 constexpr int ORIGIN_WORK = 500000000;
 
@@ -13,9 +12,7 @@ struct Coefficients {
   SystemPoint origin;
   Number **rows; /* by size, then by unknown and order */
   size_t count;
-  /* By summand and order: the terms of weight*e^(cost t), and of its factors' product. */
-  Number *marks, *products;
-  Number *sides;
+  Recurrence recurrence;
 };
 
 const Number *coefficients_at(const Coefficients *coefficients, size_t unknown, int64_t n) {
@@ -61,91 +58,88 @@ static const QuadraticSystem *without_deduction(Arena *arena, const QuadraticSys
   return system;
 }
 
-Coefficients *coefficients_new(Ring *ring, const QuadraticSystem *system) {
-  int64_t deduction = quadratic_deduction(system);
-  system = without_deduction(ring->arena, system, deduction);
-  Coefficients *coefficients = ARENA_NEW(ring->arena, Coefficients);
-  *coefficients = (Coefficients){.ring = ring,
-                                 .system = system,
-                                 .deduction = deduction,
-                                 .origin = point_at_origin(ring, system),
-                                 .marks = numbers_new(ring, system->summand_count * ORDER_COUNT),
-                                 .products = numbers_new(ring, system->summand_count * ORDER_COUNT),
-                                 .sides = numbers_new(ring, system->count)};
+static const Number *marks_of(Ring *ring, const QuadraticSystem *system) {
+  Number *marks = numbers_new(ring, system->summand_count * ORDER_COUNT);
   mpq_ptr mark = arena_rationals(ring->arena, 1);
   for (size_t k = 0; k < system->summand_count; k++) {
     mpq_set(mark, system->summands[k].weight);
     for (size_t order = 0; order < ORDER_COUNT; order++) {
-      number_set_rational(ring, &coefficients->marks[k * ORDER_COUNT + order], mark);
+      number_set_rational(ring, &marks[k * ORDER_COUNT + order], mark);
       mpq_mul(mark, mark, system->summands[k].cost);
       mpq_div_2exp(mark, mark, order);
     }
   }
-  return find_origin(&coefficients->origin) ? coefficients : nullptr;
+  return marks;
 }
 
-/* The coefficient of z^n t^order in the product of a summand's factors. */
-static void convolve(const Coefficients *all, Number *sum, const Summand *s, int64_t n,
-                     size_t order) {
+Coefficients *coefficients_new(Ring *ring, const QuadraticSystem *system) {
+  int64_t deduction = quadratic_deduction(system);
+  system = without_deduction(ring->arena, system, deduction);
+  Coefficients *all = ARENA_NEW(ring->arena, Coefficients);
+  *all = (Coefficients){.ring = ring,
+                        .system = system,
+                        .deduction = deduction,
+                        .origin = point_at_origin(ring, system)};
+  Number *one = numbers_new(ring, ORDER_COUNT);
+  number_set_integer(ring, one, 1);
+  all->recurrence = (Recurrence){.system = system,
+                                 .context = ring,
+                                 .series = all,
+                                 .spots = all->origin.plan.spots,
+                                 .jacobian = all->origin.jacobian,
+                                 .entry_count = all->origin.plan.entry_count,
+                                 .zero = one + 1,
+                                 .one = one,
+                                 .marks = marks_of(ring, system),
+                                 .inner = numbers_new(ring, system->summand_count * ORDER_COUNT),
+                                 .sides = numbers_new(ring, system->count * ORDER_COUNT),
+                                 .product = numbers_new(ring, ORDER_COUNT)};
+  return find_origin(&all->origin) ? all : nullptr;
+}
+
+static void set(void *ring, void *a, const void *value) { number_set(ring, a, value); }
+
+static void add_term(void *ring, void *sum, const void *a, const void *b, size_t order) {
+  for (size_t j = 0; j <= order; j++)
+    number_add_product(ring, sum, (const Number *)a + j, (const Number *)b + order - j);
+}
+
+static void *jet_at(const void *all, size_t unknown, int64_t n) {
+  return ((const Coefficients *)all)->rows[n] + unknown * ORDER_COUNT;
+}
+
+/* The product of two factors at size n, from their positive sizes. */
+static void convolve(const Coefficients *all, Number *sum, const size_t factors[2], int64_t n) {
   const QuadraticSystem *system = all->system;
-  number_set_integer(all->ring, sum, s->degree == 0 && n == 0 && order == 0);
-  if (s->degree == 1 && n >= 0)
-    number_set(all->ring, sum, coefficients_at(all, s->factors[0], n) + order);
-  if (s->degree < 2)
-    return;
-  int64_t first = system->least[s->factors[0]], last = n - system->least[s->factors[1]];
+  int64_t first = system->least[factors[0]], last = n - system->least[factors[1]];
+  for (size_t order = 0; order < ORDER_COUNT; order++)
+    number_set_integer(all->ring, sum + order, 0);
   if ((last - first) % system->period != 0)
     return;
-  for (int64_t k = first; k <= last; k += system->period) {
-    const Number *a = coefficients_at(all, s->factors[0], k);
-    const Number *b = coefficients_at(all, s->factors[1], n - k);
-    for (size_t j = 0; j <= order; j++)
-      number_add_product(all->ring, sum, a + j, b + order - j);
-  }
+  for (int64_t k = first ? first : system->period; k <= MIN(last, n - 1); k += system->period)
+    for (size_t order = 0; order < ORDER_COUNT; order++)
+      add_term(all->ring, sum + order, jet_at(all, factors[0], k), jet_at(all, factors[1], n - k),
+               order);
 }
 
-/* Adds to the products what the coefficients that were just found contribute. */
-static void complete_products(const Coefficients *all, int64_t n, size_t order) {
-  for (size_t k = 0; k < all->system->summand_count; k++) {
-    const Summand *s = &all->system->summands[k];
-    Number *product = &all->products[k * ORDER_COUNT + order];
-    if (s->size == 0 && (s->degree == 1 || n == 0))
-      convolve(all, product, s, n, order);
-    else if (s->size == 0 && s->degree == 2)
-      for (size_t at = 0; at < 2; at++)
-        number_add_product(all->ring, product, coefficients_at(all, s->factors[at], n) + order,
-                           coefficients_at(all, s->factors[1 - at], 0));
-  }
-}
-
-static void find_order(const Coefficients *all, int64_t n, size_t order) {
+static void add_size(Coefficients *all) {
+  static const JetArithmetic jets = {&number_arithmetic, ORDER_COUNT, set, add_term, jet_at};
   const QuadraticSystem *system = all->system;
-  Ring *ring = all->ring;
-  for (size_t k = 0; k < system->count; k++)
-    number_set_integer(ring, &all->sides[k], 0);
-  for (size_t k = 0; k < system->summand_count; k++) {
-    const Summand *s = &system->summands[k];
-    Number *products = all->products + k * ORDER_COUNT;
-    convolve(all, products + order, s, n - s->size, order);
-    for (size_t j = 0; j <= order; j++)
-      number_add_product(ring, &all->sides[s->unknown], all->marks + k * ORDER_COUNT + j,
-                         products + order - j);
-  }
-  matrix_substitute(ring, &all->origin.plan, all->origin.jacobian, all->sides);
-  const Number *found = n == 0 && order == 0 ? all->origin.values : all->sides;
-  for (size_t k = 0; k < system->count; k++)
-    number_set(ring, &all->rows[n][k * ORDER_COUNT + order], &found[k]);
-  complete_products(all, n, order);
+  int64_t n = (int64_t)all->count;
+  Number *row = numbers_new(all->ring, system->count * ORDER_COUNT), *inner = all->recurrence.inner;
+  *ARENA_PUSH(all->ring->arena, all->rows, all->count) = row;
+  for (size_t k = 0; n == 0 && k < system->count; k++)
+    number_set(all->ring, row + k * ORDER_COUNT, &all->origin.values[k]);
+  for (size_t k = 0; k < system->summand_count; k++)
+    if (system->summands[k].degree == 2)
+      convolve(all, inner + k * ORDER_COUNT, system->summands[k].factors,
+               n - system->summands[k].size);
+  recurrence_step(&jets, &all->recurrence, n);
 }
 
 bool coefficients_reach(Coefficients *coefficients, int64_t n) {
-  Ring *ring = coefficients->ring;
   n += coefficients->deduction;
-  while ((int64_t)coefficients->count <= n && !ring_is_spent(ring)) {
-    Number *row = numbers_new(ring, coefficients->system->count * ORDER_COUNT);
-    *ARENA_PUSH(ring->arena, coefficients->rows, coefficients->count) = row;
-    for (size_t order = 0; order < ORDER_COUNT; order++)
-      find_order(coefficients, (int64_t)coefficients->count - 1, order);
-  }
+  while ((int64_t)coefficients->count <= n && !ring_is_spent(coefficients->ring))
+    add_size(coefficients);
   return (int64_t)coefficients->count > n;
 }

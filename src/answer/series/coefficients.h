@@ -15,7 +15,7 @@ Coefficients *coefficients_new(Ring *ring, const QuadraticSystem *system);
 bool coefficients_reach(Coefficients *coefficients, int64_t n);
 /* The coefficients of z^n t^k for k below ORDER_COUNT, where y = e^t. The size has been reached. */
 const Number *coefficients_at(const Coefficients *coefficients, size_t unknown, int64_t n);
-/* The values at z = 0, with their Jacobian. */
+/* The values at z = 0, with their Jacobian. Its system adds back what the marker subtracts. */
 const SystemPoint *coefficients_origin(const Coefficients *coefficients);
 
 #endif

@@ -2,7 +2,6 @@
 
 constexpr int CELL_WORK = 4;
 constexpr int UPDATE_WORK = 50;
-constexpr int PIVOT_WORK = 100;
 
 typedef struct {
   Arena *scratch;
@@ -38,7 +37,7 @@ static uint32_t choose_pivot(const EliminationPlanner *planner) {
 }
 
 /* Its `beside` and `diagonal` still count from the last entry backwards. */
-static Pivot plan_pivot(EliminationPlanner *planner, Ring *ring) {
+static Pivot plan_pivot(EliminationPlanner *planner, int64_t *work) {
   uint32_t unknown = choose_pivot(planner);
   Pivot pivot = {.below = planner->below_count, .diagonal = planner->beside_count};
   size_t updates = planner->in_row[unknown] * planner->in_column[unknown];
@@ -62,7 +61,7 @@ static Pivot plan_pivot(EliminationPlanner *planner, Ring *ring) {
     for (size_t j = pivot.beside; j > pivot.diagonal; j--)
       fill_in(planner, (MatrixSpot){planner->below[i].row, planner->beside[j].column});
   planner->update_count += updates;
-  ring->work -= (int64_t)(planner->count * CELL_WORK + updates * UPDATE_WORK);
+  *work -= (int64_t)(planner->count * CELL_WORK + updates * UPDATE_WORK);
   return pivot;
 }
 
@@ -86,51 +85,45 @@ static void number_entries(const EliminationPlanner *planner, Arena *arena, Elim
   }
 }
 
-EliminationPlan elimination_plan(Ring *ring, size_t count, const MatrixSpot *spots,
+EliminationPlan elimination_plan(Arena *arena, int64_t *work, size_t count, const MatrixSpot *spots,
                                  size_t spot_count) {
   g_autoptr(Arena) scratch = arena_new();
   EliminationPlanner planner = {.scratch = scratch,
                                 .count = count,
+
                                 .cells = ARENA_ARRAY(scratch, uint32_t, count *count),
                                 .in_row = ARENA_ARRAY(scratch, size_t, count),
                                 .in_column = ARENA_ARRAY(scratch, size_t, count),
                                 .is_gone = ARENA_ARRAY(scratch, bool, count)};
-  EliminationPlan plan = {.pivots = ARENA_ARRAY(ring->arena, Pivot, count),
-                          .entries = ARENA_ARRAY(ring->arena, uint32_t, spot_count)};
+  EliminationPlan plan = {.pivots = ARENA_ARRAY(arena, Pivot, count),
+                          .entries = ARENA_ARRAY(arena, uint32_t, spot_count)};
   for (size_t k = 0; k < spot_count; k++)
     fill_in(&planner, spots[k]);
-  while (plan.pivot_count < count && !ring_is_spent(ring))
-    plan.pivots[plan.pivot_count++] = plan_pivot(&planner, ring);
-  if (ring_is_spent(ring))
+  for (; plan.pivot_count < count && *work >= 0; plan.pivot_count++)
+    plan.pivots[plan.pivot_count] = plan_pivot(&planner, work);
+  if (*work < 0)
     return (EliminationPlan){};
-  number_entries(&planner, ring->arena, &plan);
+  number_entries(&planner, arena, &plan);
   for (size_t k = 0; k < spot_count; k++)
     plan.entries[k] = *cell_at(&planner, spots[k]);
   return plan;
 }
 
-bool matrix_eliminate(Ring *ring, const EliminationPlan *plan, Number *matrix) {
+const void *elimination_factor(const Arithmetic *arithmetic, void *context,
+                               const EliminationPlan *plan, void *matrix) {
   const uint32_t *update = plan->updates;
-  for (size_t k = 0; k < plan->pivot_count && !ring_is_spent(ring); k++) {
+  for (size_t k = 0; k < plan->pivot_count; k++) {
     Pivot pivot = plan->pivots[k];
-    ring->work -= PIVOT_WORK;
-    if (!number_sum_powers(ring, &matrix[pivot.diagonal]))
-      return false;
+    void *diagonal = arithmetic_at(arithmetic, matrix, pivot.diagonal);
+    if (!arithmetic->sum_powers(context, diagonal))
+      return diagonal;
     for (size_t i = pivot.below; i < pivot.below_end; i++) {
-      number_multiply(ring, &matrix[i], &matrix[pivot.diagonal]);
+      void *below = arithmetic_at(arithmetic, matrix, i);
+      arithmetic->multiply(context, below, diagonal);
       for (size_t j = pivot.beside; j < pivot.diagonal; j++)
-        number_add_product(ring, &matrix[*update++], &matrix[i], &matrix[j]);
+        arithmetic->add_product(context, arithmetic_at(arithmetic, matrix, *update++), below,
+                                arithmetic_at(arithmetic, matrix, j));
     }
   }
-  return !ring_is_spent(ring);
-}
-
-void matrix_substitute(Ring *ring, const EliminationPlan *plan, const Number *matrix, Number *b) {
-  for (size_t k = 0; k < plan->entry_count; k++) {
-    MatrixSpot spot = plan->spots[k];
-    if (spot.row == spot.column)
-      number_multiply(ring, &b[spot.row], &matrix[k]);
-    else
-      number_add_product(ring, &b[spot.row], &matrix[k], &b[spot.column]);
-  }
+  return nullptr;
 }

@@ -4,6 +4,7 @@
 #include "answer/series/far.h"
 
 #include "answer/series/fourier.h"
+#include "answer/series/recurrence.h"
 
 #include <math.h>
 
@@ -36,22 +37,48 @@ typedef struct {
   const QuadraticSystem *system;
   size_t length;
   int64_t deduction;
-  Jet **series, *marks; /* by unknown; by summand */
-  Jet *sides;           /* two for each unknown */
+  Jet **series; /* by unknown */
   FactorPair *pairs;
   size_t pair_count, *pair_of; /* by summand */
   bool *is_factor;
-  const EliminationPlan *plan; /* of the Jacobian at z = 0 */
-  double *jacobian;            /* eliminated */
+  Recurrence recurrence;
   double tiny; /* stands for a negligible weight: 0 in one pass, too much in the other */
   BlockSpectra levels[LEVEL_LIMIT];
   double *latest, *product; /* spectra */
 } FarSeries;
 
+static inline void multiply([[maybe_unused]] void *context, void *a, const void *factor) {
+  *(double *)a *= *(const double *)factor;
+}
+
+static inline void add_product([[maybe_unused]] void *context, void *sum, const void *a,
+                               const void *b) {
+  *(double *)sum += *(const double *)a * *(const double *)b;
+}
+
+static inline void set([[maybe_unused]] void *context, void *a, const void *value) {
+  *(double *)a = *(const double *)value;
+}
+
+static inline void add_term([[maybe_unused]] void *context, void *sum, const void *first,
+                            const void *second, size_t order) {
+  const double *a = first, *b = second;
+  *(double *)sum += order == 0   ? a[0] * b[0]
+                    : order == 1 ? a[0] * b[1] + a[1] * b[0]
+                                 : a[0] * b[2] + a[1] * b[1] + a[2] * b[0];
+}
+
+static inline void *jet_at(const void *series, size_t unknown, int64_t n) {
+  return ((Jet *const *)series)[unknown] + n;
+}
+
+static const Arithmetic doubles = {sizeof(double), multiply, add_product, nullptr};
+static const JetArithmetic jets = {&doubles, ORDER_COUNT, set, add_term, jet_at};
+
 static inline void jet_add_product(Jet *sum, Jet a, Jet b) {
-  sum->t[0] += a.t[0] * b.t[0];
-  sum->t[1] += a.t[0] * b.t[1] + a.t[1] * b.t[0];
-  sum->t[2] += a.t[0] * b.t[2] + a.t[1] * b.t[1] + a.t[2] * b.t[0];
+#pragma GCC unroll 3
+  for (size_t order = 0; order < ORDER_COUNT; order++)
+    add_term(nullptr, sum->t + order, a.t, b.t, order);
 }
 
 static void find_pairs(FarSeries *far, Arena *arena) {
@@ -129,50 +156,17 @@ static void multiply_directly(const FarSeries *far, const FactorPair *pair, size
   pair->inner[n] = sum;
 }
 
-static int64_t shifted_size(const FarSeries *far, const Summand *s) {
-  return s->size + (s->unknown ? 0 : far->deduction);
-}
-
-static void add_side(const FarSeries *far, size_t index, size_t n, Jet *sides) {
-  const Summand *s = &far->system->summands[index];
-  int64_t rest = (int64_t)n - shifted_size(far, s);
-  if (rest < 0 || (s->degree == 0 && rest > 0))
-    return;
-  Jet product = s->degree ? far->series[s->factors[0]][rest] : (Jet){{1}};
-  if (s->degree == 2) {
-    const Jet *a = far->series[s->factors[0]], *b = far->series[s->factors[1]];
-    product = far->pairs[far->pair_of[index]].inner[rest];
-    jet_add_product(&product, a[0], b[rest]);
-    if (rest)
-      jet_add_product(&product, a[rest], b[0]);
-  }
-  jet_add_product(&sides[s->unknown], far->marks[index], product);
-}
-
-/* As in coefficients.c, each order is linear in itself, and the rest is found with it as zero. */
 static void find_size(const FarSeries *far, size_t n) {
   const QuadraticSystem *system = far->system;
-  Jet *earlier = far->sides, *sides = earlier + system->count;
-  memset(earlier, 0, system->count * sizeof(Jet));
+  Jet *inner = far->recurrence.inner;
   for (size_t k = 0; k < far->pair_count; k++)
     multiply_directly(far, &far->pairs[k], n);
-  for (size_t k = 0; k < system->summand_count; k++)
-    if (shifted_size(far, &system->summands[k]))
-      add_side(far, k, n, earlier);
-  for (size_t order = 0; order < ORDER_COUNT; order++) {
-    memcpy(sides, earlier, system->count * sizeof(Jet));
-    for (size_t k = 0; k < system->summand_count; k++)
-      if (!shifted_size(far, &system->summands[k]))
-        add_side(far, k, n, sides);
-    for (size_t k = 0; k < far->plan->entry_count; k++) {
-      MatrixSpot spot = far->plan->spots[k];
-      double *side = &sides[spot.row].t[order];
-      *side =
-          (spot.row == spot.column ? 0 : *side) + far->jacobian[k] * sides[spot.column].t[order];
-    }
-    for (size_t k = 0; k < system->count; k++)
-      far->series[k][n].t[order] = sides[k].t[order];
+  for (size_t k = 0; far->pair_count && k < system->summand_count; k++) {
+    const Summand *s = &system->summands[k];
+    if (s->degree == 2 && (size_t)s->size <= n)
+      inner[k] = far->pairs[far->pair_of[k]].inner[n - (size_t)s->size];
   }
+  recurrence_step(&jets, &far->recurrence, (int64_t)n);
   for (size_t k = 0; k < system->count; k++) {
     int64_t above = (int64_t)n - system->least[k] - (k ? 0 : far->deduction);
     Jet *term = &far->series[k][n];
@@ -189,8 +183,9 @@ static void run(FarSeries far, const Coefficients *near, double scale, double sl
   const QuadraticSystem *system = far.system;
   g_autoptr(Arena) arena = arena_new();
   far.series = ARENA_ARRAY(arena, Jet *, system->count);
-  far.marks = ARENA_ARRAY(arena, Jet, system->summand_count);
-  far.sides = ARENA_ARRAY(arena, Jet, 2 * system->count);
+  Jet *marks = ARENA_ARRAY(arena, Jet, system->summand_count);
+  far.recurrence.series = (const void *)far.series;
+  far.recurrence.marks = marks;
   far.latest = ARENA_ARRAY(arena, double, system->count * ORDER_COUNT * far.length);
   far.product = ARENA_ARRAY(arena, double, far.length);
   for (size_t k = 0; k < far.pair_count; k++)
@@ -203,10 +198,10 @@ static void run(FarSeries far, const Coefficients *near, double scale, double sl
   }
   for (size_t k = 0; k < system->summand_count; k++) {
     const Summand *s = &system->summands[k];
-    double size = (double)shifted_size(&far, s), cost = rational_value(s->cost) - slope * size;
+    double size = (double)s->size, cost = rational_value(s->cost) - slope * size;
     double weight = rational_value(s->weight) * pow(scale, size);
     weight = weight < negligible ? far.tiny : weight;
-    far.marks[k] = (Jet){{weight, weight * cost, weight * cost * cost / 2}};
+    marks[k] = (Jet){{weight, weight * cost, weight * cost * cost / 2}};
   }
   for (size_t n = 1; n < far.length; n++) {
     BlockSpectra *level = far.levels;
@@ -221,20 +216,35 @@ static void run(FarSeries far, const Coefficients *near, double scale, double sl
   }
 }
 
+/* All but the series and the marks, which depend on the scale. */
+static Recurrence recurrence_of(Arena *arena, const SystemPoint *origin) {
+  static const Jet one = {{1}};
+  double *jacobian = ARENA_ARRAY(arena, double, origin->plan.entry_count);
+  for (size_t k = 0; k < origin->plan.entry_count; k++)
+    jacobian[k] = mpfr_get_d(origin->jacobian[k].real, MPFR_RNDN);
+  return (Recurrence){.system = origin->system,
+                      .spots = origin->plan.spots,
+                      .jacobian = jacobian,
+                      .entry_count = origin->plan.entry_count,
+                      .zero = one.t + 1,
+                      .one = &one,
+                      .inner = ARENA_ARRAY(arena, Jet, origin->system->summand_count),
+                      .sides = ARENA_ARRAY(arena, Jet, origin->system->count),
+                      .product = ARENA_NEW(arena, Jet)};
+}
+
 const double *far_values(Ring *ring, const QuadraticSystem *system, const Coefficients *near,
                          double slope, int64_t last) {
   Singularity singularity;
   if (!singularity_estimate(&singularity, ring, system, SCALE_BITS))
     return nullptr;
   double scale = mpfr_get_d(singularity.radius, MPFR_RNDN);
-  FarSeries far = {.system = system, .deduction = quadratic_deduction(system)};
+  const SystemPoint *origin = coefficients_origin(near);
+  FarSeries far = {.system = origin->system,
+                   .deduction = quadratic_deduction(system),
+                   .recurrence = recurrence_of(ring->arena, origin)};
   far.length = (size_t)(last + far.deduction + 1);
   find_pairs(&far, ring->arena);
-  const SystemPoint *origin = coefficients_origin(near);
-  far.plan = &origin->plan;
-  far.jacobian = ARENA_ARRAY(ring->arena, double, far.plan->entry_count);
-  for (size_t k = 0; k < far.plan->entry_count; k++)
-    far.jacobian[k] = mpfr_get_d(origin->jacobian[k].real, MPFR_RNDN);
   double *values = ARENA_ARRAY(ring->arena, double, 2 * far.length);
   g_autofree double *again = g_new0(double, 2 * far.length);
   run(far, near, scale, slope, values);

@@ -3,6 +3,7 @@
 /* A number costs a unit for each of its bits, so that a budget also bounds memory. */
 constexpr int NUMBER_WORK = 8 * sizeof(Number);
 constexpr int CALL_WORK = 12;
+constexpr int PIVOT_WORK = 100;
 
 /* The digits lie in the arena too, so there is nothing to clear. */
 static void place_real(mpfr_ptr real, mpfr_prec_t bits, char *digits, size_t index) {
@@ -68,14 +69,26 @@ void number_add_product(Ring *ring, Number *sum, const Number *a, const Number *
   mpq_clear(product);
 }
 
-void number_multiply(const Ring *ring, Number *a, const Number *factor) {
+static void add_product(void *ring, void *sum, const void *a, const void *b) {
+  number_add_product(ring, sum, a, b);
+}
+
+static void multiply(void *context, void *number, const void *other) {
+  const Ring *ring = context;
+  Number *a = number;
+  const Number *factor = other;
   if (ring->bits)
     mpfr_mul(a->real, a->real, factor->real, MPFR_RNDN);
   else
     mpq_mul(a->exact, a->exact, factor->exact);
 }
 
-bool number_sum_powers(const Ring *ring, Number *a) {
+static bool sum_powers(void *context, void *number) {
+  Ring *ring = context;
+  Number *a = number;
+  if (ring_is_spent(ring))
+    return false;
+  ring->work -= PIVOT_WORK;
   if (ring->bits) {
     mpfr_ui_sub(a->real, 1, a->real, MPFR_RNDN);
     mpfr_ui_div(a->real, 1, a->real, MPFR_RNDN);
@@ -87,3 +100,5 @@ bool number_sum_powers(const Ring *ring, Number *a) {
   mpq_inv(a->exact, a->exact);
   return true;
 }
+
+const Arithmetic number_arithmetic = {sizeof(Number), multiply, add_product, sum_powers};

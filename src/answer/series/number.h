@@ -2,6 +2,7 @@
 #ifndef MLA_ANSWER_SERIES_NUMBER_H
 #define MLA_ANSWER_SERIES_NUMBER_H
 
+#include "answer/series/elimination.h"
 #include "expr/expr.h"
 
 #include <mpfr.h>
@@ -35,8 +36,8 @@ void number_set_integer(const Ring *ring, Number *a, long value);
 void number_set_rational(const Ring *ring, Number *a, mpq_srcptr value);
 /* sum += a*b. A factor 0 costs nothing, and leaves a sum of 0 exactly so. */
 void number_add_product(Ring *ring, Number *sum, const Number *a, const Number *b);
-void number_multiply(const Ring *ring, Number *a, const Number *factor);
-/* a becomes 1 + a + a^2 + ... False if that diverges. */
-bool number_sum_powers(const Ring *ring, Number *a);
+
+/* Its context is the ring. An elimination stops when the work runs out. */
+extern const Arithmetic number_arithmetic;
 
 #endif

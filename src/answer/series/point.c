@@ -23,7 +23,7 @@ static SystemPoint lay_out(Ring *ring, const QuadraticSystem *system, bool is_or
       if (has_slope(&point, s, at))
         spots[spot_count++] = (MatrixSpot){(uint32_t)s->unknown, (uint32_t)s->factors[at]};
   }
-  point.plan = elimination_plan(ring, system->count, spots, spot_count);
+  point.plan = elimination_plan(ring->arena, &ring->work, system->count, spots, spot_count);
   point.weights = numbers_new(ring, system->summand_count);
   point.values = numbers_new(ring, system->count);
   point.jacobian = numbers_new(ring, point.plan.entry_count);
@@ -79,6 +79,16 @@ static Number *linearize(const SystemPoint *point) {
   return sides;
 }
 
+static bool eliminate(const SystemPoint *point) {
+  return !elimination_factor(&number_arithmetic, point->ring, &point->plan, point->jacobian) &&
+         !ring_is_spent(point->ring);
+}
+
+void point_substitute(const SystemPoint *point, Number *b) {
+  elimination_substitute(&number_arithmetic, point->ring, point->plan.spots, point->jacobian,
+                         point->plan.entry_count, b);
+}
+
 bool point_verify(const SystemPoint *point) {
   if (ring_is_spent(point->ring))
     return false;
@@ -86,7 +96,7 @@ bool point_verify(const SystemPoint *point) {
   for (size_t k = 0; point->ring->bits == EXACT_BITS && k < point->system->count; k++)
     if (!mpq_equal(sides[k].exact, point->values[k].exact))
       return false;
-  return matrix_eliminate(point->ring, &point->plan, point->jacobian);
+  return eliminate(point);
 }
 
 static bool is_below(mpfr_srcptr small, mpfr_srcptr large, long bits) {
@@ -104,11 +114,11 @@ bool point_solve(const SystemPoint *point) {
       mpfr_sub(step[k].real, step[k].real, point->values[k].real, MPFR_RNDN);
       settled &= is_below(step[k].real, point->values[k].real, ring->bits - ROUNDING_BITS);
     }
-    if (!matrix_eliminate(ring, &point->plan, point->jacobian))
+    if (!eliminate(point))
       return false;
     if (settled)
       return true;
-    matrix_substitute(ring, &point->plan, point->jacobian, step);
+    point_substitute(point, step);
     for (size_t k = 0; k < count; k++)
       mpfr_add(point->values[k].real, point->values[k].real, step[k].real, MPFR_RNDN);
   }
@@ -151,7 +161,7 @@ const Number *point_slopes(const SystemPoint *point, bool by_size) {
   for (size_t order = 1; order < ORDER_COUNT; order++) {
     for (size_t k = 0; k < point->system->summand_count; k++)
       add_slope(point, k, by_size, order);
-    matrix_substitute(point->ring, &point->plan, point->jacobian, slopes + (order - 1) * count);
+    point_substitute(point, slopes + (order - 1) * count);
   }
   return slopes;
 }

@@ -2,7 +2,7 @@
 #ifndef MLA_ANSWER_SERIES_POINT_H
 #define MLA_ANSWER_SERIES_POINT_H
 
-#include "answer/series/elimination.h"
+#include "answer/series/number.h"
 #include "answer/series/quadratic.h"
 
 /* With y = e^t, series are kept to the order t^2. */
@@ -32,6 +32,8 @@ bool point_solve(const SystemPoint *point);
 /* Sets the Jacobian. True if its spectral radius is below 1 and, in an exact ring, the values solve
  * the equations. */
 bool point_verify(const SystemPoint *point);
+/* After either of them: turns b into the solution of x = Jacobian*x + b. */
+void point_substitute(const SystemPoint *point, Number *b);
 /* After point_solve: the terms in t and t^2 of each unknown, one array after the other, where t
  * marks the size or else the cost. They last until the next call on this point. */
 const Number *point_slopes(const SystemPoint *point, bool by_size);

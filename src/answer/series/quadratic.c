@@ -1,5 +1,6 @@
 #include "answer/series/quadratic.h"
 
+#include "answer/algebra/system.h"
 #include "expr/print.h"
 
 #include <math.h>
@@ -10,15 +11,13 @@ constexpr double cost_limit = 1e100;
 
 typedef struct {
   Arena *arena;
-  const Grammar *grammar;
+  const EquationSystem *source;
   mpq_srcptr weights;
-  const Cost *cost, *marker;
-  RuleIndex rules;
-  const Kirchhoff *live;
-  Summand *meanings; /* by symbol: its unknown, or its only rule written out */
+  size_t *unknowns;  /* by equation of the source; 0 for one that is written out where it is used */
+  Summand *meanings; /* likewise: its unknown, or its only production */
   QuadraticSystem *system;
-  GHashTable *numbers; /* of summands, from 1, and of the unknowns of pairs, by their texts */
-  bool oversized;
+  GHashTable *numbers; /* of summands, from 1, by their texts */
+  bool oversized, overpriced;
 } QuadraticBuilder;
 
 const Kirchhoff *quadratic_rules(Arena *arena, const Grammar *grammar, mpq_srcptr weights,
@@ -42,27 +41,25 @@ static mpq_ptr rational_of(Arena *arena, long value) {
   return rational;
 }
 
-mpq_ptr quadratic_symbol_value(Arena *arena, const Cost *cost, size_t symbol) {
-  mpq_ptr sum = rational_of(arena, 0), part = rational_of(arena, 0);
-  for (size_t k = 0; cost && k < cost->part_count; k++) {
-    mpq_set_si(part, cost->parts[k].symbol_weights[symbol], 1);
-    mpq_mul(part, part, cost->parts[k].coefficient->number);
-    mpq_add(sum, sum, part);
-  }
-  return sum;
-}
-
-bool quadratic_read_size(mpq_srcptr value, int64_t *size) {
-  bool fits =
-      mpz_cmp_ui(mpq_denref(value), 1) == 0 && mpz_cmpabs_d(mpq_numref(value), size_limit) <= 0;
-  *size = fits ? mpz_get_si(mpq_numref(value)) : 0;
+bool quadratic_read_size(const Expr *value, int64_t *size) {
+  bool fits = expr_as_integer(value, size) && fabs((double)*size) <= size_limit;
+  *size = fits ? *size : 0;
   return fits;
 }
 
-static int64_t size_of(QuadraticBuilder *builder, mpq_srcptr value) {
-  int64_t size = 0;
-  builder->oversized |= !quadratic_read_size(value, &size);
-  return size;
+size_t quadratic_pair(Arena *arena, QuadraticSystem *system, size_t a, size_t b) {
+  if (!system->pairs)
+    system->pairs = arena_own(arena, g_hash_table_new(g_str_hash, g_str_equal),
+                              (GDestroyNotify)g_hash_table_unref);
+  char *key = arena_format(arena, "%zu %zu", MIN(a, b), MAX(a, b));
+  size_t unknown = GPOINTER_TO_SIZE(g_hash_table_lookup(system->pairs, key));
+  if (unknown)
+    return unknown;
+  unknown = system->count++;
+  g_hash_table_insert(system->pairs, key, GSIZE_TO_POINTER(unknown));
+  *ARENA_PUSH(arena, system->summands, system->summand_count) =
+      (Summand){unknown, rational_of(arena, 1), rational_of(arena, 0), 0, {a, b}, 2};
+  return unknown;
 }
 
 /* Rules that differ only in their letters become one summand. */
@@ -84,64 +81,55 @@ static void add_summand(const QuadraticBuilder *builder, size_t unknown, Summand
   g_hash_table_insert(builder->numbers, key, GSIZE_TO_POINTER(system->summand_count));
 }
 
-static size_t pair_up(const QuadraticBuilder *builder, size_t a, size_t b) {
-  char *key = arena_format(builder->arena, "%zu %zu", MIN(a, b), MAX(a, b));
-  size_t unknown = GPOINTER_TO_SIZE(g_hash_table_lookup(builder->numbers, key));
-  if (unknown)
-    return unknown;
-  unknown = builder->system->count++;
-  g_hash_table_insert(builder->numbers, key, GSIZE_TO_POINTER(unknown));
-  add_summand(builder, unknown,
-              (Summand){.weight = rational_of(builder->arena, 1),
-                        .cost = rational_of(builder->arena, 0),
-                        .factors = {a, b},
-                        .degree = 2});
-  return unknown;
-}
-
 /* A third factor makes an unknown of the first two. */
 static void add_factor(const QuadraticBuilder *builder, Summand *product, size_t factor) {
   if (product->degree == 2 && builder->system->count <= QUADRATIC_UNKNOWN_LIMIT)
-    product->factors[0] = pair_up(builder, product->factors[0], product->factors[1]);
+    product->factors[0] =
+        quadratic_pair(builder->arena, builder->system, product->factors[0], product->factors[1]);
   product->degree = MIN(product->degree, 1);
   product->factors[product->degree++] = factor;
 }
 
-static Summand multiply_out(QuadraticBuilder *builder, Summand product, const size_t *symbols,
-                            size_t length) {
+static Summand multiply_out(QuadraticBuilder *builder, const Production *production,
+                            mpq_srcptr weight) {
   mpq_ptr cost = rational_of(builder->arena, 0);
-  mpq_set(cost, product.cost);
-  for (size_t k = 0; k < length && !builder->oversized; k++) {
-    const Summand *part = &builder->meanings[symbols[k]];
-    mpq_add(cost, cost, part->cost);
+  Summand product = {.weight = weight, .cost = cost};
+  builder->oversized |= !quadratic_read_size(production->size, &product.size);
+  if (production->cost->op == OP_NUMBER)
+    mpq_set(cost, production->cost->number);
+  else /* it has too many digits to fold */
+    builder->overpriced = true;
+  for (size_t k = 0; k < production->unknown_count && !builder->oversized; k++) {
+    const Summand *part = &builder->meanings[production->unknowns[k]];
+    if (part->cost)
+      mpq_add(cost, cost, part->cost);
     product.size += part->size;
     builder->oversized |= (double)product.size > size_limit;
     for (size_t at = 0; at < part->degree; at++)
       add_factor(builder, &product, part->factors[at]);
   }
-  product.cost = cost;
   return product;
 }
 
-/* A nonterminal whose other rules cannot finish has one live rule of a weight other than 1. */
-static void define(QuadraticBuilder *builder, size_t symbol) {
-  QuadraticSystem *system = builder->system;
-  for (size_t k = builder->rules.first[symbol]; k < builder->rules.first[symbol + 1]; k++) {
-    size_t r = builder->rules.rules[k];
-    if (!builder->live->useful[r])
-      continue;
-    const Rule *rule = &builder->grammar->rules[r];
-    Summand start = {.weight = builder->weights + r, .cost = rational_of(builder->arena, 0)};
-    Summand product = multiply_out(builder, start, rule->right, rule->length);
-    if (!system->unknowns[symbol] && mpq_cmp_ui(product.weight, 1, 1) == 0) {
-      builder->meanings[symbol] = product;
-      continue;
+static void give_unknown(const QuadraticBuilder *builder, size_t equation) {
+  if (builder->unknowns[equation])
+    return;
+  builder->unknowns[equation] = builder->system->count++;
+  builder->meanings[equation] = (Summand){.factors = {builder->unknowns[equation]}, .degree = 1};
+}
+
+/* A nonterminal whose other rules cannot finish has one production of a weight other than 1. */
+static void define(QuadraticBuilder *builder, size_t index) {
+  const Equation *equation = &builder->source->equations[index];
+  for (size_t k = 0; k < equation->count; k++) {
+    const Production *production = &equation->productions[k];
+    Summand product = multiply_out(builder, production, builder->weights + production->rule);
+    if (equation->count == 1 && mpq_cmp_ui(product.weight, 1, 1) == 0) {
+      builder->meanings[index] = product;
+    } else {
+      give_unknown(builder, index);
+      add_summand(builder, builder->unknowns[index], product);
     }
-    if (!system->unknowns[symbol]) {
-      builder->meanings[symbol].factors[0] = system->unknowns[symbol] = system->count++;
-      builder->meanings[symbol].degree = 1;
-    }
-    add_summand(builder, system->unknowns[symbol], product);
   }
 }
 
@@ -200,40 +188,32 @@ static bool has_modest_costs(const QuadraticSystem *system) {
   return true;
 }
 
-static const char *build(QuadraticBuilder *builder) {
+static const char *build(QuadraticBuilder *builder, const Kirchhoff *live, const Cost *cost,
+                         const Cost *marker) {
   Arena *arena = builder->arena;
-  const Grammar *grammar = builder->grammar;
+  const EquationSystem *source = builder->source;
+  const Rule *rules = live->grammar->rules;
   QuadraticSystem *system = builder->system;
-  const Kirchhoff *live = builder->live;
-  for (size_t k = 0; k < live->free_count; k++) {
-    size_t *unknown = &system->unknowns[grammar->rules[live->free_rules[k]].left];
-    *unknown = *unknown ? *unknown : system->count++;
-  }
-  size_t choosers = system->count;
-  for (size_t k = 0; k < builder->marker->part_count; k++)
-    builder->oversized |= mpq_sgn(builder->marker->parts[k].coefficient->number) < 0;
-  for (size_t s = 0; s < grammar->symbol_count; s++)
-    builder->meanings[s] =
-        (Summand){.cost = quadratic_symbol_value(arena, builder->cost, s),
-                  .size = size_of(builder, quadratic_symbol_value(arena, builder->marker, s)),
-                  .factors = {system->unknowns[s]},
-                  .degree = system->unknowns[s] != 0};
+  for (size_t k = 0; k < live->free_count; k++)
+    give_unknown(builder, source->unknowns[rules[live->free_rules[k]].left]);
+  for (size_t k = 0; k < marker->part_count; k++)
+    builder->oversized |= mpq_sgn(marker->parts[k].coefficient->number) < 0;
   /* Those with a choice come last, as any of the others may stand in their rules. */
   for (size_t k = 0, count = live->bound_count; k < 2 * count; k++) {
-    size_t symbol = grammar->rules[live->bound_rules[k % count]].left;
-    size_t unknown = system->unknowns[symbol];
-    if ((unknown && unknown < choosers) == (k >= count))
-      define(builder, symbol);
+    size_t equation = source->unknowns[rules[live->bound_rules[k % count]].left];
+    if ((source->equations[equation].count > 1) == (k >= count))
+      define(builder, equation);
   }
-  Summand word = {.weight = rational_of(arena, 1),
-                  .cost = builder->cost ? builder->cost->constant->number : rational_of(arena, 0),
-                  .size = size_of(builder, builder->marker->constant->number)};
-  add_summand(builder, 0, multiply_out(builder, word, (size_t[]){0}, 1));
+  Production word = {.cost = cost ? cost->constant : expr_integer(arena, 0),
+                     .size = marker->constant,
+                     .unknowns = source->unknowns,
+                     .unknown_count = 1};
+  add_summand(builder, 0, multiply_out(builder, &word, rational_of(arena, 1)));
   if (system->count > QUADRATIC_UNKNOWN_LIMIT)
     return "the grammar needs more than 2000 equations of degree 2";
   if (builder->oversized || !quadratic_find_support(arena, system) || system->least[0] < 0)
     return "the size marker must subtract no count, and give whole sizes from 0 to 10^12";
-  return has_modest_costs(system)
+  return !builder->overpriced && has_modest_costs(system)
              ? nullptr
              : "a rule's cost must be 0, or from 10^-100 to 10^100 in magnitude";
 }
@@ -241,27 +221,25 @@ static const char *build(QuadraticBuilder *builder) {
 const QuadraticSystem *quadratic_new(Arena *arena, mpq_srcptr weights, const Cost *cost,
                                      const Cost *marker, const char **reason) {
   const Grammar *grammar = marker->kirchhoff->grammar;
-  size_t symbols = grammar->symbol_count;
   if (!cost_is_fixed(marker) || (cost && !cost_is_fixed(cost))) {
     *reason = "the coefficients of the cost and the marker must be rational numbers";
     return nullptr;
   }
   QuadraticSystem *system = ARENA_NEW(arena, QuadraticSystem);
-  *system = (QuadraticSystem){.count = 1, .unknowns = ARENA_ARRAY(arena, size_t, symbols)};
+  *system = (QuadraticSystem){.count = 1};
   const Kirchhoff *live = quadratic_rules(arena, grammar, weights, &system->leaks, reason);
   if (!live)
     return nullptr;
   g_autoptr(GHashTable) numbers = g_hash_table_new(g_str_hash, g_str_equal);
-  *reason = build(&(QuadraticBuilder){.arena = arena,
-                                      .grammar = grammar,
-                                      .weights = weights,
-                                      .cost = cost,
-                                      .marker = marker,
-                                      .rules = grammar_index_left(arena, grammar),
-                                      .live = live,
-                                      .meanings = ARENA_ARRAY(arena, Summand, symbols),
-                                      .system = system,
-                                      .numbers = numbers});
+  const EquationSystem *source = system_of_rules(arena, live, cost, marker);
+  QuadraticBuilder builder = {.arena = arena,
+                              .source = source,
+                              .weights = weights,
+                              .unknowns = ARENA_ARRAY(arena, size_t, source->count),
+                              .meanings = ARENA_ARRAY(arena, Summand, source->count),
+                              .system = system,
+                              .numbers = numbers};
+  *reason = build(&builder, live, cost, marker);
   return *reason ? nullptr : system;
 }
 
@@ -275,4 +253,9 @@ int64_t quadratic_deduction(const QuadraticSystem *system) {
 bool quadratic_admits(const QuadraticSystem *system, int64_t n) {
   return n >= system->least[0] && n <= system->greatest &&
          (n - system->least[0]) % system->period == 0;
+}
+
+int64_t quadratic_round_up(const QuadraticSystem *system, int64_t n) {
+  int64_t least = system->least[0], period = system->period;
+  return least + (MAX(n - least, 0) + period - 1) / period * period;
 }

@@ -18,8 +18,8 @@ typedef struct {
 typedef struct {
   Summand *summands;
   size_t summand_count, count;
-  size_t *unknowns; /* by symbol; 0 for one that is never used, or written out where it is */
-  /* The sizes of unknown k are among least[k] + j*period. */
+  GHashTable *pairs; /* the unknowns of quadratic_pair, by their factors */
+                     /* The sizes of unknown k are among least[k] + j*period. */
   int64_t *least, period;
   int64_t greatest; /* of a whole word; INT64_MAX if there is none, or none was found */
   bool leaks;       /* a rule of positive weight can be chosen, but never finished */
@@ -34,14 +34,16 @@ const QuadraticSystem *quadratic_new(Arena *arena, mpq_srcptr weights, const Cos
  * with a reason if they make no word. */
 const Kirchhoff *quadratic_rules(Arena *arena, const Grammar *grammar, mpq_srcptr weights,
                                  bool *leaks, const char **reason);
-/* What one occurrence of a symbol adds to a cost with rational coefficients. */
-mpq_ptr quadratic_symbol_value(Arena *arena, const Cost *cost, size_t symbol);
 /* False unless the value is whole, and 10^12 at most in magnitude. */
-bool quadratic_read_size(mpq_srcptr value, int64_t *size);
+bool quadratic_read_size(const Expr *value, int64_t *size);
+/* The unknown that is the product of two others. If it is new, its summand is added. */
+size_t quadratic_pair(Arena *arena, QuadraticSystem *system, size_t a, size_t b);
 /* Sets the sizes of a system that has only its summands. False if they pass 10^12. */
 bool quadratic_find_support(Arena *arena, QuadraticSystem *system);
 /* What the marker subtracts. Only the summands of unknown 0 can have a negative size. */
 int64_t quadratic_deduction(const QuadraticSystem *system);
+/* The first size from `n` on that the period allows. */
+int64_t quadratic_round_up(const QuadraticSystem *system, int64_t n);
 /* False if no word can have that size. True does not promise one. */
 bool quadratic_admits(const QuadraticSystem *system, int64_t n);
 

@@ -5,6 +5,7 @@
 #include "answer/series/constant.h"
 #include "answer/series/expansion.h"
 #include "answer/series/far.h"
+#include "answer/series/moments.h"
 #include "answer/series/remainder.h"
 
 #include <math.h>
@@ -14,17 +15,14 @@ constexpr int STAGE_WORK = 1000000000;
 constexpr int SINGULARITY_STAGES = 4; /* which only systems of hundreds of equations need */
 constexpr int TRAINED_SHARE = 10;
 constexpr int TRAINED_UNKNOWN_LIMIT = 16;
-constexpr int EXACT_SIZE_LIMIT = 400;
 /* An expansion is held against so many sizes in a row, from that many periods on. */
 constexpr int CHECKED_COUNT = MODULUS_LIMIT;
 constexpr int FIRST_CHECK = 96;
 constexpr int LAST_CHECK = 25000;
 constexpr int LATE_SIZE = 400;
-constexpr int NEAR_SIZE = 1000; /* beyond it, doubles are tried before 160 bits */
 constexpr int SERIES_TERMS = 10;
 constexpr int TRAINED_DIGITS = 4;
 constexpr int ROUNDED_DIGITS = 10;
-constexpr int SOUND_BITS = 64; /* that a difference must keep, with what rounding has spoilt */
 
 constexpr double tolerance = 1e-13;
 constexpr double rough_tolerance = 1e-4;
@@ -40,12 +38,7 @@ struct SizedMoments {
   /* By the remainder of n, if that matters: null where no large size occurs. */
   SizedMoments *parts[MODULUS_LIMIT];
   int64_t modulus, last_stray; /* no greater size has a remainder without a part */
-  Ring exact_ring, real_ring, fine_ring;
-  Coefficients *exact, *real, *fine; /* the last only for values that cancel in the second */
-  bool is_linear;                    /* the cost follows from the size */
-  int64_t exact_reach, real_reach;   /* the last size that is known */
-  const double *far;
-  int64_t far_reach;
+  MomentTable *table;
   int64_t from[2]; /* of an exact formula */
   SingularExpansion expansion;
   bool was_expanded;
@@ -58,102 +51,15 @@ static Ring stage(const SizedMoments *sized, mpfr_prec_t bits) {
   return (Ring){sized->arena, bits, sized->work};
 }
 
-static bool reach(SizedMoments *sized, int64_t n) {
-  while (sized->real_reach < MIN(n, SIZED_DIRECT_LIMIT) &&
-         coefficients_reach(sized->real, sized->real_reach + 1))
-    sized->real_reach++;
-  return sized->real_reach >= n;
-}
-
-/* The largest magnitude of a summand's cost if they have both signs, and so can cancel; else 0. */
-static double opposed_cost(const QuadraticSystem *system) {
-  double least = 0, most = 0;
-  for (size_t k = 0; k < system->summand_count; k++) {
-    least = fmin(least, rational_value(system->summands[k].cost));
-    most = fmax(most, rational_value(system->summands[k].cost));
-  }
-  return least < 0 && most > 0 ? fmax(most, -least) : 0;
-}
-
-/* From a size's coefficients, whose weight is not 0. Returns false if a value is lost in rounding,
- * and then makes it 0. */
-static bool read_values(const SizedMoments *sized, const Number *terms, int64_t n, mpfr_ptr mean,
-                        mpfr_ptr variance) {
-  long spare = MIN(mpfr_get_prec(terms->real), RADIUS_BITS) - SOUND_BITS;
-  MPFR_DECL_INIT(first, POINT_BITS);
-  MPFR_DECL_INIT(second, POINT_BITS);
-  MPFR_DECL_INIT(noise, COEFFICIENT_BITS);
-  mpfr_div(first, terms[1].real, terms->real, MPFR_RNDN);
-  mpfr_div(second, terms[2].real, terms->real, MPFR_RNDN);
-  mpfr_mul_2ui(second, second, 1, MPFR_RNDN);
-  mpfr_set(mean, first, MPFR_RNDN);
-  mpfr_fms(variance, first, first, second, MPFR_RNDN);
-  mpfr_neg(variance, variance, MPFR_RNDN);
-  double opposed = opposed_cost(sized->system) * (double)(n + 1);
-  mpfr_set_d(noise, opposed, MPFR_RNDN);
-  mpfr_div_2si(noise, noise, spare, MPFR_RNDN);
-  bool mean_is_lost = mpfr_cmpabs(mean, noise) < 0;
-  mpfr_mul_d(noise, noise, opposed, MPFR_RNDN);
-  mpfr_div_2si(second, second, spare, MPFR_RNDN);
-  mpfr_max(noise, noise, second, MPFR_RNDN);
-  bool variance_is_lost = mpfr_less_p(variance, noise);
-  if (mean_is_lost)
-    mpfr_set_zero(mean, 1);
-  if (variance_is_lost || mpfr_zero_p(variance))
-    mpfr_set_zero(variance, 1);
-  return !mean_is_lost && !variance_is_lost;
-}
-
-/* False if the size has no word. */
-static bool real_values(const SizedMoments *sized, int64_t n, mpfr_ptr mean, mpfr_ptr variance) {
-  const Number *terms = coefficients_at(sized->real, 0, n);
-  if (!mpfr_zero_p(terms->real))
-    read_values(sized, terms, n, mean, variance);
-  return !mpfr_zero_p(terms->real);
-}
-
-/* The mean's rise for each unit of size, among the last sizes that are known. */
-static double mean_slope(const SizedMoments *sized) {
-  MPFR_DECL_INIT(mean, COEFFICIENT_BITS);
-  MPFR_DECL_INIT(variance, COEFFICIENT_BITS);
-  for (int64_t n = sized->real_reach; n > 0; n--)
-    if (real_values(sized, n, mean, variance))
-      return mpfr_get_d(mean, MPFR_RNDN) / (double)n;
-  return 0;
-}
-
-static int64_t last_far_size(const SizedMoments *sized) {
-  return MIN(far_limit(sized->system) / (sized->question.is_trained ? TRAINED_SHARE : 1),
-             SIZED_DIRECT_LIMIT);
-}
-
-/* Goes well past n, so that ever larger sizes do not each start again. */
-static bool reach_far(SizedMoments *sized, int64_t n) {
-  int64_t limit = last_far_size(sized);
-  if (n <= sized->far_reach || n > limit)
-    return sized->far && n <= limit;
-  reach(sized, sized_round_up(sized, FIRST_CHECK));
-  Ring ring = stage(sized, COEFFICIENT_BITS);
-  sized->far_reach = MIN(MAX(n + n / 8, 4 * sized->far_reach), limit);
-  sized->far = sized->real_reach < 0 ? nullptr
-                                     : far_values(&ring, sized->system, sized->real,
-                                                  mean_slope(sized), sized->far_reach);
-  return sized->far != nullptr;
-}
-
 /* What all the terms leave open must be tiny, and unless `rough`, far below the last term that
  * is shown. */
 static bool agrees_at(const SizedMoments *sized, const Formula shown[2], int64_t n, bool rough) {
   MPFR_DECL_INIT(mean, COEFFICIENT_BITS);
   MPFR_DECL_INIT(variance, COEFFICIENT_BITS);
   MPFR_DECL_INIT(gap, COEFFICIENT_BITS);
-  bool is_far = n > sized->real_reach;
-  if (is_far) {
-    mpfr_set_d(mean, sized->far[2 * n], MPFR_RNDN);
-    mpfr_set_d(variance, sized->far[2 * n + 1], MPFR_RNDN);
-  } else if (!real_values(sized, n, mean, variance)) {
+  bool is_far = n > sized->table->real_reach;
+  if (!moments_read(sized->table, n, mean, variance))
     return false;
-  }
   double share = rough ? rough_tolerance : is_far ? FAR_AGREEMENT : tolerance;
   for (size_t k = 0; k < 2; k++) {
     expansion_value(gap, &sized->expansion, k, (double)n);
@@ -173,7 +79,8 @@ static void confirm(SizedMoments *sized, const Formula shown[2]) {
   for (int64_t count = FIRST_CHECK; !sized->confirmed; count += count / 2) {
     int64_t n = system->least[0] + count * system->period, k = 0;
     int64_t last = n + CHECKED_COUNT * system->period;
-    if (!reach(sized, last) && (last > LAST_CHECK || !reach_far(sized, last)))
+    if (!moments_reach(sized->table, last) &&
+        (last > LAST_CHECK || !moments_reach_far(sized->table, last)))
       return;
     sized->checked = last;
     while (k < CHECKED_COUNT && agrees_at(sized, shown, n + k * system->period, false))
@@ -253,16 +160,11 @@ static void expand(SizedMoments *sized) {
 }
 
 static void find_closed_forms(SizedMoments *sized, const QuadraticSystem *system) {
-  int64_t last = closed_last_size(system);
-  sized->exact = coefficients_new(&sized->exact_ring, system);
-  while (sized->exact && sized->exact_reach < MIN(last, EXACT_SIZE_LIMIT) &&
-         coefficients_reach(sized->exact, sized->exact_reach + 1))
-    sized->exact_reach++;
-  if (sized->exact_reach < last || system->greatest < INT64_MAX)
+  if (!moments_reach_exact(sized->table, closed_last_size(system)) || system->greatest < INT64_MAX)
     return;
   Ring ring = stage(sized, POINT_BITS);
-  closed_find(sized->formulas, sized->from, sized->arena, &ring, system, sized->exact,
-              sized->is_linear);
+  closed_find(sized->formulas, sized->from, sized->arena, &ring, system, sized->table->exact,
+              sized->table->is_linear);
   for (size_t k = 0; k < 2; k++)
     if (sized->formulas[k].status == FORMULA_EXACT)
       sized->formulas[k].condition = prose_sizes(sized->arena, sized->from[k], system->period);
@@ -285,30 +187,21 @@ static void check_consistency(SizedMoments *sized, const QuadraticSystem *system
 
 static SizedMoments *sized_start(Arena *arena, const SizedQuestion *question, int64_t work) {
   SizedMoments *sized = ARENA_NEW(arena, SizedMoments);
-  *sized = (SizedMoments){
-      .arena = arena, .question = *question, .work = work, .exact_reach = -1, .real_reach = -1};
+  *sized = (SizedMoments){.arena = arena, .question = *question, .work = work};
   sized->question.terms = question->terms ? question->terms : SIZED_DEFAULT_TERMS;
-  sized->exact_ring = stage(sized, EXACT_BITS);
-  sized->real_ring = stage(sized, COEFFICIENT_BITS);
-  sized->real_ring.work *= 2;
-  sized->fine_ring = stage(sized, POINT_BITS);
-  sized->fine_ring.work *= 2;
   return sized;
 }
 
 /* True if an expansion is still wanted. */
 static bool derive_exactly(SizedMoments *sized, const QuadraticSystem *system) {
-  sized->real = coefficients_new(&sized->real_ring, system);
-  if (!sized->real) {
-    sized->reason =
-        ring_is_spent(&sized->real_ring)
-            ? "the rules that add nothing to the size pass the budget of work"
-            : "rules that add nothing to the size can repeat so often that the mean is infinite";
+  const SizedQuestion *question = &sized->question;
+  bool is_linear = form_follows(cost_form(sized->arena, question->cost, 0),
+                                cost_form(sized->arena, question->marker, 0));
+  sized->table = moments_new(sized->arena, system, is_linear, sized->work,
+                             question->is_trained ? TRAINED_SHARE : 1, &sized->reason);
+  if (!sized->table)
     return false;
-  }
   sized->system = system;
-  sized->is_linear = form_follows(cost_form(sized->arena, sized->question.cost, 0),
-                                  cost_form(sized->arena, sized->question.marker, 0));
   find_closed_forms(sized, system);
   if (system->greatest < INT64_MAX)
     sized->reason =
@@ -438,81 +331,15 @@ static double derived_value(const SizedMoments *sized, size_t statistic, int64_t
   return mpfr_get_d(value, MPFR_RNDN);
 }
 
-/* Sets the values at a size that has been reached and has a word, unless rounding hides them. What
- * cancels even in the fine ring is taken for 0. */
-static void read_near(SizedMoments *sized, SizedValue *value, bool insist) {
-  int64_t n = value->n;
-  MPFR_DECL_INIT(mean, COEFFICIENT_BITS);
-  MPFR_DECL_INIT(variance, COEFFICIENT_BITS);
-  if (!read_values(sized, coefficients_at(sized->real, 0, n), n, mean, variance) &&
-      !sized->is_linear) {
-    if (isnan(value->mean) && !mpfr_zero_p(mean))
-      value->mean = mpfr_get_d(mean, MPFR_RNDN);
-    if (!insist || !isnan(value->mean + value->variance))
-      return;
-    sized->fine = sized->fine ? sized->fine : coefficients_new(&sized->fine_ring, sized->system);
-    if (!sized->fine || !coefficients_reach(sized->fine, n))
-      return;
-    read_values(sized, coefficients_at(sized->fine, 0, n), n, mean, variance);
-  }
-  value->mean = mpfr_get_d(mean, MPFR_RNDN);
-  value->variance = mpfr_get_d(variance, MPFR_RNDN);
-}
-
 /* False if the size has no word. */
 static bool find_value(SizedMoments *sized, SizedValue *value, bool insist) {
   int64_t n = value->n;
   if (!quadratic_admits(sized->system, n) ||
       (sized->modulus && n > sized->last_stray && !sized->parts[n % sized->modulus]))
     return false;
-  if (n <= sized->exact_reach) {
-    const Number *terms = coefficients_at(sized->exact, 0, n);
-    if (mpq_sgn(terms->exact) == 0)
-      return false;
-    mpq_ptr statistics = arena_rationals(sized->arena, 2);
-    closed_values(statistics, terms);
-    *value = (SizedValue){n,
-                          rational_value(statistics),
-                          rational_value(statistics + 1),
-                          nullptr,
-                          false,
-                          terms->exact,
-                          statistics,
-                          statistics + 1};
-    return true;
-  }
-  double mean = derived_value(sized, 0, n), variance = derived_value(sized, 1, n);
-  if (insist && isnan(mean + variance) && n > MAX(sized->real_reach, NEAR_SIZE))
-    reach_far(sized, n);
-  if (sized->far && n <= sized->far_reach) {
-    mean = isnan(mean) ? sized->far[2 * n] : mean;
-    variance = isnan(variance) ? sized->far[2 * n + 1] : variance;
-  }
-  bool wanted = insist && isnan(mean + variance) && n <= SIZED_DIRECT_LIMIT;
-  value->mean = mean;
-  value->variance = variance;
-  if (n > sized->real_reach && !(wanted && reach(sized, n)))
-    return true;
-  bool has_word = !mpfr_zero_p(coefficients_at(sized->real, 0, n)->real);
-  if (has_word)
-    read_near(sized, value, insist);
-  else
-    value->mean = value->variance = NAN;
-  return has_word;
-}
-
-static const char *shortfall(const SizedMoments *sized, int64_t n) {
-  if (n > SIZED_DIRECT_LIMIT)
-    return "without a formula, sizes go up to 100000";
-  if (n <= sized->real_reach)
-    return "a value is 0 or nearly so, and telling which passes the budget of work";
-  if (sized->far && n <= sized->far_reach)
-    return arena_format(sized->arena,
-                        "rounding hides this size's values, or it has probability 0; more digits "
-                        "reach n = %" G_GINT64_FORMAT,
-                        sized->real_reach);
-  return arena_format(sized->arena, "the budget of work ends by n = %" G_GINT64_FORMAT,
-                      MAX(sized->real_reach, n > last_far_size(sized) ? last_far_size(sized) : 0));
+  value->mean = derived_value(sized, 0, n);
+  value->variance = derived_value(sized, 1, n);
+  return moments_improve(sized->table, value, insist);
 }
 
 SizedValue sized_at(SizedMoments *sized, int64_t n, bool insist) {
@@ -524,17 +351,18 @@ SizedValue sized_at(SizedMoments *sized, int64_t n, bool insist) {
   if (sized->question.is_rounded)
     value.probability = value.exact_mean = value.exact_variance = nullptr;
   if (value.impossible)
-    value.note = "this size has probability 0";
-  else if (isnan(value.mean + value.variance))
-    value.note = shortfall(sized, n);
+    return (SizedValue){.n = n,
+                        .mean = NAN,
+                        .variance = NAN,
+                        .note = "this size has probability 0",
+                        .impossible = true};
+  if (isnan(value.mean + value.variance))
+    value.note = moments_shortfall(sized->table, n);
   return value;
 }
 
 int64_t sized_round_up(const SizedMoments *sized, int64_t n) {
-  if (!sized->system)
-    return n;
-  int64_t least = sized->system->least[0], period = sized->system->period;
-  return least + (MAX(n - least, 0) + period - 1) / period * period;
+  return sized->system ? quadratic_round_up(sized->system, n) : n;
 }
 
 ConfirmedExpansions sized_expansions(SizedMoments *sized) {

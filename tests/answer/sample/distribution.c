@@ -99,6 +99,13 @@ static void extend(Arena *arena, GHashTable *words, Listed ***lists, const Rule 
              most);
 }
 
+static int64_t symbol_size(const Cost *marker, size_t symbol) {
+  int64_t size = 0;
+  for (const CostPart *part = marker->parts; part < marker->parts + marker->part_count; part++)
+    size += (int64_t)expr_value(part->coefficient, 0) * part->symbol_weights[symbol];
+  return size;
+}
+
 /* The words up to a size, by ever taller derivations until their probabilities settle. */
 static GHashTable *enumerate(Arena *arena, Given given, int64_t most) {
   const Grammar *grammar = given.grammar;
@@ -106,8 +113,7 @@ static GHashTable *enumerate(Arena *arena, Given given, int64_t most) {
   for (size_t s = 0; s < grammar->symbol_count; s++) {
     lists[s] = ARENA_ARRAY(arena, Listed *, 2);
     if (grammar->symbols[s].terminal)
-      *(*lists[s] = ARENA_NEW(arena, Listed)) =
-          (Listed){"", (int64_t)mpq_get_d(quadratic_symbol_value(arena, given.marker, s)), 1, 0};
+      *(*lists[s] = ARENA_NEW(arena, Listed)) = (Listed){"", symbol_size(given.marker, s), 1, 0};
   }
   for (size_t k = 0; k < grammar->mark_count; k++)
     if (grammar->marks[k].selector == OP_TERMINAL)
