@@ -2,12 +2,11 @@
 
 #include "expr/print.h"
 
-#include <string.h>
-
 Prose prose_keep(Arena *arena, Prose list) {
-  list.parts =
-      memcpy(ARENA_ARRAY(arena, Prose, list.count), list.parts, list.count * sizeof(Prose));
-  return list;
+  Prose *parts = ARENA_ARRAY(arena, Prose, list.count);
+  for (size_t k = 0; k < list.count; k++)
+    parts[k] = list.parts[k];
+  return (Prose){PROSE_PARTS, .parts = parts, list.count};
 }
 
 Prose prose_clauses(Arena *arena, Prose first, Prose second) {
