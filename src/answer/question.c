@@ -108,20 +108,20 @@ static bool is_in_range(Form form) {
   return is_zero || (1 / WEIGHT_LIMIT <= largest && largest <= WEIGHT_LIMIT);
 }
 
+/* Where the sizes are not known yet, only a cost that is the same at all of them is judged. */
 static bool check_defined(const Cost *cost, const int64_t *sizes, size_t count,
                           Diagnostics *diagnostics) {
   for (size_t k = 0; k < (cost_is_fixed(cost) ? 1 : count); k++) {
     g_autoptr(Arena) scratch = arena_new();
-    Form form = cost_form(scratch, cost, sizes[k]);
-    if (!form.weights || !is_in_range(form)) {
-      diagnose_error(
-          diagnostics, cost->expr->span, "%s at n = %" G_GINT64_FORMAT,
-          form.weights
-              ? "the largest coefficient of a cost must be from 10^-50 to 10^50, and is not"
-              : "this cost is undefined",
-          sizes[k]);
-      return false;
-    }
+    Form form = cost_form(scratch, cost, count ? sizes[k] : 1);
+    if (form.weights && is_in_range(form))
+      continue;
+    diagnose_error(
+        diagnostics, cost->expr->span, "%s%s",
+        form.weights ? "the largest coefficient of a cost must be from 10^-50 to 10^50, and is not"
+                     : "this cost is undefined",
+        count ? arena_format(scratch, " at n = %" G_GINT64_FORMAT, sizes[k]) : "");
+    return false;
   }
   return true;
 }
@@ -129,10 +129,11 @@ static bool check_defined(const Cost *cost, const int64_t *sizes, size_t count,
 bool question_check_sizes(const Question *question, const ModelSubject *subject,
                           const int64_t *sizes, size_t count, Diagnostics *diagnostics) {
   const FitOptions *fit = &question->fit;
-  if (count == 0 || question->profile)
+  if (subject->untrained)
     return true;
-  bool sound = !fit->basis.count || basis_check(&fit->basis, sizes, count, diagnostics);
-  for (size_t k = 0; k < fit->count_basis_count; k++)
+  count = question->profile ? 0 : count;
+  bool sound = !count || !fit->basis.count || basis_check(&fit->basis, sizes, count, diagnostics);
+  for (size_t k = 0; count && k < fit->count_basis_count; k++)
     sound &= basis_check(&fit->count_bases[k].basis, sizes, count, diagnostics);
   for (size_t k = 0; k < subject->costs.count; k++)
     sound &= check_defined(question->costs[k], sizes, count, diagnostics);

@@ -2,8 +2,6 @@
 
 #include "expr/print.h"
 
-#include <math.h>
-
 Context context_start(Arena *arena, Diagnostics *diagnostics) {
   return (Context){.arena = arena, .diagnostics = diagnostics, .terms = ARENA_NEW(arena, size_t)};
 }
@@ -173,23 +171,9 @@ const Expr *context_lower_any(const Context *context, const Node *node) {
   return expr_lower(&lowering, node);
 }
 
-/* A cost and its square are fitted as doubles. */
-static bool has_moderate_numbers(const Expr *expr) {
-  double size = expr->op == OP_NUMBER && mpq_sgn(expr->number) ? fabs(expr_value(expr, 0)) : 1;
-  bool moderate = size >= 1e-100 && size <= 1e100;
-  for (size_t k = 0; moderate && k < expr->count; k++)
-    moderate = has_moderate_numbers(expr->args[k]);
-  return moderate;
-}
-
 const Expr *context_lower(const Context *context, const Node *node, Kind wanted) {
   Lowering lowering = lowering_in(context);
-  const Expr *expr = expr_lower_as(&lowering, node, wanted);
-  if (!expr || wanted != KIND_FORM || has_moderate_numbers(expr))
-    return expr;
-  diagnose_error(context->diagnostics, node->span,
-                 "a number in a cost must be 0, or from 1e-100 to 1e100 in size");
-  return nullptr;
+  return expr_lower_as(&lowering, node, wanted);
 }
 
 bool context_integer(const Context *context, const Node *node, const char *what, int64_t least,
