@@ -86,7 +86,7 @@ static void test_far(void) {
 
 int main(int count, char **arguments) {
   g_test_init(&count, &arguments, nullptr);
-  g_test_add_func("/singular/certificates", test_certificates);
-  g_test_add_func("/singular/far-values", test_far);
+  g_test_add_func("/series/certificates", test_certificates);
+  g_test_add_func("/series/far-values", test_far);
   return g_test_run();
 }

@@ -156,16 +156,16 @@ int main(int count, char **arguments) {
                                       "selectors", "state",     "text",    "types"};
   g_test_init(&count, &arguments, nullptr);
   for (size_t k = 0; k < G_N_ELEMENTS(cases); k++) {
-    g_autofree char *title = g_strconcat("/ir/cases/", cases[k], nullptr);
+    g_autofree char *title = g_strconcat("/native/cases/", cases[k], nullptr);
     g_test_add_data_func(title, cases[k], test_case);
   }
-  g_test_add_func("/ir/query-without-source", test_query_without_source);
-  g_test_add_func("/ir/sampled-quicksort", test_sampled_quicksort);
-  g_test_add_func("/ir/derivation", test_derivation);
-  g_test_add_func("/ir/ir-files", test_ir_files);
-  g_test_add_func("/ir/library-costs", test_library_costs);
-  g_test_add_func("/ir/chance", test_chance);
-  g_test_add_func("/ir/first-run", test_first_run);
-  g_test_add_func("/ir/leaks", test_leaks);
+  g_test_add_func("/native/query-without-source", test_query_without_source);
+  g_test_add_func("/native/sampled-quicksort", test_sampled_quicksort);
+  g_test_add_func("/native/derivation", test_derivation);
+  g_test_add_func("/native/ir-files", test_ir_files);
+  g_test_add_func("/native/library-costs", test_library_costs);
+  g_test_add_func("/native/chance", test_chance);
+  g_test_add_func("/native/first-run", test_first_run);
+  g_test_add_func("/native/leaks", test_leaks);
   return g_test_run();
 }

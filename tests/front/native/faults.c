@@ -52,7 +52,7 @@ static void test_fault(gconstpointer fault) {
 int main(int count, char **arguments) {
   g_test_init(&count, &arguments, nullptr);
   for (size_t k = 0; k < G_N_ELEMENTS(faults); k++) {
-    g_autofree char *title = g_strconcat("/ir/faults/", faults[k].name, nullptr);
+    g_autofree char *title = g_strconcat("/native/faults/", faults[k].name, nullptr);
     g_test_add_data_func(title, &faults[k], test_fault);
   }
   return g_test_run();

@@ -151,11 +151,11 @@ int main(int count, char **arguments) {
       "front/native/cases/flow"};
   g_test_init(&count, &arguments, nullptr);
   for (size_t k = 0; k < G_N_ELEMENTS(programs); k++) {
-    g_autofree char *title = g_strconcat("/ir/gcov/", programs[k], nullptr);
+    g_autofree char *title = g_strconcat("/native/gcov/", programs[k], nullptr);
     g_test_add_data_func(title, programs[k], test_gcov);
   }
   for (unsigned seed = 1; seed <= (g_test_thorough() ? 100 : 3); seed++) {
-    g_autofree char *title = g_strdup_printf("/ir/random/%u", seed);
+    g_autofree char *title = g_strdup_printf("/native/random/%u", seed);
     g_test_add_data_func(title, GUINT_TO_POINTER(seed), test_random);
   }
   return g_test_run();

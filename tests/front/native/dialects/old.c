@@ -1,7 +1,9 @@
 typedef int bool;
 
 bool is_positive(key) int key;
-{ return key > 0; }
+{
+  return key > 0;
+}
 
 void run(int *keys, int n) {
   while (n--)
