@@ -71,7 +71,8 @@ static const Expr *derive_moment(Deriver *deriver, size_t order, const char *wha
   if (!deriver->sized || system->linear)
     solve_moments(&problem, deriver->sized, order, moments);
   else if (!skeleton_moments(&problem, moments))
-    conditioning.refusal = "with several nonterminals in a rule, the probabilities must be numbers";
+    conditioning.refusal =
+        "a rule has several nonterminals, and the probabilities are kept as symbols";
   if (deriver->sized && system->linear && !field_failure(field))
     conditioning = condition_on_size(deriver->arena, field, moments, order);
   if (conditioning.refusal && !field_failure(field)) {

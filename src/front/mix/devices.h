@@ -29,8 +29,8 @@ static inline int64_t mix_block_size(int64_t unit) {
 }
 
 /* Performs IN, OUT or IOC, whose block is within `cells`. A fault gets no span. */
-[[nodiscard]] bool mix_devices_operate(MixDevices *devices, void *cells, int64_t code, int64_t unit,
-                                       int64_t m, MixWord x, Fault *fault);
+[[nodiscard]] bool mix_devices_operate(MixDevices *devices, void *cells, int64_t code,
+                                       int64_t number, int64_t m, MixWord x, Fault *fault);
 
 /* The text that the run has written to a unit, or null. */
 const char *mix_devices_text(const MixDevices *devices, int64_t unit);

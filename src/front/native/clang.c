@@ -136,7 +136,7 @@ static void note_if_old_c(const Compilation *compilation, const IrSource *source
       wait_for(clang) == 0)
     diagnose_note(compilation->diagnostics, NO_SPAN,
                   "C is compiled as C23, but this compiles as C17; for that, add to the program: "
-                  "flags = \"" OLD_C_STANDARD "\"");
+                  "flags = \"" OLD_C_STANDARD "\" (or give 'mla new' --flags=" OLD_C_STANDARD ")");
 }
 
 static LLVMModuleRef finish_clang(const Compilation *compilation, const IrSource *source,
