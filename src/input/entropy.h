@@ -24,7 +24,7 @@ bool entropy_keys_are_independent(const Expr *sequence);
 /* Reports too little data, and work past the limits. */
 [[nodiscard]] bool entropy_check(const EntropyTask *task, Diagnostics *diagnostics);
 /* Its threads have ended when it returns, and their number does not change the result. */
-[[nodiscard]] bool entropy_estimate(Entropy *entropy, const EntropyTask *task, uint64_t seed,
+[[nodiscard]] bool entropy_estimate(Entropy *entropy, const EntropyTask *given, uint64_t seed,
                                     size_t threads, Diagnostics *diagnostics);
 
 /* On the estimate's mean squared error, in nats squared, if it were made from that many samples. */
