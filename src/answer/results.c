@@ -256,8 +256,8 @@ static const Formula *line_frequency(const StudyContext *context, const Listing 
   if (!count)
     return nullptr;
   Formula *frequency = ARENA_NEW(arena, Formula);
-  *frequency =
-      context->fitter ? fitter_mean(context->fitter, count) : estimate_cost(context, count, 0).mean;
+  *frequency = context->fitter ? fitter_count(context->fitter, count)
+                               : estimate_cost(context, count, 0).mean;
   return frequency;
 }
 

@@ -115,10 +115,12 @@ static void judge_value(Judge *judge, const char *what, double n, double value, 
 static double margin(const Judge *judge, Evidence evidence, Observation seen, double unseen) {
   if (evidence.exhaustive)
     return 0;
-  if (seen.runs < 2 || seen.misleads)
-    return NAN;
   bool of_mean = judge->expectation->statistic == STATISTIC_MEAN;
   double runs = (double)seen.runs, tail = risk / (double)evidence.estimate->observed_count;
+  if (seen.misleads || (seen.runs < 2 && seen.pooled_variance == 0))
+    return NAN;
+  if (of_mean && seen.runs < FEW_RUNS && seen.pooled_variance > 0)
+    return gsl_cdf_tdist_Qinv(tail, FEW_RUNS) * sqrt(seen.pooled_variance / runs);
   if (seen.variance == 0)
     return -log(tail) / runs * (of_mean ? unseen : unseen * unseen);
   double error = of_mean ? sqrt(seen.variance / runs)
@@ -143,7 +145,8 @@ static void judge_observed(Judge *judge, Evidence evidence) {
                   evidence.extremes[k]);
     else if (statistic == STATISTIC_MEAN && isnan(half))
       judge_value(judge, "it is fitted as", n, fitted.mean, fitted.low, fitted.high);
-    else if (!isnan(value))
+    else if (!isnan(value) &&
+             (statistic == STATISTIC_MEAN || evidence.exhaustive || seen.runs >= FEW_RUNS))
       judge_value(judge, "it is", n, value, value - half, value + half);
   }
 }

@@ -17,14 +17,8 @@ const char *formula_standing(const Formula *formula) {
              : formula_status_name(formula->status);
 }
 
-static gint compare_terms(gconstpointer left, gconstpointer right, gpointer unused) {
-  (void)unused;
-  const Expr *a = ((const Term *)left)->basis, *b = ((const Term *)right)->basis;
-  Growth first = growth_of(a), second = growth_of(b);
-  int order = growth_compare(second, first);
-  if (order == 0)
-    order = (a->kind == KIND_NUMBER) - (b->kind == KIND_NUMBER);
-  return order ? order : first.oscillates - second.oscillates;
+static gint compare_terms(gconstpointer left, gconstpointer right, gpointer) {
+  return growth_order(((const Term *)left)->basis, ((const Term *)right)->basis);
 }
 
 void formula_sort(Formula *formula) {
@@ -114,4 +108,29 @@ char *formula_text(Arena *arena, const Formula *formula) {
 
 Prose formula_remarks(Arena *arena, const Formula *formula) {
   return prose_clauses(arena, formula->condition, prose_text(formula->reason));
+}
+
+FormulaGrowth formula_growth(Arena *arena, const Formula *formula) {
+  const Expr *leader = formula->term_count ? formula->terms->basis : expr_integer(arena, 0);
+  bool is_bounded = formula->has_slowest && formula->has_fastest;
+  /* A fitted exponent lies within narrow bounds of its own, and stands for them. */
+  bool is_fitted_exponent = is_bounded && formula->term_count &&
+                            growth_compare(formula->slowest, growth_of(leader)) < 0 &&
+                            growth_compare(growth_of(leader), formula->fastest) < 0 &&
+                            formula->fastest.power - formula->slowest.power < 0.2;
+  if (formula->status != FORMULA_UNRESOLVED && !formula->misfits &&
+      (!is_bounded || is_fitted_exponent ||
+       growth_compare(formula->slowest, formula->fastest) == 0)) {
+    /* A staircase or H(n) grows as a plainer function does. */
+    const Expr *plain = formula->term_count && growth_of(leader).rate == 0
+                            ? growth_function(arena, growth_of(leader))
+                            : leader;
+    return (FormulaGrowth){plain, plain, plain};
+  }
+  FormulaGrowth growth = {
+      formula->has_slowest ? growth_function(arena, formula->slowest) : expr_integer(arena, 0),
+      formula->has_fastest ? growth_function(arena, formula->fastest) : nullptr, nullptr};
+  growth.leading =
+      is_bounded && expr_equal(growth.at_least, growth.at_most) ? growth.at_most : nullptr;
+  return growth;
 }

@@ -51,6 +51,12 @@ double formula_value(const Formula *formula, double n);
 const Expr *formula_expr(Arena *arena, const Formula *formula);
 /* The same in the language's syntax. */
 char *formula_text(Arena *arena, const Formula *formula);
+/* The bounds on the growth; null where there is none. `leading` is null unless they agree. */
+typedef struct {
+  const Expr *at_least, *at_most, *leading;
+} FormulaGrowth;
+
+FormulaGrowth formula_growth(Arena *arena, const Formula *formula);
 /* The condition and the reason. */
 Prose formula_remarks(Arena *arena, const Formula *formula);
 

@@ -90,3 +90,41 @@ int growth_compare(Growth a, Growth b) {
       return gaps[k] > 0 ? 1 : -1;
   return 0;
 }
+
+int growth_order(const Expr *a, const Expr *b) {
+  Growth first = growth_of(a), second = growth_of(b);
+  int order = growth_compare(second, first);
+  if (order == 0)
+    order = (a->kind == KIND_NUMBER) - (b->kind == KIND_NUMBER);
+  return order ? order : first.oscillates - second.oscillates;
+}
+
+/* In twelfths where it is that, and else to four decimals. */
+static const Expr *plain_number(Arena *arena, double value) {
+  int64_t unit = fabs(remainder(value, 1.0 / 12)) < 1e-9 ? 12 : 10000;
+  return expr_combine(arena, OP_DIVIDE, expr_integer(arena, llround(value * (double)unit)),
+                      expr_integer(arena, unit));
+}
+
+const Expr *growth_function(Arena *arena, Growth growth) {
+  if (!isfinite(growth.rate))
+    return expr_integer(arena, 0);
+  const Expr *n = expr_leaf(arena, OP_N, KIND_FUNCTION, NO_SPAN, nullptr), *sides[2] = {};
+  const Expr *log_n = expr_combine(arena, OP_LN, n, nullptr);
+  const Expr *bases[] = {n, log_n, expr_combine(arena, OP_LN, log_n, nullptr), n};
+  double powers[] = {growth.power, growth.log_power, growth.log_log_power, growth.rate != 0};
+  if (growth.rate != 0)
+    bases[3] = expr_combine(arena, OP_POWER, plain_number(arena, exp(growth.rate)), n);
+  for (size_t k = 0; k < G_N_ELEMENTS(bases); k++) {
+    double size = fabs(powers[k]);
+    const Expr **side = sides + (powers[k] < 0);
+    const Expr *factor = size == 1 ? bases[k]
+                         : size == 0.5
+                             ? expr_combine(arena, OP_SQRT, bases[k], nullptr)
+                             : expr_combine(arena, OP_POWER, bases[k], plain_number(arena, size));
+    if (size > 1e-12)
+      *side = *side ? expr_combine(arena, OP_MULTIPLY, *side, factor) : factor;
+  }
+  const Expr *above = sides[0] ? sides[0] : expr_integer(arena, 1);
+  return sides[1] ? expr_combine(arena, OP_DIVIDE, above, sides[1]) : above;
+}

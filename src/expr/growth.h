@@ -15,5 +15,9 @@ Growth growth_of(const Expr *function);
 Growth growth_product(Growth a, Growth b);
 /* Negative, zero or positive as `a` grows slower than, like, or faster than `b`. */
 int growth_compare(Growth a, Growth b);
+/* For sorting terms: negative if `a` is written first. */
+int growth_order(const Expr *a, const Expr *b);
+/* The plainest function that grows so; 0 if the rate is infinite. */
+const Expr *growth_function(Arena *arena, Growth growth);
 
 #endif

@@ -263,12 +263,14 @@ static Training read_training(ModelReader *reader, json_t *json, const ModelSubj
     int64_t n = size_at(reader, item);
     const char *sums = json_string_value(json_object_get(item, "sums"));
     Cell *cell = sums ? cell_unpack(reader->arena, sums, &training.shape, n) : nullptr;
-    require(reader, cell && n > last);
-    training_add_cell(&training, reader->arena, cell,
-                      read_extremes(reader, item, subject->expectations.count));
+    if (!require(reader, cell && n > last))
+      break;
     const Grammar *scheme = kirchhoff->grammar->scheme;
+    size_t place = training_place(&training, reader->arena, n, scheme != nullptr);
+    training.cells[place] = cell;
+    training.extremes[place] = read_extremes(reader, item, subject->expectations.count);
     if (scheme && require(reader, !training.shape.tracked && subject->marker))
-      training_add_levels(&training, reader->arena, read_levels(reader, item, scheme));
+      training.levels[place] = read_levels(reader, item, scheme);
     last = n;
   }
   return training;

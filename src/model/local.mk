@@ -10,4 +10,4 @@ libmla_a_SOURCES += \
   src/model/packing.c src/model/packing.h \
   src/model/specimen.h \
   src/model/to_json.c \
-  src/model/training.h
+  src/model/training.c src/model/training.h

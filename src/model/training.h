@@ -29,17 +29,8 @@ typedef struct {
   Levels *levels; /* by cell, for a scheme; else null */
 } Training;
 
-static inline void training_add_cell(Training *training, Arena *arena, Cell *cell,
-                                     double *extremes) {
-  size_t count = training->cell_count;
-  *ARENA_PUSH(arena, training->extremes, count) = extremes;
-  *ARENA_PUSH(arena, training->cells, training->cell_count) = cell;
-}
-
-/* Follows training_add_cell, for a scheme. */
-static inline void training_add_levels(Training *training, Arena *arena, Levels levels) {
-  size_t count = training->cell_count - 1;
-  *ARENA_PUSH(arena, training->levels, count) = levels;
-}
+/* The index of size n, for which room is made if it is new. Its cell, its extremes and any levels
+ * are then for the caller to set. */
+size_t training_place(Training *training, Arena *arena, int64_t n, bool has_levels);
 
 #endif

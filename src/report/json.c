@@ -33,10 +33,14 @@ static json_t *formula_json(Arena *arena, const Formula *formula) {
                   term->surd ? expr_text(arena, term->surd) : rational_text(arena, term->exact),
                   "root_of", written(arena, expr_text, term->root_of)));
   }
-  return json_pack("{ss ss* ss* ss* so sb ss* ss*}", "status", formula_status_name(formula->status),
-                   "formula", written(arena, expr_text, sum), "latex",
-                   written(arena, expr_latex, sum), "sympy", written(arena, expr_sympy, sum),
-                   "terms", terms, "misfits", formula->misfits, "reason",
+  FormulaGrowth growth = formula_growth(arena, formula);
+  return json_pack("{ss ss* ss* ss* so s{ss ss? ss?} sb ss* ss*}", "status",
+                   formula_status_name(formula->status), "formula", written(arena, expr_text, sum),
+                   "latex", written(arena, expr_latex, sum), "sympy",
+                   written(arena, expr_sympy, sum), "terms", terms, "growth", "at_least",
+                   expr_text(arena, growth.at_least), "at_most",
+                   written(arena, expr_text, growth.at_most), "leading",
+                   written(arena, expr_text, growth.leading), "misfits", formula->misfits, "reason",
                    prose_plain(arena, formula_remarks(arena, formula)), "error",
                    written(arena, expr_text, sum_with_error(arena, nullptr, formula->error)));
 }

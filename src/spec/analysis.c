@@ -112,6 +112,7 @@ static void add_training_settings(const AnalysisBuilder *builder) {
       context_integer(context, samples.items[0], "'samples'", 1, PLAN_SAMPLES_LIMIT, &count))
     plan->samples = (uint64_t)count;
   plan->limit = limit.count ? lower_limit(builder, limit.items[0]) : nullptr;
+  plan->budget = 1;
   Nodes precision = values_of(builder, "precision");
   const Expr *share =
       precision.count ? context_lower(context, *precision.items, KIND_NUMBER) : nullptr;

@@ -30,6 +30,7 @@ typedef struct {
   Span sizes_span;
   uint64_t samples;  /* 0 leaves the choice to mla */
   double precision;  /* wanted of each mean at the largest size, as a share of it; or 0 */
+  double budget;     /* the work for what mla chooses, as a multiple of the usual */
   const Expr *limit; /* on the instructions of one run, as a function of n; or null */
 } PlanAnalysis;
 

@@ -1,5 +1,6 @@
 #include "train/analysis.h"
 
+#include "train/chunk.h"
 #include "train/weighing.h"
 
 /* Each new rule means a new compile and a new start. */
@@ -100,9 +101,9 @@ static bool enrol_subject(Trainer *trainer, size_t index) {
         .watches = {subject->expectations.items, costs.expected, subject->expectations.count},
         .shape = shape,
         .origin = origin};
-    trainer->schedules[trainer->count] =
-        trainer->scheduler->start(trainer->arena, trainer->plan, trainee, costs.reported,
-                                  subject->costs.count, trainer->diagnostics);
+    trainer->schedules[trainer->count] = trainer->scheduler->start(
+        trainer->arena, (ScheduleRequest){trainer->model, trainer->plan, subject, costs, trainee},
+        trainer->diagnostics);
     sound &= trainer->schedules[trainer->count++] != nullptr;
   }
   return sound;
@@ -167,13 +168,49 @@ static void start_weighing(Trainer *trainer, const Batch *batch) {
                    batch->n, batch->trainee->subject_name);
 }
 
-static RoundOutcome run_round(Trainer *trainer, GArray *batches, bool is_pilot) {
+static Training *training_at(const Trainer *trainer, size_t index) {
+  size_t inputs = trainer->model->input_count;
+  return &trainer->model->subjects[index / inputs].trainings[index % inputs];
+}
+
+/* Adds a batch to the runs of its size. False if their sums would overflow. */
+static bool keep_batch(const Trainer *trainer, const Batch *batch) {
+  size_t index = index_of(trainer, batch);
+  Training *training = training_at(trainer, index);
+  size_t at = training_place(training, trainer->arena, batch->n, batch->levels.count > 0);
+  Levels levels = batch->levels;
+  if (batch->first_run) {
+    extremes_merge(batch->extremes, batch->trainee->watches, training->extremes[at]);
+    if (!cell_merge(batch->cell, &training->shape, training->cells[at]) ||
+        (levels.count && !levels_add(trainer->arena, &levels, 1, training->levels + at)))
+      return false;
+  }
+  training->cells[at] = batch->cell;
+  training->extremes[at] = batch->extremes;
+  if (levels.count)
+    training->levels[at] = levels;
+  trainer->scheduler->observe(trainer->schedules[index], training, batch);
+  return true;
+}
+
+static bool keep_batches(const Trainer *trainer, const Batch *batches, size_t count,
+                         Failure *failure) {
+  for (size_t k = 0; k < count; k++)
+    if (!keep_batch(trainer, batches + k)) {
+      *failure = (Failure){.batch = k};
+      return chunk_overflowed(batches + k, failure);
+    }
+  return true;
+}
+
+static RoundOutcome run_round(Trainer *trainer, GArray *batches) {
   g_array_sort(batches, compare_batches);
   Failure failure;
   Batch *all = (Batch *)batches->data;
   if (weighing_start(trainer->arena, all, batches->len, trainer->options, &failure) &&
-      (is_pilot || weighing_settle(trainer->arena, all, batches->len, trainer->options, &failure,
-                                   trainer->diagnostics)))
+      weighing_settle(trainer->arena, all, batches->len, trainer->options, &failure,
+                      trainer->diagnostics) &&
+      keep_batches(trainer, all, batches->len, &failure))
     return ROUND_DONE;
   const Batch *batch = &g_array_index(batches, Batch, failure.batch);
   if (failure.is_ambiguous) {
@@ -182,22 +219,11 @@ static RoundOutcome run_round(Trainer *trainer, GArray *batches, bool is_pilot) 
   }
   if (failure.outside_grammar && widen(trainer, batch, &failure))
     return ROUND_WIDENED;
-  if (trainer->scheduler->give_up(trainer->schedules[index_of(trainer, batch)], batch, &failure))
+  if (trainer->scheduler->give_up(trainer->schedules[index_of(trainer, batch)],
+                                  training_at(trainer, index_of(trainer, batch)), batch, &failure))
     return ROUND_SHORTENED;
   train_report_failure(batch, &failure, trainer->options->seed, trainer->diagnostics);
   return ROUND_FAILED;
-}
-
-static Training *training_at(const Trainer *trainer, size_t index) {
-  size_t inputs = trainer->model->input_count;
-  return &trainer->model->subjects[index / inputs].trainings[index % inputs];
-}
-
-static void keep_cell(const Trainer *trainer, const Batch *batch) {
-  Training *training = training_at(trainer, index_of(trainer, batch));
-  training_add_cell(training, trainer->arena, batch->cell, batch->extremes);
-  if (batch->levels.count)
-    training_add_levels(training, trainer->arena, batch->levels);
 }
 
 /* At the largest size that is shown whole, or else at the smallest. */
@@ -215,26 +241,21 @@ static void keep_specimens(const Trainer *trainer) {
     }
 }
 
-/* Pilot rounds for as long as a schedule wants them, then those that make the model. */
 static RoundOutcome run_rounds(Trainer *trainer) {
+  g_autofree bool *is_whole = g_new0(bool, trainer->count);
   for (;;) {
     g_autoptr(GArray) batches = g_array_new(FALSE, FALSE, sizeof(Batch));
-    for (size_t k = 0; k < trainer->count; k++)
-      trainer->scheduler->add_pilots(trainer->schedules[k], batches);
-    bool is_pilot = batches->len > 0;
-    for (size_t k = 0; !is_pilot && k < trainer->count; k++)
-      trainer->scheduler->add_training(trainer->schedules[k], training_at(trainer, k), batches);
+    for (size_t k = 0; k < trainer->count; k++) {
+      guint before = batches->len;
+      if (!is_whole[k] &&
+          !trainer->scheduler->add_round(trainer->schedules[k], training_at(trainer, k), batches,
+                                         trainer->diagnostics))
+        return ROUND_FAILED;
+      is_whole[k] = batches->len == before;
+    }
     if (batches->len == 0)
       return ROUND_DONE;
-    RoundOutcome outcome = run_round(trainer, batches, is_pilot);
-    for (size_t k = 0; outcome == ROUND_DONE && k < batches->len; k++) {
-      const Batch *batch = &g_array_index(batches, Batch, k);
-      if (!is_pilot)
-        keep_cell(trainer, batch);
-      else if (!trainer->scheduler->observe(trainer->schedules[index_of(trainer, batch)], batch,
-                                            trainer->diagnostics))
-        return ROUND_FAILED;
-    }
+    RoundOutcome outcome = run_round(trainer, batches);
     if (outcome != ROUND_SHORTENED && outcome != ROUND_DONE)
       return outcome;
   }

@@ -8,6 +8,7 @@
  */
 constexpr int CHUNKS_PER_WORKER = 64;
 constexpr int RUNS_PER_READING = 256;
+constexpr double LIMIT_MARGIN = 10;
 
 __extension__ typedef __int128 SignedWide;
 
@@ -49,7 +50,9 @@ Chunk *chunks_cut(Arena *arena, const Batch *batches, const Chunk *wholes, size_
 void batch_clear(Batch *batch, Arena *arena) {
   *batch = (Batch){.trainee = batch->trainee,
                    .n = batch->n,
+                   .first_run = batch->first_run,
                    .runs = batch->runs,
+                   .foreseen_work = batch->foreseen_work,
                    .probabilities = batch->probabilities,
                    .cell = cell_new(arena, &batch->trainee->shape, batch->n),
                    .extremes = extremes_new(arena, batch->trainee->watches)};
@@ -144,7 +147,8 @@ static const Keys *draw_further(Supply *base, uint64_t number, Fault *fault) {
 }
 
 static uint64_t step_limit_of(const Batch *batch) {
-  double limit = expr_value(batch->trainee->limit, (double)batch->n);
+  double limit = fmax(expr_value(batch->trainee->limit, (double)batch->n),
+                      LIMIT_MARGIN * batch->foreseen_work);
   return limit >= 1 ? (uint64_t)fmin(limit, 0x1p62) : 1;
 }
 

@@ -67,7 +67,7 @@ Ledger *ledger_new(Arena *scratch, Arena *arena, Batch *batches, size_t count, s
     batch_clear(&batches[b], arena);
     ledger->summed[b] =
         arena_own(scratch, g_array_new(FALSE, FALSE, sizeof(Range)), (GDestroyNotify)g_array_unref);
-    ledger->work += chunk_work(batches, (Chunk){b, 0, batches[b].runs});
+    ledger->work += chunk_work(batches, (Chunk){b, batches[b].first_run, batches[b].runs});
   }
   return ledger;
 }
@@ -129,9 +129,10 @@ static void add_range(GArray *ranges, Range range) {
 
 static uint64_t first_missing(const Ledger *ledger, size_t batch) {
   const GArray *ranges = ledger->summed[batch];
-  return ranges->len && g_array_index(ranges, Range, 0).first == 0
+  uint64_t first = ledger->batches[batch].first_run;
+  return ranges->len && g_array_index(ranges, Range, 0).first == first
              ? g_array_index(ranges, Range, 0).end
-             : 0;
+             : first;
 }
 
 void ledger_absorb(Ledger *ledger, const GByteArray *records) {
@@ -177,7 +178,7 @@ Chunk *ledger_gaps(Arena *arena, const Ledger *ledger, size_t *count) {
   for (size_t b = ledger->complete; b < ledger->count; b++) {
     const GArray *ranges = ledger->summed[b];
     for (guint k = 0; k <= ranges->len; k++) {
-      Chunk gap = {b, k ? g_array_index(ranges, Range, k - 1).end : 0,
+      Chunk gap = {b, k ? g_array_index(ranges, Range, k - 1).end : ledger->batches[b].first_run,
                    k < ranges->len ? g_array_index(ranges, Range, k).first
                                    : ledger->batches[b].runs};
       if (gap.first_run < gap.end_run)

@@ -10,7 +10,16 @@
 typedef struct {
   const Cost *const *reported, *const *expected; /* one for each cost, and each expectation */
   const Cost *marker;                            /* or null */
+  const void *context;                           /* the scheduler's own */
 } NeededCosts;
+
+typedef struct {
+  const ModelAnalysis *analysis;
+  const PlanAnalysis *plan;
+  const ModelSubject *subject;
+  NeededCosts costs;
+  Trainee *trainee;
+} ScheduleRequest;
 
 /* The choice of sizes and runs for one trainee. */
 typedef struct Schedule Schedule;
@@ -20,16 +29,15 @@ typedef struct {
   bool (*bind)(Arena *arena, const ModelAnalysis *analysis, const PlanAnalysis *plan,
                const ModelSubject *subject, NeededCosts *costs, Diagnostics *diagnostics);
   /* Gives a limit to a trainee without one. Null after reporting sizes that the input lacks. */
-  Schedule *(*start)(Arena *arena, const PlanAnalysis *plan, Trainee *trainee,
-                     const Cost *const *costs, size_t cost_count, Diagnostics *diagnostics);
-  /* Appends the next pilot batches; none once the choice is made. */
-  void (*add_pilots)(Schedule *schedule, GArray *batches);
-  /* Takes in a finished pilot batch, in ascending order. False after reporting a mistake. */
-  bool (*observe)(Schedule *schedule, const Batch *pilot, Diagnostics *diagnostics);
-  /* Appends the next batches of the model, given those that it has; none once it is whole. */
-  void (*add_training)(const Schedule *schedule, const Training *training, GArray *batches);
+  Schedule *(*start)(Arena *arena, ScheduleRequest request, Diagnostics *diagnostics);
+  /* Appends the next batches; none once the training is whole. False after reporting a mistake. */
+  bool (*add_round)(Schedule *schedule, const Training *training, GArray *batches,
+                    Diagnostics *diagnostics);
+  /* Is told of each batch, once its runs are in the training. */
+  void (*observe)(Schedule *schedule, const Training *training, const Batch *batch);
   /* True if training can go on without the size of the failed batch, and all larger ones. */
-  bool (*give_up)(Schedule *schedule, const Batch *batch, const Failure *failure);
+  bool (*give_up)(Schedule *schedule, Training *training, const Batch *batch,
+                  const Failure *failure);
   /* Drops the sizes that mislead. False after reporting a run that seems endless. */
   bool (*finish)(const Schedule *schedule, Training *training, uint64_t seed,
                  Diagnostics *diagnostics);

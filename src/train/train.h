@@ -29,11 +29,12 @@ typedef struct {
   InputOrigin origin; /* of its runs: a program with chance of its own samples even a fixed input */
 } Trainee;
 
-/* The first `runs` runs at one size. */
+/* The runs of one size from `first_run` up to `runs`. */
 typedef struct {
   const Trainee *trainee;
   int64_t n;
-  uint64_t runs;
+  uint64_t first_run, runs;
+  double foreseen_work;  /* of one run, or 0; the limit is kept well above it */
   Cell *cell;            /* the result */
   uint64_t keys;         /* that were drawn for it */
   double *extremes;      /* by watch */

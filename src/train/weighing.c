@@ -66,6 +66,7 @@ bool weighing_settle(Arena *arena, Batch *batches, size_t count, const TrainOpti
       moving[moving_count] = (Batch){.trainee = batch.trainee,
                                      .n = batch.n,
                                      .runs = batch.runs,
+                                     .foreseen_work = batch.foreseen_work,
                                      .probabilities = batch.probabilities};
       places[moving_count++] = places[k];
     }

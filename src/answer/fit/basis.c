@@ -1,7 +1,7 @@
 /* Checks a declared basis against the sizes, before anything is run. */
 #include "answer/fit/fit.h"
-#include "answer/fit/squares.h"
 
+#include <gsl/gsl_linalg.h>
 #include <math.h>
 
 constexpr int BASIS_LIMIT = 16;
@@ -20,12 +20,12 @@ static bool vanishes(const Expr *function, double n, double value) {
                         fabs(value) < NEGLIGIBLE * fabs(expr_value(function, n * 1.01)));
 }
 
-static bool tabulate(double *values, Arena *arena, const Basis *basis, size_t index, Series sizes,
-                     Diagnostics *diagnostics) {
+static bool tabulate(double *values, Arena *arena, const Basis *basis, size_t index,
+                     const int64_t *sizes, size_t size_count, Diagnostics *diagnostics) {
   const Expr *function = basis->functions[index];
-  bool always_zero = sizes.count > basis->count;
-  for (size_t i = 0; i < sizes.count; i++) {
-    double n = sizes.points[i].n;
+  bool always_zero = size_count > basis->count;
+  for (size_t i = 0; i < size_count; i++) {
+    double n = (double)sizes[i];
     values[i] = expr_value(function, n);
     if (!isfinite(values[i])) {
       diagnose_error(diagnostics, place_of(basis, index),
@@ -42,36 +42,53 @@ static bool tabulate(double *values, Arena *arena, const Basis *basis, size_t in
   return !always_zero;
 }
 
-/* Evens out the rows, so that the largest sizes do not hide what the smallest tell apart. */
-static void balance(Point *points, size_t count, const Columns *columns) {
-  for (size_t j = 0; j < columns->count; j++) {
-    double largest = 0;
-    for (size_t i = 0; i < count; i++)
-      largest = fmax(largest, fabs(column_value(columns, j, i)));
-    for (size_t i = 0; i < count; i++)
-      points[i].scale = fmax(points[i].scale, fabs(column_value(columns, j, i)) / largest);
-  }
-  for (size_t i = 0; i < count; i++)
-    points[i].scale = fmax(points[i].scale, NEGLIGIBLE);
+/* Evens out the columns and then the rows, so that the largest sizes do not hide what the smallest
+ * tell apart. Each row of `values` is a function. */
+static void balance(gsl_matrix *values) {
+  for (int pass = 0; pass < 2; pass++)
+    for (size_t k = 0; k < (pass ? values->size2 : values->size1); k++) {
+      gsl_vector_view line = pass ? gsl_matrix_column(values, k) : gsl_matrix_row(values, k);
+      double largest = fmax(gsl_vector_max(&line.vector), -gsl_vector_min(&line.vector));
+      gsl_vector_scale(&line.vector, 1 / fmax(largest, pass ? NEGLIGIBLE : DBL_MIN));
+    }
 }
 
-static void report_collinear(Arena *arena, const Basis *basis, size_t index, Subset earlier,
-                             const Squares *squares, Diagnostics *diagnostics) {
-  Subset own = (Subset)1 << index;
-  Solution solution;
+/* Whether a function is a combination of the earlier ones that are flagged. */
+static bool is_spanned(const gsl_matrix *values, const bool *flagged, size_t index) {
+  g_autofree double *cells = g_new(double, values->size2 *(index + 1));
+  size_t count = 0;
+  for (size_t j = 0; j <= index; j++)
+    count += j == index || flagged[j];
+  gsl_matrix_view matrix = gsl_matrix_view_array(cells, values->size2, count);
+  for (size_t j = 0, at = 0; j <= index; j++)
+    if (j == index || flagged[j])
+      gsl_matrix_set_col(&matrix.matrix, at++,
+                         &(gsl_vector){values->size2, 1, .data = values->data + j * values->tda});
+  double reflections[BASIS_LIMIT];
+  gsl_linalg_QR_decomp(&matrix.matrix, &(gsl_vector){count, 1, .data = reflections});
+  return fabs(gsl_matrix_get(&matrix.matrix, count - 1, count - 1)) < NEGLIGIBLE;
+}
+
+static void report_collinear(Arena *arena, const Basis *basis, size_t index,
+                             const bool *independent, const gsl_matrix *values,
+                             Diagnostics *diagnostics) {
+  bool needed[BASIS_LIMIT];
+  memcpy(needed, independent, sizeof needed);
+  size_t left = 0;
   for (size_t j = 0; j < index; j++) {
-    Subset fewer = earlier & ~((Subset)1 << j);
-    if (!squares_solve(&solution, squares, fewer | own))
-      earlier = fewer;
+    needed[j] = false;
+    needed[j] = independent[j] && !is_spanned(values, needed, index);
+    left += needed[j];
   }
   g_autoptr(GString) names = g_string_new(nullptr);
   for (size_t j = 0; j < index; j++)
-    if (subset_has(earlier, j))
-      g_string_append_printf(names, "%s`%s`",
-                             names->len == 0             ? ""
-                             : j == subset_last(earlier) ? " and "
-                                                         : ", ",
-                             expr_text(arena, basis->functions[j]));
+    if (needed[j]) {
+      left--;
+      g_string_append_printf(names, "`%s`%s", expr_text(arena, basis->functions[j]),
+                             left > 1 ? ", "
+                             : left   ? " and "
+                                      : "");
+    }
   diagnose_error(diagnostics, place_of(basis, index),
                  "the basis function `%s` is collinear with %s at these sizes; remove one of them",
                  expr_text(arena, basis->functions[index]), names->str);
@@ -85,28 +102,21 @@ bool basis_check(const Basis *basis, const int64_t *sizes, size_t size_count,
     return false;
   }
   g_autoptr(Arena) arena = arena_new();
-  Point *points = ARENA_ARRAY(arena, Point, size_count);
-  for (size_t i = 0; i < size_count; i++)
-    points[i] = (Point){.cell = i, .n = (double)sizes[i]};
-  Series series = {.points = points, .count = size_count};
   double *values = ARENA_ARRAY(arena, double, basis->count *size_count);
   bool sound = true;
   for (size_t j = 0; j < basis->count; j++)
-    sound = tabulate(values + j * size_count, arena, basis, j, series, diagnostics) && sound;
+    sound =
+        tabulate(values + j * size_count, arena, basis, j, sizes, size_count, diagnostics) && sound;
   if (!sound || size_count <= basis->count)
     return sound;
-  Columns columns = {.count = basis->count};
-  for (size_t j = 0; j < basis->count; j++)
-    columns.values[j] = values + j * size_count;
-  balance(points, size_count, &columns);
-  Squares squares;
-  squares_init(&squares, &columns, series, 1);
-  Subset independent = 0;
-  Solution solution;
-  for (size_t j = 0; j < basis->count; j++)
-    if (squares_solve(&solution, &squares, independent | (Subset)1 << j))
-      independent |= (Subset)1 << j;
-    else
-      report_collinear(arena, basis, j, independent, &squares, diagnostics);
-  return subset_size(independent) == basis->count;
+  gsl_matrix_view matrix = gsl_matrix_view_array(values, basis->count, size_count);
+  balance(&matrix.matrix);
+  bool independent[BASIS_LIMIT] = {};
+  for (size_t j = 0; j < basis->count; j++) {
+    independent[j] = !is_spanned(&matrix.matrix, independent, j);
+    sound &= independent[j];
+    if (!independent[j])
+      report_collinear(arena, basis, j, independent, &matrix.matrix, diagnostics);
+  }
+  return sound;
 }

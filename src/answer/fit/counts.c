@@ -1,6 +1,8 @@
 #include "answer/fit/counts.h"
 
-#include <math.h>
+#include "answer/fit/portable.h"
+
+#include <gsl/gsl_fit.h>
 
 /* A loop's body is run about as often as its jump back is taken, and tends to have the plainer
  * formula. So a rule goes before a nonterminal only if it is smaller by this factor. */
@@ -9,6 +11,10 @@ constexpr double RULE_HANDICAP = 1.5;
 /* A long row of early exits makes each count depend on all before it. Past so many weights, the
  * free rules themselves serve as the counts. */
 constexpr int WEIGHT_LIMIT = 1000000;
+
+/* In powers of n, over the sizes within the given factor of the largest. n ln n leads n by more. */
+constexpr double STEEPER = 0.04;
+constexpr double LEAD_SPAN = 20;
 
 typedef struct {
   size_t index;
@@ -187,7 +193,7 @@ static size_t list_contenders(CountCandidate *list, const Chooser *chooser,
                               const Training *training) {
   const Grammar *grammar = training->kirchhoff->grammar;
   RuleIndex index = grammar_index_left(chooser->scratch, grammar);
-  const SparseForm *uses = rule_counts(chooser->scratch, training->kirchhoff, chooser->one);
+  const SparseForm *uses = chooser->counts->uses;
   size_t count = 0;
   for (size_t s = 0; uses && s < grammar->symbol_count; s++) {
     if (index.first[s + 1] - index.first[s] < 2)
@@ -245,6 +251,7 @@ const Counts *counts_choose(Arena *arena, const Training *training, const FitOpt
                      form_new(scratch, width),
                      form_new(scratch, width),
                      expr_integer(scratch, 1)->number};
+  counts->uses = rule_counts(arena, training->kirchhoff, chooser.one);
   add_declared(&chooser, options);
   size_t declared = counts->count;
   add_smallest(&chooser, training);
@@ -261,4 +268,59 @@ Form counts_express(Arena *arena, const Counts *counts, Form form) {
   eliminate(rest, recipe, counts);
   mpq_set(form_constant(recipe), form_constant(rest));
   return recipe;
+}
+
+static CountLead lead_of(const Training *training, const SparseForm *form, const Expr *weight,
+                         Series cost, double errors) {
+  constexpr size_t most = 16;
+  Series upper = series_from(
+      cost, fmin(series_last(cost)->n / LEAD_SPAN, cost.points[cost.count - MIN(cost.count, 4)].n));
+  size_t count = MIN(upper.count, most);
+  double x[most], y[most], share = 0;
+  for (size_t k = 0; k < count; k++) {
+    const Point *point = upper.points + (k + 1) * upper.count / count - 1;
+    const Cell *cell = training->cells[point->cell];
+    double mean = sparse_mean(cell, &training->shape, form);
+    double factor = (weight ? fabs(expr_value(weight, point->n)) : 1) / point->scale;
+    share = mean * factor;
+    x[k] = portable_log(fmax(point->n, 0.5));
+    y[k] = portable_log(fmax(mean, 0.5 / (double)cell->runs) * factor);
+  }
+  double slope = 0, variance = 0, unused[4];
+  gsl_fit_linear(x, 1, y, 1, count, unused, &slope, unused + 1, unused + 2, &variance, unused + 3);
+  return (CountLead){share > 0 && slope > fmax(STEEPER, errors * sqrt(variance)) ? slope : 0,
+                     share};
+}
+
+CountLead count_lead(const Counts *counts, const Training *training, size_t index,
+                     const Expr *weight, Series cost) {
+  /* The largest of m normal variates is about sqrt(2 ln m). */
+  double errors = 2 + sqrt(2 * portable_log((double)counts->count));
+  return lead_of(training, counts->items[index].form, weight, cost, errors);
+}
+
+bool counts_have_steep_loop(const Counts *counts, const Training *training, Series cost) {
+  const Grammar *grammar = training->kirchhoff->grammar;
+  if (!counts->uses)
+    return true;
+  g_autoptr(GPtrArray) steep = g_ptr_array_new();
+  for (size_t r = 0; r < grammar->rule_count; r++)
+    if (lead_of(training, counts->uses + r, nullptr, cost, 0).power > 0)
+      g_ptr_array_add(steep, (gpointer)(grammar->rules + r));
+  /* Rules that lead to no steep rule are struck out, until only those on or before a cycle stay. */
+  for (guint before = 0; steep->len != before;) {
+    before = steep->len;
+    g_autofree bool *is_left = g_new0(bool, grammar->symbol_count);
+    for (guint k = 0; k < steep->len; k++)
+      is_left[((const Rule *)steep->pdata[k])->left] = true;
+    for (guint k = steep->len; k-- > 0;) {
+      const Rule *rule = steep->pdata[k];
+      bool goes_on = false;
+      for (size_t j = 0; j < rule->length; j++)
+        goes_on |= is_left[rule->right[j]];
+      if (!goes_on)
+        g_ptr_array_remove_index_fast(steep, k);
+    }
+  }
+  return steep->len > 0;
 }

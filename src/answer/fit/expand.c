@@ -166,8 +166,3 @@ TermList expand(Arena *arena, const Expr *function) {
   }
   return expansion;
 }
-
-const char *function_text(Arena *arena, const Expr *product) {
-  TermList expansion = expand(arena, product);
-  return expr_text(arena, expansion.count == 1 ? expansion.terms->basis : product);
-}

@@ -11,7 +11,5 @@ typedef struct {
 
 /* Equal products get bases that are expr_equal: (2*n^2*lg(n))/n has the basis n*ln(n). */
 TermList expand(Arena *arena, const Expr *function);
-/* A product as it stands in a formula: n^1*sqrt(n) is n^(3/2). */
-const char *function_text(Arena *arena, const Expr *product);
 
 #endif

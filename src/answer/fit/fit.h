@@ -17,20 +17,23 @@ typedef struct {
   Basis basis;
 } CountBasis;
 
-/* These govern means; a variance has its own search. */
 typedef struct {
-  Basis basis;
+  Basis basis, variance_basis;
   const CountBasis *count_bases;
   size_t count_basis_count;
 } FitOptions;
+
+/* With fewer runs, a size borrows the variance of its neighbours. */
+constexpr int FEW_RUNS = 16;
 
 /* A figure that does not exist, such as the variance of one run, is NaN. */
 typedef struct {
   int64_t n;
   uint64_t runs;
   double mean, variance;
-  double rare_runs; /* that make the variance, if they are a small minority; else infinity */
-  bool misleads;    /* too few runs met a rare, costly case, so the fit has left this size out */
+  double pooled_variance; /* with that of nearby sizes, for a size with few runs; or 0 */
+  double rare_runs;       /* that make the variance, if they are a small minority; else infinity */
+  bool misleads; /* too few runs met a rare, costly case, so the fit has left this size out */
   mpq_srcptr exact_mean, exact_variance; /* if exhaustive and the cost is rational; else null */
 } Observation;
 
@@ -43,10 +46,11 @@ typedef struct {
 typedef struct {
   Formula mean, variance;
   Observation *observed; /* one for each cell */
-  Prediction *fitted;    /* likewise: the formulas' values there */
+  Prediction *fitted;    /* likewise: the formulas' values there, where they hold */
   size_t observed_count;
   Prediction *predicted; /* one for each size asked for */
   size_t predicted_count;
+  bool lacks_runs; /* more runs would tell more about the mean than larger sizes would */
 } Estimate;
 
 /* Reports functions that are undefined at one of the sizes or collinear, and a basis that is too
@@ -62,9 +66,9 @@ Fitter *fitter_new(Arena *arena, const Training *training, const FitOptions *opt
 /* The cost is defined at every trained size. The result lives in the fitter's arena, and does not
  * depend on which costs were estimated before. */
 Estimate fitter_estimate(Fitter *fitter, const Cost *cost, const double *at, size_t at_count);
-/* Only the mean's formula, which is quicker. An unresolved one has terms if they meet all the
- * values, and only the sizes are too small for a conjecture. */
-Formula fitter_mean(Fitter *fitter, const Cost *cost);
+/* Only the mean's formula, of a cost that is fixed. An unresolved one has terms if they meet all
+ * the values, and only the sizes are too small for a conjecture. */
+Formula fitter_count(Fitter *fitter, const Cost *count);
 
 /* A rule's trained probability at one size. Without a use of its left side, all are NaN. */
 typedef struct {

@@ -1,23 +1,17 @@
 #include "answer/fit/series.h"
 
+#include "answer/fit/portable.h"
 #include "answer/fit/rare.h"
 
-#include <gsl/gsl_fit.h>
 #include <math.h>
 
 constexpr int FEW_GROUPS = 8; /* fewer give the direction of the noise, but not its size */
-constexpr int SCATTER_BISECTIONS = 24;
 
 constexpr double ROUNDING = 1e-14;
-constexpr double LEAST_SLACK = 1e-4;
-/* In standard deviations: a true formula is rejected once in 10,000 times. */
-constexpr double REJECTION = 3.7;
-/* Smoothed variances are themselves a little off. */
-constexpr double NOISE_ALLOWANCE = 1.1;
 /* A variance with this many degrees of freedom is well measured. */
 constexpr double AMPLE_FREEDOM = 30;
-/* The share by which precise values are taken to stray from a plain power of n. */
-constexpr double TREND_SCATTER = 0.03;
+/* A value is its own scale if its standard error is within this share of it. */
+constexpr double PRECISE_SHARE = 0.05;
 
 /* A pool of neighbouring sizes is large enough with this much in it. */
 typedef struct {
@@ -98,41 +92,7 @@ Point point_of_form(Arena *arena, const Training *training, size_t cell, Form fo
   return point;
 }
 
-static double log_size(const Point *point) { return log(fmax(point->n, 0.5)); }
-
-typedef struct {
-  double slope, error;
-} Trend;
-
-/* The power of n that the variances or the values follow, where they are not zero. */
-static Trend power_trend(Series series, bool of_variances) {
-  g_autofree double *x = g_new(double, 3 * series.count + 1);
-  double *y = x + series.count, *weights = y + series.count, intercept = 0, slope = 0, variance = 0,
-         unused[3];
-  size_t count = 0;
-  for (const Point *point = series.points; point < series.points + series.count; point++) {
-    double magnitude = of_variances ? point->run_variance : fabs(point->value);
-    if (magnitude > 0) {
-      x[count] = log_size(point);
-      /* The logarithm of a variance from few runs is erratic, and too low by about 1/freedom. */
-      weights[count] =
-          of_variances ? fmin(point->freedom, AMPLE_FREEDOM)
-                       : 1 / (point->noise / pow(point->scale, 2) + TREND_SCATTER * TREND_SCATTER);
-      y[count++] = log(magnitude) + (of_variances ? 1 / point->freedom : 0);
-    }
-  }
-  if (count >= 3)
-    gsl_fit_wlinear(x, 1, weights, 1, y, 1, count, &intercept, &slope, unused, unused + 1,
-                    &variance, unused + 2);
-  return isfinite(slope) ? (Trend){slope, sqrt(variance)} : (Trend){};
-}
-
-double series_slope(Series series) { return power_trend(series, false).slope; }
-double series_slope_error(Series series) { return power_trend(series, false).error; }
-
-Series series_upper_half(Series series) {
-  return series.count > 3 ? series_from(series, series.points[(series.count - 3) / 2].n) : series;
-}
+static double log_size(const Point *point) { return portable_log(fmax(point->n, 0.5)); }
 
 /* A variance that is large beside the mean comes from few of the runs. */
 static double effective_freedom(const Point *point) {
@@ -161,6 +121,54 @@ static PoolWindow pool_around(Series series, size_t at, Pool wanted) {
   }
 }
 
+/* The power of n that the variances or the values of a window follow, where they are not zero. */
+static double power_trend(Series series, PoolWindow window, bool of_variances) {
+  double total = 0, x = 0, y = 0, xx = 0, xy = 0;
+  size_t count = 0;
+  for (const Point *point = series.points + window.first; point <= series.points + window.last;
+       point++) {
+    double magnitude = of_variances ? point->run_variance : fabs(point->value);
+    if (!(magnitude > 0))
+      continue;
+    /* The logarithm of a variance from few runs is erratic, and too low by about 1/freedom. */
+    double weight = fmin(fmax(point->freedom, 1), AMPLE_FREEDOM), own = log_size(point);
+    double level = portable_log(magnitude) + (of_variances ? 1 / point->freedom : 0);
+    count++;
+    total += weight;
+    x += weight * own;
+    y += weight * level;
+    xx += weight * own * own;
+    xy += weight * own * level;
+  }
+  double slope = (total * xy - x * y) / (total * xx - x * x);
+  return count >= 3 && isfinite(slope) ? slope : 0;
+}
+
+/* Wide enough to show a trend, however close together the sizes are. */
+static double trend_around(Series series, size_t at, bool of_variances) {
+  PoolWindow window = pool_around(series, at, POOL_FOR_VARIANCES);
+  while (window.first > 0 && series.points[window.first].n * 8 > series.points[window.last].n)
+    window.first--;
+  while (window.last + 1 < series.count &&
+         series.points[window.first].n * 8 > series.points[window.last].n)
+    window.last++;
+  return power_trend(series, window, of_variances);
+}
+
+/* By point. Sizes that are close together share one. */
+static double *trends_of(Series series, bool of_variances) {
+  double *trends = g_new(double, series.count);
+  for (size_t i = 0, own = 0; i < series.count; i++) {
+    own = series.points[i].n > 1.2 * series.points[own].n ? i : own;
+    trends[i] = own == i ? trend_around(series, i, of_variances) : trends[own];
+  }
+  return trends;
+}
+
+static double carried(const Point *from, const Point *to, double trend) {
+  return portable_pow(fmax(to->n, 0.5) / fmax(from->n, 0.5), trend);
+}
+
 /* Pools the variances of a window, after carrying each to this size along the trend. So a size at
  * which no run differed, or with one run, still gets a positive variance. */
 static double pooled_variance(Series series, size_t at, PoolWindow window, double trend) {
@@ -168,35 +176,46 @@ static double pooled_variance(Series series, size_t at, PoolWindow window, doubl
   double sum = 0, freedom = 0;
   for (const Point *point = series.points + window.first; point <= series.points + window.last;
        point++) {
-    double weight = point->freedom;
-    freedom += weight;
+    freedom += point->freedom;
     if (point->run_variance > 0)
-      sum += weight * point->run_variance * exp(trend * (log_size(own) - log_size(point)));
+      sum += point->freedom * point->run_variance * carried(point, own, trend);
   }
   /* A well-measured variance may really stand out from its neighbours. */
   return fmax(sum / freedom, effective_freedom(own) >= AMPLE_FREEDOM ? own->run_variance / 2 : 0);
 }
 
-static void set_scales(Point *points, size_t count) {
-  double smallest = INFINITY;
-  for (size_t i = 0; i < count; i++)
-    if (points[i].value != 0)
-      smallest = fmin(smallest, fabs(points[i].value));
-  for (size_t i = 0; i < count; i++)
-    points[i].scale =
-        fmax(fmax(fabs(points[i].value), sqrt(points[i].noise)), isfinite(smallest) ? smallest : 1);
+/* A noisy value that set its own scale would weigh more for being low. */
+static double smoothed_size(Series series, size_t at, double trend, double least) {
+  double sum = 0, total = 0, evidence = 0;
+  for (size_t step = 0; step < 2 * series.count; step++) {
+    size_t j = step % 2 ? at - (step + 1) / 2 : at + step / 2;
+    if (j >= series.count)
+      continue;
+    const Point *point = series.points + j;
+    double factor = carried(point, series.points + at, trend);
+    double noise = point->noise + least * least * 1e-6;
+    sum += fabs(point->value) / (noise * factor);
+    total += 1 / (noise * factor * factor);
+    evidence += point->noise > 0 ? point->value * point->value / noise : INFINITY;
+    if (step >= 2 && evidence * PRECISE_SHARE * PRECISE_SHARE >= 1)
+      break;
+  }
+  return sum > 0 ? sum / total : least;
 }
 
-static const double *rescaled(Arena *arena, const double *deviations, double variance) {
-  double *scaled = ARENA_ARRAY(arena, double, CELL_GROUPS), squares = 0;
-  for (size_t g = 0; g < CELL_GROUPS; g++)
-    squares += deviations[g] * deviations[g];
-  for (size_t g = 0; g < CELL_GROUPS; g++)
-    scaled[g] = deviations[g] * sqrt(variance / squares);
-  return scaled;
+static void set_scales(Point *points, Series series) {
+  double least = INFINITY;
+  for (size_t i = 0; i < series.count; i++)
+    least = points[i].value != 0 ? fmin(least, fabs(points[i].value)) : least;
+  bool crosses = series_has_sign(series, -1) && series_has_sign(series, 1);
+  g_autofree double *trends = trends_of(series, false);
+  for (size_t i = 0; i < series.count; i++)
+    points[i].scale = !crosses && sqrt(points[i].noise) < PRECISE_SHARE * fabs(points[i].value)
+                          ? fabs(points[i].value)
+                          : smoothed_size(series, i, trends[i], isfinite(least) ? least : 1);
 }
 
-static Series series_of_means(Arena *arena, const Training *training, Point *points) {
+static Series series_of_means(const Training *training, Point *points) {
   Series series = {points, training->cell_count, NOISE_NONE, 0};
   for (size_t i = 0; !training->exhaustive && i < series.count; i++) {
     series.freedom += points[i].freedom;
@@ -208,30 +227,27 @@ static Series series_of_means(Arena *arena, const Training *training, Point *poi
     series.noise = NOISE_UNKNOWN;
   for (size_t i = 0; series.noise == NOISE_UNKNOWN && i < series.count; i++)
     points[i].deviations = nullptr;
-  double trend = power_trend(series, true).slope;
-  for (size_t i = 0; series.noise == NOISE_MEASURED && i < series.count; i++) {
-    const Cell *cell = training->cells[i];
-    PoolWindow window = pool_around(series, i, POOL_FOR_MEANS);
-    points[i].noise = pooled_variance(series, i, window, trend) / (double)cell->runs;
-    if (points[i].deviations && group_count(cell) < FEW_GROUPS)
-      points[i].deviations = rescaled(arena, points[i].deviations, points[i].noise);
-  }
-  set_scales(points, series.count);
+  g_autofree double *trends = trends_of(series, true);
+  for (size_t i = 0; series.noise == NOISE_MEASURED && i < series.count; i++)
+    points[i].noise =
+        pooled_variance(series, i, pool_around(series, i, POOL_FOR_MEANS), trends[i]) /
+        (double)training->cells[i]->runs;
+  set_scales(points, series);
   return series;
 }
 
-Series series_of_count(Arena *arena, const Training *training, Form count) {
-  Point *points = ARENA_ARRAY(arena, Point, training->cell_count);
+const Form *cost_forms(Arena *arena, const Training *training, const Cost *cost) {
+  Form *forms = ARENA_ARRAY(arena, Form, training->cell_count);
   for (size_t i = 0; i < training->cell_count; i++)
-    points[i] = point_of_form(arena, training, i, count, nullptr);
-  return series_of_means(arena, training, points);
+    forms[i] = i && cost_is_fixed(cost) ? forms[0] : cost_form(arena, cost, training->cells[i]->n);
+  return forms;
 }
 
 Series series_of_cost(Arena *arena, const Training *training, const Cost *cost, const Form *forms) {
   Point *points = ARENA_ARRAY(arena, Point, training->cell_count);
   for (size_t i = 0; i < training->cell_count; i++)
     points[i] = point_of_form(arena, training, i, forms[i], cost);
-  return series_of_means(arena, training, points);
+  return series_of_means(training, points);
 }
 
 /* From the kept runs, and never below the normal law's, because few runs understate it. */
@@ -260,7 +276,7 @@ static void set_variance_noise(Point *points, const Training *training, Series m
   for (size_t i = 0; i < means.count; i++)
     if (means.points[i].run_variance > 0)
       kurtoses[i] = excess_kurtosis(training, means.points + i, forms[i]);
-  double trend = power_trend(means, true).slope;
+  g_autofree double *trends = trends_of(means, true);
   for (size_t i = 0; i < means.count; i++) {
     double kurtosis = 0, varied = 0, freedom = means.points[i].freedom;
     if (freedom == 0)
@@ -270,11 +286,12 @@ static void set_variance_noise(Point *points, const Training *training, Series m
       kurtosis += kurtoses[j];
       varied += means.points[j].run_variance > 0;
     }
-    double variance = pooled_variance(means, i, window, trend);
+    double variance = pooled_variance(means, i, window, trends[i]);
     /* Sizes at which no run differed show the event to be rarer than the others suggest. */
     kurtosis *= (double)(window.last - window.first + 1) / (varied * varied);
-    points->noise = variance * variance * (2 / freedom + kurtosis / (freedom + 1));
-    points++->scale = variance;
+    /* From a few runs it is far from normal, and must not pass for a change of behaviour. */
+    points++->noise =
+        variance * variance * (2 / freedom + kurtosis / (freedom + 1)) * (1 + FEW_GROUPS / freedom);
   }
 }
 
@@ -287,10 +304,12 @@ Series series_of_variances(Arena *arena, const Training *training, Series means,
       points[series.count++] = (Point){.cell = mean->cell,
                                        .n = mean->n,
                                        .value = mean->run_variance,
-                                       .exact = mean->exact_variance};
-  set_scales(points, series.count);
+                                       .exact = mean->exact_variance,
+                                       .run_variance = mean->run_variance,
+                                       .freedom = mean->freedom};
   if (series.noise == NOISE_MEASURED)
     set_variance_noise(points, training, means, forms);
+  set_scales(points, series);
   return series;
 }
 
@@ -300,18 +319,8 @@ Series series_from(Series series, double n) {
   return series;
 }
 
-double slack_share(double slack, double n) {
-  return slack > 0 ? slack * (1 / n + 0.1) / n + LEAST_SLACK : 0;
-}
-
-Series series_with_slack(Arena *arena, Series series, double slack) {
-  Point *points = ARENA_ARRAY(arena, Point, series.count);
-  for (size_t i = 0; i < series.count; i++) {
-    points[i] = series.points[i];
-    points[i].slack = points[i].scale * slack_share(slack, fmax(points[i].n, 1));
-  }
-  series.points = points;
-  return series;
+Series series_upper_half(Series series) {
+  return series.count > 3 ? series_from(series, series.points[(series.count - 3) / 2].n) : series;
 }
 
 bool series_has_sign(Series series, int sign) {
@@ -321,68 +330,29 @@ bool series_has_sign(Series series, int sign) {
   return false;
 }
 
-double point_variance(const Point *point, double scatter) {
-  double extra = fmax(scatter, 100 * ROUNDING) * point->scale;
-  return point->noise + point->slack * point->slack + extra * extra;
-}
-
-static double chi_square(Series series, const double *fitted, double scatter) {
-  double sum = 0;
-  for (size_t i = 0; i < series.count; i++) {
-    double residual = series.points[i].value - fitted[i];
-    sum += residual * residual / point_variance(series.points + i, scatter);
+double series_correlation(Series a, Series b) {
+  double sum = 0, total = 0;
+  for (size_t i = a.count / 2; a.count == b.count && i < a.count; i++) {
+    const double *x = a.points[i].deviations, *y = b.points[i].deviations;
+    double xx = 0, xy = 0, yy = 0, weight = fmin(a.points[i].freedom, CELL_GROUPS);
+    for (size_t g = 0; x && y && g < CELL_GROUPS; g++) {
+      xx += x[g] * x[g];
+      xy += x[g] * y[g];
+      yy += y[g] * y[g];
+    }
+    sum += xx * yy > 0 ? weight * xy / sqrt(xx * yy) : 0;
+    total += xx * yy > 0 ? weight : 0;
   }
-  return sum;
+  return total > 0 ? sum / total : 0;
 }
 
-/* The scatter at which the residuals are as large as they should be. */
-static double scatter_of(Series series, const double *fitted, double freedom) {
-  double low = 0, high = 0;
-  for (size_t i = 0; i < series.count; i++)
-    high = hypot(high, (series.points[i].value - fitted[i]) / series.points[i].scale);
-  high /= sqrt(freedom);
-  for (int step = 0; step < SCATTER_BISECTIONS; step++) {
-    double middle = (low + high) / 2;
-    *(chi_square(series, fitted, middle) > freedom ? &low : &high) = middle;
-  }
-  return high;
-}
-
-/* Between each standardised residual and the next. */
-static double serial_correlation(Series series, const double *fitted, double scatter) {
-  double products = 0, squares = 0, previous = 0;
-  for (size_t i = 0; i < series.count; i++) {
-    const Point *point = series.points + i;
-    double residual = (point->value - fitted[i]) / sqrt(point_variance(point, scatter));
-    products += residual * previous;
-    squares += residual * residual;
-    previous = residual;
-  }
-  return squares > 0 ? products / squares : 0;
-}
-
-/* Paulson's normal approximation to the F distribution, which unlike GSL's cannot fail. */
-static double f_deviate(double ratio, double upper_freedom, double lower_freedom) {
-  double a = 2 / (9 * upper_freedom), b = 2 / (9 * lower_freedom), root = cbrt(ratio);
-  return ((1 - b) * root - (1 - a)) / sqrt(a + b * root * root);
-}
-
-Misfit series_misfit(Series series, const double *fitted, size_t parameters) {
-  double count = (double)series.count, freedom = fmax(count - (double)parameters, 1);
-  double ratio = chi_square(series, fitted, 0) / freedom / NOISE_ALLOWANCE;
-  Misfit misfit = {.rejected = !(ratio <= 1), .persistence = 1};
-  if (series.noise == NOISE_MEASURED)
-    misfit.rejected = !(f_deviate(ratio, freedom, series.freedom) < REJECTION);
-  if (misfit.rejected) {
-    misfit.scatter = scatter_of(series, fitted, freedom);
-    double correlation = fmax(serial_correlation(series, fitted, misfit.scatter), 0);
-    misfit.persistence = fmin((1 + correlation) / (1 - correlation), fmax(count / 6, 1));
-    /* Without a measure of the noise, only a pattern in the residuals shows a misfit. */
-    if (series.noise == NOISE_UNKNOWN)
-      misfit.rejected = correlation * sqrt(count) > REJECTION;
-  }
-  misfit.deviance = chi_square(series, fitted, misfit.scatter);
-  for (size_t i = 0; i < series.count; i++)
-    misfit.deviance += log(point_variance(series.points + i, misfit.scatter));
-  return misfit;
+double training_work_power(const Training *training) {
+  const Cell *cells[] = {training->cells[training->cell_count * 3 / 4 - (training->cell_count > 1)],
+                         training->cells[training->cell_count - 1]};
+  double work[2] = {};
+  for (size_t i = 0; i < 2; i++)
+    for (size_t k = 0; k < CELL_GROUPS * training->shape.free_count; k++)
+      work[i] +=
+          (double)cell_sums(cells[i], &training->shape, 0)[k] / (double)cell_weight(cells[i]);
+  return fmax(log(work[1] / work[0]) / log((double)cells[1]->n / (double)cells[0]->n), 1);
 }
