@@ -11,8 +11,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const char *const QUICK_PROGRAMS[] = {"quicksort", "karatsuba", "fibonacci", "sieve",
-                                             nullptr};
+/* Their means have closed forms, so no long run is needed to know them. */
+static const char *const QUICK_PROGRAMS[] = {"quicksort", "fibonacci", nullptr};
 constexpr double COEFFICIENT_TOLERANCE = 0.01;
 constexpr double EXPONENT_TOLERANCE = 0.01;
 constexpr double LEAST_COVERAGE = 0.9;
@@ -30,7 +30,6 @@ typedef struct {
 typedef struct {
   int trials, right, wrong;      /* the others are unresolved, or off in the coefficient */
   int random, held, steady_lost; /* intervals: of random programs, and the others' misses */
-  int slow, slow_wrong; /* programs with slow factors, which may be unresolved but not off */
   GArray *half_widths;
 } Score;
 
@@ -42,12 +41,13 @@ static void write_spec(const Case *test, const char *settings) {
                                test->fields[PROGRAM], test->fields[INPUT], settings));
 }
 
-static double true_mean(Case *test, double n) {
+static double true_mean(Case *test, double n, bool is_random) {
   Arena *arena = test->workspace->arena;
   if (!g_str_equal(test->fields[MEAN], "-"))
     return expr_value(expr_parse(arena, test->fields[MEAN]), n);
   if (test->measured_size != n) {
-    write_spec(test, arena_format(arena, "sizes = %.0f; samples = 4; limit = 10^12", n));
+    write_spec(test, arena_format(arena, "sizes = %.0f; samples = %d; limit = 10^12", n,
+                                  is_random ? 4 : 1));
     test->measured_size = n;
     test->measured_mean = number_at(workspace_json(test->workspace, "mla run spec.mla --json"),
                                     "results/0/observed/0/mean");
@@ -90,11 +90,11 @@ static void score_formula(Score *score, const Case *test, json_t *result) {
 
 static void score_interval(Score *score, Case *test, json_t *result) {
   json_t *at = value_at(result, "predicted/0");
-  double truth = true_mean(test, number_at(at, "n")), rounding = 1e-12 * truth;
+  bool is_random = json_number_value(value_at(result, "observed/5/variance")) > 0;
+  double truth = true_mean(test, number_at(at, "n"), is_random), rounding = 1e-12 * truth;
   bool given = json_is_number(json_object_get(at, "low"));
   double low = given ? number_at(at, "low") : NAN, high = given ? number_at(at, "high") : NAN;
   bool holds = low - rounding <= truth && truth <= high + rounding;
-  bool is_random = json_number_value(value_at(result, "observed/5/variance")) > 0;
   score->random += is_random;
   score->held += is_random && holds;
   score->steady_lost += !is_random && !holds;
@@ -102,19 +102,6 @@ static void score_interval(Score *score, Case *test, json_t *result) {
   g_array_append_val(score->half_widths, half_width);
   g_print("%s %+6.2f%% +-%5.2f%% at %-9.0f ", holds ? "holds" : "MISS ",
           100 * ((low + high) / 2 / truth - 1), 100 * half_width, number_at(at, "n"));
-}
-
-static bool has_slow_factor(const Case *test) {
-  Growth known = growth_of(expr_parse(test->workspace->arena, test->fields[LEADER]));
-  return known.log_log_power != 0 || known.log_power < 0;
-}
-
-static void score_slow(Score *score, const Case *test, json_t *result) {
-  Score own = {};
-  if (!g_str_equal(text_at(result, "mean/status"), "unresolved"))
-    score_formula(&own, test, result);
-  score->slow++;
-  score->slow_wrong += own.trials - own.right;
 }
 
 static void try_seed(Score *score, Case *test, int seed) {
@@ -129,14 +116,21 @@ static void try_seed(Score *score, Case *test, int seed) {
       arena_format(workspace->arena, "mla query spec.model --json --at %.0f", 10 * largest);
   json_t *result = value_at(workspace_json(workspace, query), "results/0");
   g_print("# %-15s %2d %4.1f s  ", strrchr(test->fields[PROGRAM], '/') + 1, seed, run.cpu_seconds);
-  if (has_slow_factor(test)) {
-    score_slow(score, test, result);
-  } else {
-    score_formula(score, test, result);
-    score_interval(score, test, result);
-  }
+  score_formula(score, test, result);
+  score_interval(score, test, result);
   const char *formula = json_string_value(json_object_get(value_at(result, "mean"), "formula"));
   g_print("%s\n", formula ? formula : text_at(result, "mean/reason"));
+}
+
+static void try_case(Score *score, Case *test, int seeds) {
+  Score before = *score;
+  for (int seed = 1; seed <= seeds; seed++)
+    try_seed(score, test, seed);
+  int misses = (score->random - score->held + score->steady_lost) -
+               (before.random - before.held + before.steady_lost);
+  g_print("# %-15s of %d: %d right, %d wrong, %d intervals hold\n",
+          strrchr(test->fields[PROGRAM], '/') + 1, seeds, score->right - before.right,
+          score->wrong - before.wrong, seeds - misses);
 }
 
 typedef struct {
@@ -154,15 +148,9 @@ static void test_accuracy(gconstpointer data) {
     g_auto(GStrv) fields = g_strsplit(*row, "\t", 0);
     Case test = {.workspace = workspace, .fields = fields};
     if (!*request->programs || g_strv_contains(request->programs, strrchr(*fields, '/') + 1))
-      for (int seed = 1; seed <= request->seeds; seed++)
-        try_seed(&score, &test, seed);
+      try_case(&score, &test, request->seeds);
   }
-  g_assert_cmpint(score.trials + score.slow, >, 0);
-  g_print("# with slow factors: %d of %d right or unresolved\n", score.slow - score.slow_wrong,
-          score.slow);
-  g_assert_cmpint(score.slow_wrong, ==, 0);
-  if (score.trials == 0)
-    return;
+  g_assert_cmpint(score.trials, >, 0);
   double median = gsl_stats_median(&g_array_index(half_widths, double, 0), 1, half_widths->len);
   g_print("# %d of %d right, %d with a wrong leading term\n"
           "# intervals: %d of %d hold for random programs, %d miss for the others; median "

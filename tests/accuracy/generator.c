@@ -105,7 +105,7 @@ const char *generated_source(Arena *arena, const Generated *program) {
                            part->kind->name);
     g_string_append_printf(text, "enum { WEIGHT = %" PRId64, part->weight);
     for (size_t c = 0; c < PART_CONSTANTS; c++)
-      g_string_append_printf(text, ", %c = %" PRId64, "ABCD"[c], part->constants.all[c]);
+      g_string_append_printf(text, ", %c = %" PRId64, (int)('A' + c), part->constants.all[c]);
     g_string_append_printf(text, " };\n%s\n}\n", part->kind->code);
     g_string_replace(text, "self", arena_format(arena, "part%zu", k), 0);
   }
@@ -117,14 +117,15 @@ const char *generated_source(Arena *arena, const Generated *program) {
   return keep_text(arena, text);
 }
 
+/* A program without keys gets a single one, since n unused keys would limit its sizes. */
 const char *generated_spec(Arena *arena, const Generated *program, const char *name,
                            const char *settings) {
   bool has_keys = noise_of(program) == NOISE_OF_KEYS;
   return arena_format(arena,
                       "program p = \"%s.c\" { run = run(%sn) }\n"
-                      "analyze p {\n%s  costs = calls(tick)\n%s}\n",
+                      "analyze p {\n  inputs = %s\n  costs = calls(tick)\n%s}\n",
                       name, has_keys ? "keys, " : "",
-                      has_keys ? "  inputs = each(integer(0, 2^50 - 1))\n" : "", settings);
+                      has_keys ? "each(integer(0, 2^50 - 1))" : "each(0, 1)", settings);
 }
 
 double generated_mean(const Generated *program, int64_t n) {
