@@ -18,12 +18,12 @@ constexpr double MISS_FACTOR = 3;
 constexpr double BYTE_LIMIT = 0x1p30;
 
 /* The work of a budget of 1, and how many times that it may become while an answer is in doubt. */
-constexpr double USUAL_WORK = 8e9;
+constexpr double USUAL_WORK = 1.6e10;
 constexpr double DOUBT_FACTOR = 4;
 /* Its share that goes to reaching large sizes; less if one run says as little as NOISY_SPREAD. */
-constexpr double REACH_SHARE = 0.6;
-constexpr double NOISY_REACH_SHARE = 0.15;
-constexpr double NOISY_SPREAD = 0.1;
+constexpr double REACH_SHARE = 0.55;
+constexpr double NOISY_REACH_SHARE = 0.2;
+constexpr double NOISY_SPREAD = 0.02;
 /* Of few sizes, each gets the share of one among so many. */
 constexpr double FEWEST_SHARES = 20;
 /* Repeats start with this share of their work, and end there if no run has differed. */
@@ -49,7 +49,7 @@ constexpr int FIRST_RUNS = 2;
 constexpr int RUNGS_AT_ONCE = 8;
 constexpr int GAUGE_RUNS = 2 * CELL_GROUPS;
 constexpr int GIVEN_SIZE_RUNS = CELL_GROUPS / 2;
-constexpr int USUAL_MOST_RUNS = 40000;
+constexpr int USUAL_MOST_RUNS = 50000;
 constexpr int SMALLEST_RANDOM_SIZE = 4;
 /* Up to here, enumerations and work that explodes get every size. */
 constexpr int LARGEST_DENSE_SIZE = 48;
@@ -308,7 +308,10 @@ static void climb(const Schedule *schedule, GArray *batches) {
               first_runs(schedule, schedule->given[k]));
   double left = schedule->reach_work - work_spent_on_reach(schedule);
   bool dense = !schedule->given && is_dense(schedule);
-  int added = 0, most = schedule->count < 2 ? 2 : RUNGS_AT_ONCE;
+  int added = 0, most = RUNGS_AT_ONCE;
+  /* Work that explodes may hide behind a constant until then. */
+  if (!schedule->count || schedule->sizes[schedule->count - 1].n < LARGEST_DENSE_SIZE)
+    most = schedule->count < 4 ? 2 : 1;
   for (int64_t n = smallest_size(schedule); !schedule->given && added < most;
        n = dense && n < LARGEST_DENSE_SIZE ? n + 1 : next_rung(n)) {
     if (is_measured(schedule, n))
@@ -440,6 +443,7 @@ static Doubt doubt_of(const Schedule *schedule, const Training *training) {
       return expectation->statistic == STATISTIC_VARIANCE ? DOUBT_NEEDS_RUNS
                                                           : doubt_about_mean(&estimate);
   }
+  bool is_variance_open = false;
   for (size_t k = 0; k < MIN(subject->costs.count, MOST_JUDGED_COSTS); k++) {
     Estimate estimate = fitter_estimate(fitter, question->costs[k], at, asked.count);
     bool is_vague = estimate.mean.status == FORMULA_UNRESOLVED;
@@ -448,8 +452,14 @@ static Doubt doubt_of(const Schedule *schedule, const Training *training) {
                   own->high - own->low > 2 * VAGUE_SHARE * fabs(own->mean);
     if (is_vague)
       return doubt_about_mean(&estimate);
+    is_variance_open |=
+        estimate.variance.status == FORMULA_UNRESOLVED && estimate.variance.has_fastest;
   }
-  return DOUBT_NONE;
+  /* A variance that nobody has asked about gets one doubling. */
+  return is_variance_open &&
+                 schedule->reach_work + schedule->repeat_work < 1.5 * schedule->usual_work
+             ? DOUBT_NEEDS_RUNS
+             : DOUBT_NONE;
 }
 
 /* Opens the next stage: the rest of the reach, the repeats, and then twice the work for as long as

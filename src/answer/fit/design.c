@@ -15,30 +15,35 @@ constexpr double NEVER = 99;
 static const CommonTerm COMMON_TERMS[] = {
     {6, 0, 0, 4, NEVER},       {5, 0, 0, 3, 0},         {4, 0, 0, 2, 0},
     {3, 1, 0, 4, NEVER},       {3, 0, 0, 0.5, 0},       {2.5, 0, 0, 3.5, 3},
-    {2, 2, 0, 5, NEVER},       {2, 1, 0, 2.5, 2},       {2, 0, 0, 0, 0},
-    {2, -1, 0, 5, 5},          {2, -2, 0, 7, 6},        {1.5, 1, 0, 4.5, NEVER},
-    {1.5, 0, 0, 1.5, 2},       {1.5, -1, 0, 5, 6},      {1.5, -2, 0, NEVER, 6},
+    {2, 2, 0, 5, NEVER},       {2, 1, 0, 3, 2},       {2, 0, 0, 0, 0},
+    {2, -1, 0, 5, 5},          {2, -2, 0, 7, 6},        {1.5, 1, 0, 5.5, NEVER},
+    {1.5, 0, 0, 1.5, 3},       {1.5, -1, 0, 5, 6},      {1.5, -2, 0, NEVER, 6},
     {4. / 3, 0, 0, 5, 6},      {1.25, 0, 0, 5, NEVER},  {1, 3, 0, 6, NEVER},
-    {1, 2, 0, 2.5, 4},         {1, 1, 0, 0, 0.5},       {1, 0, 1, 4.5, 5},
+    {1, 2, 0, 3, 4},         {1, 1, 0, 0, 0.5},       {1, 0, 1, 4.5, 5},
     {1, 0, 0, 0, 0},           {1, -1, 0, 4.5, 4},      {1, -2, 0, 7, 6},
     {0.75, 0, 0, 5, NEVER},    {2. / 3, 0, 0, 4, 5},    {0.5, 1, 0, 4, 5},
-    {0.5, 0, 0, 1.5, 1.5},     {1. / 3, 0, 0, 3.5, 5},  {0.25, 0, 0, 5, NEVER},
-    {1. / 6, 0, 0, NEVER, 6},  {0, 3, 0, 6, NEVER},     {0, 2, 0, 2.5, 3},
+    {0.5, 0, 0, 1.5, 3},     {1. / 3, 0, 0, 3, 5},  {0.25, 0, 0, 5, NEVER},
+      {0, 3, 0, 6, NEVER},     {0, 2, 0, 3.5, 3},
     {0, 1, 0, 0, 1},           {0, 1, -1, 5, NEVER},    {0, 0, 1, 4.5, 4},
-    {0, 0, 0, 0, 0},           {0, -1, 0, 6, 5},        {-0.5, 0, 0, 3, 2},
+    {0, 0, 0, 0, 0},           {0, -1, 0, 6, 5},        {-1. / 3, 0, 0, NEVER, 6}, {-0.5, 0, 0, 3, 3},
     {-1, 1, 0, 3, 2},          {-1, 0, 0, 1, 0.5},      {-2, 0, 0, 3, 3},
 };
 // clang-format on
 
-/* A slow factor comes with its own series: n/ln(n) is followed by n/ln(n)^2. */
-constexpr double SLOW_SERIES_PRICE = 1;
+/* A logarithm seldom comes without a constant beside it, as ln(n/8) does not. */
+constexpr double PARTNER_BONUS = 2;
 constexpr double DECLARED_PRICE = 1;
 constexpr double ZERO_PRICE = 2;
-constexpr double POWER_PRICE = 4;
+constexpr double POWER_PRICE = 5;
 constexpr double EXPONENTIAL_PRICE = 1;
 constexpr double UNUSUAL_PRICE = 5;
 /* In powers of n. A term further below the leader is left to the start-up effect. */
 constexpr double DEEPEST_FOLLOWER = 2;
+/* A formula that was searched for is only the start of a series. Without this leeway its terms
+ * would bend to follow the smallest sizes. The terms of a variance cancel more. */
+constexpr double MEAN_START_UP = 0.7;
+constexpr double VARIANCE_START_UP = 4;
+constexpr double TELLING_NOISE = 0.03 * 0.03;
 /* Sizes further apart than this, in ln n, are never averaged. */
 constexpr double WIDEST_ROW = 0.25;
 
@@ -199,13 +204,30 @@ static void add_declared(Arena *arena, const RowSources *sources, Basis basis) {
 /* The common terms that have a column, by their place in the table. */
 typedef size_t TermColumns[G_N_ELEMENTS(COMMON_TERMS)];
 
-static void allow_followers(FormulaFamily *family, const TermColumns columns, CommonTerm leader,
-                            size_t from, size_t most) {
-  bool is_slow = leader.log_power < 0 || leader.log_log_power != 0;
-  for (size_t k = from; k < G_N_ELEMENTS(COMMON_TERMS); k++) {
+static bool is_partner(CommonTerm leader, CommonTerm term) {
+  return leader.power == term.power && leader.log_power > 0 &&
+         term.log_power == leader.log_power - 1 && term.log_log_power == 0;
+}
+
+/* An expansion goes on as it began: n/ln(n) with n/ln(n)^2, and sqrt(n) with 1 and 1/sqrt(n). */
+static double follower_price(CommonTerm leader, CommonTerm term) {
+  double gap = leader.power - term.power, step = fabs(remainder(leader.power, 1));
+  if (is_partner(leader, term))
+    return -PARTNER_BONUS;
+  if (gap == 0 && (leader.log_power < 0 || leader.log_log_power != 0))
+    return fmin(term.follows, 1);
+  if (step == 0 || gap == 0)
+    return term.follows;
+  bool is_in_step = fabs(remainder(gap, step)) < 1e-9 && !term.log_power && !term.log_log_power;
+  return is_in_step ? fmin(term.follows, 0.5) : term.follows + 1.5;
+}
+
+static void allow_followers(FormulaFamily *family, const TermColumns columns, size_t leader) {
+  for (size_t k = leader + 1; k < G_N_ELEMENTS(COMMON_TERMS); k++) {
     CommonTerm term = COMMON_TERMS[k];
-    double gap = leader.power - term.power;
-    double price = is_slow && gap == 0 ? fmin(term.follows, SLOW_SERIES_PRICE) : term.follows;
+    double gap = COMMON_TERMS[leader].power - term.power;
+    double price = follower_price(COMMON_TERMS[leader], term);
+    family->price += is_partner(COMMON_TERMS[leader], term) ? PARTNER_BONUS : 0;
     /* An unusual term follows only closely. */
     if (columns[k] && term.follows < NEVER &&
         gap <= (price <= 2   ? DEEPEST_FOLLOWER
@@ -213,7 +235,7 @@ static void allow_followers(FormulaFamily *family, const TermColumns columns, Co
                              : 0.5))
       family->columns[family->count++] = (PricedColumn){columns[k], price};
   }
-  family->optional_limit = most;
+  family->optional_limit = 2;
 }
 
 static FormulaFamily *add_log_family(Arena *arena, Design *design, FormulaShape shape,
@@ -284,7 +306,7 @@ static void add_common(Arena *arena, const RowSources *sources) {
       FormulaFamily *family =
           add_family(arena, design, SHAPE_SUM, VALUE_COLUMN, COMMON_TERMS[k].leads);
       require(family, columns[k]);
-      allow_followers(family, columns, COMMON_TERMS[k], k + 1, 2);
+      allow_followers(family, columns, k);
     }
   if (design->is_signed)
     return;
@@ -303,7 +325,13 @@ const Design *design_new(Arena *arena, Series series, Basis basis) {
   g_autofree double *weights = g_new(double, series.count);
   RowSources sources = {design, series, .weights = weights};
   set_rows(&sources);
-  design->is_declared = basis.count > 0;
+  design->start_up = basis.count ? 0 : series.is_variance ? VARIANCE_START_UP : MEAN_START_UP;
+  double best = INFINITY;
+  for (size_t r = 0; r < design->row_count; r++) {
+    best = fmin(best, design->rows[r].noise);
+    design->telling_row =
+        design->rows[r].noise <= fmax(9 * best, TELLING_NOISE) ? r : design->telling_row;
+  }
   design->is_signed = series_has_sign(series, -1) || !series_has_sign(series_upper_half(series), 1);
   add_column(&sources, (Column){.kind = COLUMN_VALUE});
   add_column(&sources, (Column){COLUMN_LOG_VALUE, .growth.power = top_slope(design, ROW_LIMIT)});

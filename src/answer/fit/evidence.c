@@ -3,16 +3,20 @@
 #include "answer/fit/portable.h"
 
 /* A coefficient's logarithm is taken to be uniform, with this density. */
-constexpr double LOG_DENSITY = 0.1;
+constexpr double LOG_DENSITY = 0.15;
 /* Terms that are this many times the value cancel too much to be likely. */
 constexpr double LARGE_SHARE = 5;
+/* Beside a fitted exponent, a lower term is linear in the logarithm only up to this share. */
+constexpr double SMALL_SHARE = 0.25;
 /* How likely it is that a leading term is still small at the largest size. One that leads by a mere
  * logarithm often is. */
-constexpr double HIDDEN_POWER = 0.01;
-constexpr double HIDDEN_LOGARITHM = 0.05;
+constexpr double HIDDEN_POWER = 0.003;
+constexpr double HIDDEN_LOGARITHM = 0.01;
 constexpr double EXPONENT_DENSITY = 0.5;
 /* Keeps collinear columns apart, and is too weak to move a coefficient. */
 constexpr double RIDGE = 1e-3;
+/* A row with less noise than this has its own value for its scale, or nearly. */
+constexpr double OWN_SCALE_NOISE = 0.04;
 constexpr double SQRT_2PI = 2.5066282746310002;
 
 /* Gaussian elimination on a family's products, one pivot for each level of the search. */
@@ -48,6 +52,12 @@ double hypothesis_error(const Hypothesis *hypothesis, size_t term) {
   return sqrt(variance);
 }
 
+double hypothesis_exponent(const Hypothesis *hypothesis) {
+  const Column *response = hypothesis->whitened->design->columns + hypothesis->response;
+  return hypothesis->coefficients[1] +
+         (hypothesis->shape == SHAPE_POWER ? response->growth.power : 0);
+}
+
 static void solve(Hypothesis *hypothesis, const FormulaWalk *walk, size_t count) {
   hypothesis->shape = walk->family->shape;
   hypothesis->response = (uint8_t)walk->family->response;
@@ -73,7 +83,7 @@ static const Column *column_of(const Hypothesis *hypothesis, size_t term) {
   return hypothesis->whitened->design->columns + hypothesis->columns[term];
 }
 
-/* A leading term is usually most of the value at the largest size. */
+/* A leading term is usually most of the value at the largest size that is measured well. */
 static double leader_prior(const Hypothesis *hypothesis, double size) {
   const Design *design = hypothesis->whitened->design;
   const Column *leader = column_of(hypothesis, 0);
@@ -83,14 +93,23 @@ static double leader_prior(const Hypothesis *hypothesis, double size) {
     return 0;
   if (hypothesis->count == 1)
     return 1;
-  double share = size * fabs(leader->values[design->row_count - 1]) /
+  double share = size *
+                 fabs(leader->values[MAX(design->telling_row, hypothesis->whitened->first)]) /
                  hypothesis->whitened->units[hypothesis->columns[0]];
   if (share > 1)
     return 1 / (share * share);
   bool is_close = leader->growth.power == column_of(hypothesis, 1)->growth.power;
   double faint = sqrt(sqrt(share));
-  return is_close ? fmax(HIDDEN_LOGARITHM * faint, share)
-                  : fmax(HIDDEN_POWER * sqrt(faint), share * share);
+  return is_close ? fmax(HIDDEN_LOGARITHM * faint, share * share)
+                  : fmax(HIDDEN_POWER * sqrt(faint), share * share * share);
+}
+
+static double exponent_prior(const Hypothesis *hypothesis, double error) {
+  if (hypothesis->shape != SHAPE_POWER)
+    return hypothesis->coefficients[1] > 0 ? EXPONENT_DENSITY : 0;
+  /* Programs have n^2, and seldom n^1.98. */
+  double from_plain = fabs(remainder(hypothesis_exponent(hypothesis), 0.5));
+  return EXPONENT_DENSITY * (from_plain < fmax(2 * error, 0.06) ? 0.1 : 1);
 }
 
 /* The prior density of the coefficients, times the volume that the data leave them. */
@@ -101,11 +120,11 @@ static double occam_factor(const Hypothesis *hypothesis) {
     double size = sqrt(coefficient * coefficient + error * error);
     factor *= SQRT_2PI * hypothesis->errors[k][k];
     if (column_of(hypothesis, k)->kind == COLUMN_LOG_TERM)
-      factor *= k == 0                                                           ? LOG_DENSITY
-                : k == 1 && hypothesis->shape != SHAPE_POWER && coefficient <= 0 ? 0
-                                                                                 : EXPONENT_DENSITY;
+      factor *= k == 0   ? LOG_DENSITY
+                : k == 1 ? exponent_prior(hypothesis, error)
+                         : EXPONENT_DENSITY;
     else if (hypothesis->shape != SHAPE_SUM) /* a term of the logarithm only while it is small */
-      factor *= fabs(coefficient) < 1 ? LOG_DENSITY / size : 0;
+      factor *= fabs(coefficient) < SMALL_SHARE ? LOG_DENSITY / size : 0;
     else
       factor *= LOG_DENSITY / size / (1 + size * size / (LARGE_SHARE * LARGE_SHARE)) *
                 (k == 0 ? leader_prior(hypothesis, size) : 1);
@@ -113,12 +132,34 @@ static double occam_factor(const Hypothesis *hypothesis) {
   return factor;
 }
 
+/* Dividing a row by its own value changes the variable, and this is the Jacobian. Without it, a
+ * formula near zero would pass for one with a perfectly smooth error of 100%. */
+static double jacobian(const Hypothesis *hypothesis) {
+  const Whitened *whitened = hypothesis->whitened;
+  if (hypothesis->shape != SHAPE_SUM || whitened->design->is_signed)
+    return 1;
+  double shares[ROW_LIMIT] = {}, product = 1;
+  for (size_t k = 0; k < hypothesis->count; k++) {
+    const double *values = column_of(hypothesis, k)->values + whitened->first;
+    double factor = hypothesis->coefficients[k] / whitened->units[hypothesis->columns[k]];
+    for (size_t r = 0; r < whitened->row_count; r++)
+      shares[r] += factor * values[r];
+  }
+  for (size_t r = 0; r < whitened->row_count; r++)
+    if (whitened->design->rows[whitened->first + r].noise < OWN_SCALE_NOISE)
+      product *= CLAMP(shares[r], 0.001, 1.5);
+  return product;
+}
+
 static void weigh(FormulaWalk *walk, size_t count, double score) {
-  if (score + walk->level - (double)count < walk->best - walk->reach)
+  if (score + walk->level - 0.7 * (double)count < walk->best - walk->reach)
     return;
   Hypothesis hypothesis;
   solve(&hypothesis, walk, count);
   double weight = score + portable_log(occam_factor(&hypothesis));
+  if (!(weight > walk->best - walk->reach))
+    return;
+  weight += portable_log(jacobian(&hypothesis));
   if (!(weight > walk->best - walk->reach) || !isfinite(weight))
     return;
   if (weight > walk->best) {
@@ -206,7 +247,10 @@ double evidence_of_formulas(const Whitened *whitened, double reach, size_t *hint
   for (size_t k = 0, first = *hint; k < design->family_count; k++) {
     size_t family = (first + k) % design->family_count;
     walk.improved = false;
-    walk_family(&walk, design->families + family);
+    /* An exponent is measured only by more rows than it has parameters. */
+    if (design->families[family].shape <= SHAPE_ZERO ||
+        design->families[family].required < whitened->row_count)
+      walk_family(&walk, design->families + family);
     *hint = walk.improved ? family : *hint;
   }
   return walk.best + portable_log(walk.total);

@@ -18,6 +18,8 @@ typedef struct {
 /* The variance of a combination of the coefficients. */
 double hypothesis_variance(const Hypothesis *hypothesis, const double *factors);
 double hypothesis_error(const Hypothesis *hypothesis, size_t term);
+/* Of a power or an exponential. */
+double hypothesis_exponent(const Hypothesis *hypothesis);
 
 /* The logarithm of the total weight of the formulas within `reach` of the best one. They are
  * appended to `kept`, unless that is null. `*hint` is the family to try first, and gets the best.

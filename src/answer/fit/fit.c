@@ -180,7 +180,7 @@ static const char *lack_of_evidence(Arena *arena, const Training *training, Seri
                         LEAST_FREEDOM, series.freedom);
   size_t varied = series.count;
   double freedom = 0;
-  while (varied > 0 && series.points[varied - 1].value == 0)
+  while (varied > 0 && series.points[varied - 1].run_variance == 0)
     freedom += series.points[--varied].freedom;
   if (varied + 2 > series.count || freedom < LEAST_FREEDOM / 3)
     return nullptr;

@@ -6,9 +6,6 @@
 
 /* No formula is trusted further than this, and the arithmetic could not go much further. */
 constexpr double LEAST_SCATTER = 1e-5;
-/* A formula that was searched for is only the start of a series, so it is always let off by this
- * multiple of ln(n)/n. Otherwise its terms would bend to follow the smallest sizes. */
-constexpr double LEAST_START_UP = 1;
 constexpr double START_UP_LENGTH = 3;
 /* A change from one formula to another, such as ln(1 + n/1000), takes about so much of ln n. */
 constexpr double EARLIER_DRIFT = 0.5;
@@ -23,9 +20,7 @@ static KernelPoint point_at(const Whitened *whitened, double n, double log_n, do
   double faded = fmin(rows->n / n, 1);
   return (KernelPoint){
       .log_n = log_n,
-      .start_up = (kernel->start_up * rows[whitened->first].n +
-                   (whitened->design->is_declared ? 0 : LEAST_START_UP * fmax(log_n, 1))) /
-                  n,
+      .start_up = (kernel->start_up * rows[whitened->first].n + whitened->design->start_up) / n,
       .phase = turns - floor(turns),
       .ripple = kernel->ripple * (kernel->ripple_fades ? (top->log_n + 1) / (fabs(log_n) + 1) : 1),
       .own_variance = square(LEAST_SCATTER) +

@@ -208,13 +208,6 @@ static const Column *column_at(const Hypothesis *hypothesis, size_t column) {
   return hypothesis->whitened->design->columns + column;
 }
 
-double hypothesis_exponent(const Hypothesis *hypothesis) {
-  return hypothesis->coefficients[1] +
-         (hypothesis->shape == SHAPE_POWER
-              ? column_at(hypothesis, hypothesis->response)->growth.power
-              : 0);
-}
-
 double hypothesis_leading_value(const Hypothesis *hypothesis, double n) {
   const Design *design = hypothesis->whitened->design;
   double exponent = design_log_part(design, column_at(hypothesis, hypothesis->response), n);

@@ -43,8 +43,7 @@ double posterior_telling_size(const Posterior *posterior, GrowthRange range);
 /* Whether sampling noise is more than all that the formulas leave out. */
 bool posterior_lacks_runs(const Posterior *posterior);
 
-/* A hypothesis with a fitted exponent: its value, and its leading term at n. */
-double hypothesis_exponent(const Hypothesis *hypothesis);
+/* Of a hypothesis with a fitted exponent. */
 double hypothesis_leading_value(const Hypothesis *hypothesis, double n);
 
 #endif

@@ -130,6 +130,8 @@ bool rare_case_rises(const Training *training, Series means, const Form *forms) 
     rates[i] = (Rate){tells ? bulk.rare_runs : 0, runs};
     all = (Rate){all.cases + rates[i].cases, all.runs + runs};
   }
+  if (means.count < 2 || rates[means.count - 1].cases == 0 || rates[means.count - 2].cases == 0)
+    return false;
   for (size_t i = 0; i + 1 < means.count; i++) {
     lower = (Rate){lower.cases + rates[i].cases, lower.runs + rates[i].runs};
     Rate upper = {all.cases - lower.cases, all.runs - lower.runs};

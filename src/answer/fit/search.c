@@ -27,7 +27,7 @@ constexpr int EFFECT_COUNT = AXIS_FIRST;
 static const struct {
   double largest, ratio, absent, usual;
 } EFFECTS[EFFECT_COUNT] = {
-    [AXIS_SCATTER] = {1, 2, 0.6, 0.03},  [AXIS_DRIFT] = {0.5, 3, 0.4, 0.02},
+    [AXIS_SCATTER] = {1, 2, 0.6, 0.03},  [AXIS_DRIFT] = {0.06, 3, 0.4, 0.02},
     [AXIS_START_UP] = {1, 5, 0.4, 1},    [AXIS_JITTER] = {1, 3, 0.3, 1},
     [AXIS_RIPPLE] = {0.5, 2, 0.5, 0.25},
 };

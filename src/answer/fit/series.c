@@ -215,8 +215,17 @@ static void set_scales(Point *points, Series series) {
                           : smoothed_size(series, i, trends[i], isfinite(least) ? least : 1);
 }
 
+/* Whether many runs agree at this size and those next to it, whatever they did at others. */
+static bool is_steady(Series series, size_t at) {
+  double freedom = 0;
+  for (size_t j = at + 1;
+       j-- > 0 && freedom < AMPLE_FREEDOM && !(series.points[j].run_variance > 0);)
+    freedom += series.points[j].freedom;
+  return freedom >= AMPLE_FREEDOM;
+}
+
 static Series series_of_means(const Training *training, Point *points) {
-  Series series = {points, training->cell_count, NOISE_NONE, 0};
+  Series series = {points, training->cell_count, NOISE_NONE, 0, false};
   for (size_t i = 0; !training->exhaustive && i < series.count; i++) {
     series.freedom += points[i].freedom;
     if (points[i].run_variance > 0)
@@ -230,8 +239,10 @@ static Series series_of_means(const Training *training, Point *points) {
   g_autofree double *trends = trends_of(series, true);
   for (size_t i = 0; series.noise == NOISE_MEASURED && i < series.count; i++)
     points[i].noise =
-        pooled_variance(series, i, pool_around(series, i, POOL_FOR_MEANS), trends[i]) /
-        (double)training->cells[i]->runs;
+        is_steady(series, i)
+            ? 0
+            : pooled_variance(series, i, pool_around(series, i, POOL_FOR_MEANS), trends[i]) /
+                  (double)training->cells[i]->runs;
   set_scales(points, series);
   return series;
 }
@@ -298,7 +309,7 @@ static void set_variance_noise(Point *points, const Training *training, Series m
 Series series_of_variances(Arena *arena, const Training *training, Series means,
                            const Form *forms) {
   Point *points = ARENA_ARRAY(arena, Point, means.count);
-  Series series = {points, 0, means.noise, means.freedom};
+  Series series = {points, 0, means.noise, means.freedom, true};
   for (const Point *mean = means.points; mean < means.points + means.count; mean++)
     if (!isnan(mean->run_variance))
       points[series.count++] = (Point){.cell = mean->cell,
@@ -310,6 +321,15 @@ Series series_of_variances(Arena *arena, const Training *training, Series means,
   if (series.noise == NOISE_MEASURED)
     set_variance_noise(points, training, means, forms);
   set_scales(points, series);
+  /* A variance from few runs is skewed, and its cube root is close to normal (Wilson and Hilferty).
+   * So a chance large one does not pass for growth. */
+  for (Point *point = points; series.noise == NOISE_MEASURED && point < points + series.count;
+       point++) {
+    double noise = point->noise / (point->scale * point->scale);
+    double root = portable_pow(point->value / point->scale, 1.0 / 3);
+    if (noise > PRECISE_SHARE * PRECISE_SHARE)
+      point->value = point->scale * fmax(3 * root - 2 + fmin(noise, 2 / point->freedom) / 3, 0);
+  }
   return series;
 }
 

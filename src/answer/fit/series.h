@@ -28,6 +28,7 @@ typedef struct {
   size_t count;
   Noise noise;
   double freedom; /* the degrees of freedom behind the measured noise */
+  bool is_variance;
 } Series;
 
 /* The mean of a form in one cell, before any smoothing. The variance is exact where `cost`, which

@@ -51,7 +51,7 @@ static double miss_of(const Formula *formula, const Point *point, double errors)
 static double largest_miss(const Formula *formula, Series series) {
   double largest = 0;
   for (size_t i = 0; i < series.count; i++)
-    largest = fmax(largest, miss_of(formula, series.points + i, 1));
+    largest = fmax(largest, miss_of(formula, series.points + i, 2));
   return largest;
 }
 
@@ -111,7 +111,7 @@ static double describe_wobble(Formula *formula, Arena *arena, const Fit *fit, Se
     remark(formula, arena,
            arena_format(arena, "±%s with the position of n between powers of %g",
                         percentage(arena, wobble), kernel.ripple_base));
-  else if (wobble >= TOLERANCE)
+  else if (kernel.scatter > 0 && wobble >= TOLERANCE)
     remark(formula, arena,
            arena_format(arena, "±%s from one size to another", percentage(arena, wobble)));
   return wobble;
