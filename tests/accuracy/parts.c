@@ -14,15 +14,19 @@ static double digit_count(int64_t n, int64_t base) {
   return n ? (double)n_flog((ulong)n, (ulong)base) + 1 : 0;
 }
 
-static double setup(PartConstants k, int64_t) { return (double)k.a; }
+static double setup(PartConstants k, [[maybe_unused]] int64_t n) { return (double)k.a; }
 static double loop(PartConstants k, int64_t n) { return (double)parts_of(n, k.a); }
-static double triangle(PartConstants, int64_t n) { return pairs(n); }
-static double triples(PartConstants, int64_t n) { return pairs(n) * (double)(n - 2) / 3; }
+static double triangle([[maybe_unused]] PartConstants k, int64_t n) { return pairs(n); }
+static double triples([[maybe_unused]] PartConstants k, int64_t n) {
+  return pairs(n) * (double)(n - 2) / 3;
+}
 static double digits(PartConstants k, int64_t n) { return digit_count(n, k.a); }
 static double cache(PartConstants k, int64_t n) { return (double)MIN(n, k.a); }
 static double flush(PartConstants k, int64_t n) { return (double)(n + k.b * (n - n % k.a)); }
 static double root_loop(PartConstants k, int64_t n) { return (double)root(k.a * n); }
-static double padded(PartConstants, int64_t n) { return exp2(digit_count(n - 1, 2)); }
+static double padded([[maybe_unused]] PartConstants k, int64_t n) {
+  return exp2(digit_count(n - 1, 2));
+}
 
 static double nested(PartConstants k, int64_t n) {
   return (double)n * (double)(parts_of(n, k.a) + k.b);
@@ -34,7 +38,7 @@ static double window(PartConstants k, int64_t n) {
 }
 
 /* Dirichlet's hyperbola method. */
-static double multiples(PartConstants, int64_t n) {
+static double multiples([[maybe_unused]] PartConstants k, int64_t n) {
   int64_t side = root(n), sum = 0;
   for (int64_t i = 1; i <= side; i++)
     sum += n / i;
@@ -96,14 +100,14 @@ static double transform(PartConstants k, int64_t n) {
   return padded(k, n) / 2 * digit_count(n - 1, 2);
 }
 
-static double sieve(PartConstants, int64_t n) {
+static double sieve([[maybe_unused]] PartConstants k, int64_t n) {
   int64_t sum = 0;
   for (int64_t p = 2; p * p <= n; p++)
     sum += n_is_prime((ulong)p) ? n / p - p + 1 : 0;
   return (double)sum;
 }
 
-static double all_roots(PartConstants, int64_t n) {
+static double all_roots([[maybe_unused]] PartConstants k, int64_t n) {
   double side = (double)root(n);
   return side * ((double)n + 1) - side * (side + 1) * (2 * side + 1) / 6;
 }
@@ -114,13 +118,17 @@ static double rare(PartConstants k, int64_t n) {
 
 static double rescan(PartConstants k, int64_t n) { return (double)(n + MIN(n, k.a) * n); }
 static double retries(PartConstants k, int64_t n) { return (double)n * 100 / (double)k.a; }
-static double coupons(PartConstants, int64_t n) { return (double)n * harmonic_number(n); }
-static double records(PartConstants, int64_t n) { return harmonic_number(n); }
+static double coupons([[maybe_unused]] PartConstants k, int64_t n) {
+  return (double)n * harmonic_number(n);
+}
+static double records([[maybe_unused]] PartConstants k, int64_t n) { return harmonic_number(n); }
 static double descents(PartConstants k, int64_t n) { return (double)k.a * harmonic_number(n); }
-static double inversions(PartConstants, int64_t n) { return pairs(n) / 2; }
+static double inversions([[maybe_unused]] PartConstants k, int64_t n) { return pairs(n) / 2; }
 static double scan(PartConstants k, int64_t n) { return (double)(k.a * (n + 1)) / 2; }
 static double filter(PartConstants k, int64_t n) { return (double)(k.a * n) / 100; }
-static double selection(PartConstants, int64_t n) { return 2 * ((double)n - harmonic_number(n)); }
+static double selection([[maybe_unused]] PartConstants k, int64_t n) {
+  return 2 * ((double)n - harmonic_number(n));
+}
 
 /* The mean depth in a complete binary tree. */
 static double bisect(PartConstants k, int64_t n) {
@@ -128,7 +136,7 @@ static double bisect(PartConstants k, int64_t n) {
 }
 
 /* Ramanujan's Q(n): Knuth, section 1.2.11.3. */
-static double birthday(PartConstants, int64_t n) {
+static double birthday([[maybe_unused]] PartConstants k, int64_t n) {
   double size = (double)n, sum = 0, term = 1;
   if (n > 10000)
     return sqrt(M_PI * size / 2) - 1.0 / 3 + sqrt(M_PI / (2 * size)) / 12 - 4 / (135 * size);
