@@ -31,19 +31,22 @@ static const Cost *bind(Arena *arena, const ModelSubject *subject, const Expr *e
   return cost_bind(arena, subject->kirchhoff, subject->name, expr, diagnostics);
 }
 
+static Basis as_basis(Exprs functions) {
+  return (Basis){functions.items, functions.count, functions.span};
+}
+
 static FitOptions bind_bases(Arena *arena, const ModelAnalysis *analysis,
                              const ModelSubject *subject, Diagnostics *diagnostics) {
   CountBasis *bases = ARENA_ARRAY(arena, CountBasis, subject->fits.count);
   for (size_t k = 0; k < subject->fits.count; k++) {
     CountSetting fit = subject->fits.items[k];
-    bases[k] = (CountBasis){bind(arena, subject, fit.count, diagnostics),
-                            {fit.values.items, fit.values.count, fit.values.span}};
+    bases[k] = (CountBasis){bind(arena, subject, fit.count, diagnostics), as_basis(fit.values)};
     if (bases[k].count && (!cost_is_fixed(bases[k].count) || !bases[k].count->part_count))
       diagnose_error(diagnostics, fit.count->span,
                      "'fit' takes a count, with no coefficient that depends on n");
   }
-  Exprs basis = analysis->basis;
-  return (FitOptions){.basis = {basis.items, basis.count, basis.span},
+  return (FitOptions){.basis = as_basis(analysis->basis),
+                      .variance_basis = as_basis(analysis->variance_basis),
                       .count_bases = bases,
                       .count_basis_count = subject->fits.count};
 }
@@ -133,6 +136,8 @@ bool question_check_sizes(const Question *question, const ModelSubject *subject,
     return true;
   count = question->profile ? 0 : count;
   bool sound = !count || !fit->basis.count || basis_check(&fit->basis, sizes, count, diagnostics);
+  if (count && fit->variance_basis.count)
+    sound &= basis_check(&fit->variance_basis, sizes, count, diagnostics);
   for (size_t k = 0; count && k < fit->count_basis_count; k++)
     sound &= basis_check(&fit->count_bases[k].basis, sizes, count, diagnostics);
   for (size_t k = 0; k < subject->costs.count; k++)

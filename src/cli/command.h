@@ -41,6 +41,7 @@ void call_number(const Call *call, const char *option, const char *text, uint64_
 /* The options of every command that reads a spec. */
 typedef struct {
   char **overrides;
+  char *budget; /* an option only of the command that trains */
 } SpecOptions;
 
 /* Where modules and mla.h are looked for. The caller frees the list. */

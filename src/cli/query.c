@@ -11,6 +11,7 @@ typedef struct {
 
 typedef struct {
   char **costs;
+  char *basis, *variance_basis, *sizes;
   Filter subjects, inputs;
 } Query;
 
@@ -100,29 +101,102 @@ static void ask(const Call *call, Model *model, const Query *query) {
     ask_for_cost(call, subjects, *cost);
 }
 
+/* Returns how many sizes are left. */
+static size_t keep_sizes(Training *training, SizeSelection ranges) {
+  size_t cells = 0, skips = 0;
+  for (size_t k = 0; k < training->cell_count; k++) {
+    if (!sizes_include(ranges, training->cells[k]->n))
+      continue;
+    if (training->levels)
+      training->levels[cells] = training->levels[k];
+    training->extremes[cells] = training->extremes[k];
+    training->cells[cells++] = training->cells[k];
+  }
+  for (size_t k = 0; k < training->skips.count; k++)
+    if (sizes_include(ranges, training->skips.items[k].n))
+      training->skips.items[skips++] = training->skips.items[k];
+  training->skips.count = skips;
+  training->cell_count = cells;
+  return cells;
+}
+
+static void ask_for_sizes(const Call *call, const Model *model, const char *sizes) {
+  const Source *text = source_new(call->arena, "--sizes", sizes);
+  SizeSelection ranges = plan_parse_size_ranges(call->arena, text, call->diagnostics);
+  if (call->diagnostics->error_count)
+    return;
+  size_t trained = 0;
+  for (size_t a = 0; a < model->analysis_count; a++) {
+    const ModelAnalysis *analysis = &model->analyses[a];
+    for (size_t s = 0; s < analysis->subject_count; s++)
+      for (size_t k = 0; k < analysis->input_count; k++) {
+        Training *training = &analysis->subjects[s].trainings[k];
+        size_t count = training->cell_count;
+        trained += count > 0;
+        if (count && !keep_sizes(training, ranges))
+          diagnose_error(
+              call->diagnostics, NO_SPAN,
+              "--sizes leaves no size of '%s' on %s, which was run from n = %" G_GINT64_FORMAT
+              " to %" G_GINT64_FORMAT,
+              analysis->subjects[s].name, analysis->inputs[k], training->cells[0]->n,
+              training->cells[count - 1]->n);
+      }
+  }
+  if (!trained)
+    diagnose_error(call->diagnostics, NO_SPAN, "--sizes selects among runs, and there are none");
+}
+
+static Exprs parse_basis(const Call *call, const char *option, const char *text) {
+  return text ? plan_parse_basis(call->arena, source_new(call->arena, option, text),
+                                 call->diagnostics)
+              : (Exprs){};
+}
+
+static void ask_for_bases(const Call *call, const Model *model, const Query *query) {
+  Exprs basis = parse_basis(call, "--basis", query->basis);
+  Exprs variance_basis = parse_basis(call, "--variance-basis", query->variance_basis);
+  for (size_t a = 0; a < model->analysis_count; a++) {
+    if (query->basis)
+      model->analyses[a].basis = basis;
+    if (query->variance_basis)
+      model->analyses[a].variance_basis = variance_basis;
+  }
+}
+
 void command_query(Call *call) {
   g_autoptr(GPtrArray) subject_names = g_ptr_array_new();
   g_autoptr(GPtrArray) input_names = g_ptr_array_new();
   Query *query = ARENA_NEW(call->arena, Query);
-  *query =
-      (Query){nullptr, {"--subject", nullptr, subject_names}, {"--input", nullptr, input_names}};
-  call_add_options(call, (GOptionEntry[]){
-                             {"cost", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &query->costs,
-                              "Answer for this cost (default: those of the spec)", "EXPR"},
-                             {"subject", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &query->subjects.wanted,
-                              "Answer only for this subject", "NAME"},
-                             {"input", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &query->inputs.wanted,
-                              "Answer only for this input", "NAME"},
-                             {},
-                         });
+  *query = (Query){.subjects = {"--subject", nullptr, subject_names},
+                   .inputs = {"--input", nullptr, input_names}};
+  call_add_options(call,
+                   (GOptionEntry[]){
+                       {"cost", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &query->costs,
+                        "Answer for this cost (default: those of the spec)", "EXPR"},
+                       {"subject", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &query->subjects.wanted,
+                        "Answer only for this subject", "NAME"},
+                       {"input", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &query->inputs.wanted,
+                        "Answer only for this input", "NAME"},
+                       {"basis", 0, 0, G_OPTION_ARG_FILENAME, &query->basis,
+                        "Fit the means again, from these functions of n", "F,..."},
+                       {"variance-basis", 0, 0, G_OPTION_ARG_FILENAME, &query->variance_basis,
+                        "Fit the variances again, from these functions of n", "F,..."},
+                       {"sizes", 0, 0, G_OPTION_ARG_FILENAME, &query->sizes,
+                        "Fit again on these of the model's sizes, such as 1000..10^6", "N,..."},
+                       {},
+                   });
   OutputOptions *output = output_options_add(call);
   const char *path = call_parse(call, "model");
   if (!path)
     return;
   output_options_check(call, output);
   Model *model = model_load(call->arena, path, call->diagnostics);
-  if (model)
-    ask(call, model, query);
+  if (!model)
+    return;
+  ask(call, model, query);
+  if (query->sizes && !call->diagnostics->error_count)
+    ask_for_sizes(call, model, query->sizes);
+  ask_for_bases(call, model, query);
   if (!call->diagnostics->error_count)
     output_results(call, output, model);
 }

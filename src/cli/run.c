@@ -15,17 +15,20 @@ typedef struct {
   char *save, *seed, *workers;
 } RunOptions;
 
-static RunOptions *run_options_add(Call *call) {
+static RunOptions *run_options_add(Call *call, SpecOptions *spec) {
   RunOptions *options = ARENA_NEW(call->arena, RunOptions);
-  call_add_options(call, (GOptionEntry[]){
-                             {"save", 0, 0, G_OPTION_ARG_FILENAME, &options->save,
-                              "Save the counts, for 'mla query'", "MODEL"},
-                             {"seed", 0, 0, G_OPTION_ARG_FILENAME, &options->seed,
-                              "Seed the random inputs (default: 1)", "S"},
-                             {"jobs", 'j', 0, G_OPTION_ARG_FILENAME, &options->workers,
-                              "Train in this many processes (default: one a core)", "WORKERS"},
-                             {},
-                         });
+  call_add_options(call,
+                   (GOptionEntry[]){
+                       {"save", 0, 0, G_OPTION_ARG_FILENAME, &options->save,
+                        "Save the counts, for 'mla query'", "MODEL"},
+                       {"budget", 0, 0, G_OPTION_ARG_FILENAME, &spec->budget,
+                        "Choose sizes and samples for this many times the usual work", "FACTOR"},
+                       {"seed", 0, 0, G_OPTION_ARG_FILENAME, &options->seed,
+                        "Seed the random inputs (default: 1)", "S"},
+                       {"jobs", 'j', 0, G_OPTION_ARG_FILENAME, &options->workers,
+                        "Train in this many processes (default: one a core)", "WORKERS"},
+                       {},
+                   });
   return options;
 }
 
@@ -56,9 +59,9 @@ static const char *fingerprint_of(void *data) {
 
 static Job *prepare_job(Call *call, const Cluster *cluster, const OutputOptions **output,
                         const char **save) {
-  const SpecOptions *spec = spec_options_add(call);
+  SpecOptions *spec = spec_options_add(call);
   OutputOptions *shown = output_options_add(call);
-  const RunOptions *options = run_options_add(call);
+  const RunOptions *options = run_options_add(call, spec);
   const char *path = call_parse(call, "spec");
   if (!path)
     return nullptr;

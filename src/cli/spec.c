@@ -44,8 +44,8 @@ Plan *spec_load(const Call *call, const SpecOptions *options, const char *path) 
   if (!spec)
     return nullptr;
   g_auto(GStrv) folders = module_folders();
-  PlanOptions plan_options = {(const char *const *)folders,
-                              (const char *const *)options->overrides};
+  PlanOptions plan_options = {(const char *const *)folders, (const char *const *)options->overrides,
+                              options->budget};
   Plan *plan = plan_build(call->arena, spec, &plan_options, diagnostics);
   train_check(plan, &answer_scheduler, diagnostics);
   return diagnostics->error_count ? nullptr : plan;

@@ -319,6 +319,8 @@ static ModelAnalysis read_analysis(ModelReader *reader, json_t *json) {
   ModelAnalysis analysis = {.basis = read_exprs(reader, json, "basis", KIND_FUNCTION),
                             .at = read_exprs(reader, json, "at", KIND_NUMBER),
                             .baseline = optional_text(reader, json, "baseline")};
+  if (json_object_get(json, "variance_basis"))
+    analysis.variance_basis = read_exprs(reader, json, "variance_basis", KIND_FUNCTION);
   if (json_object_get(json, "terms"))
     analysis.terms = index_at(reader, json, "terms", TERMS_LIMIT + 1);
   for (size_t k = 0; !reader->unsound && k < analysis.at.count; k++) {

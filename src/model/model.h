@@ -53,7 +53,7 @@ typedef struct {
   ModelSubject *subjects;
   const char **inputs; /* their names */
   size_t subject_count, input_count;
-  Exprs basis, at;
+  Exprs basis, variance_basis, at;
   size_t terms;         /* of an asymptotic expansion, or 0 for the default */
   const char *baseline; /* the name of a subject, or null */
 } ModelAnalysis;

@@ -176,10 +176,12 @@ static json_t *analysis_json(const ModelAnalysis *analysis) {
   for (size_t k = 0; k < analysis->subject_count; k++)
     json_array_append_new(subjects,
                           subject_json(scratch, &analysis->subjects[k], analysis->input_count));
-  return json_pack("{so so so so ss* so*}", "inputs", inputs, "basis",
-                   exprs_json(scratch, analysis->basis), "at", exprs_json(scratch, analysis->at),
-                   "subjects", subjects, "baseline", analysis->baseline, "terms",
-                   analysis->terms ? json_integer((json_int_t)analysis->terms) : nullptr);
+  return json_pack(
+      "{so so so so ss* so* so*}", "inputs", inputs, "basis", exprs_json(scratch, analysis->basis),
+      "at", exprs_json(scratch, analysis->at), "subjects", subjects, "baseline", analysis->baseline,
+      "terms", analysis->terms ? json_integer((json_int_t)analysis->terms) : nullptr,
+      "variance_basis",
+      analysis->variance_basis.count ? exprs_json(scratch, analysis->variance_basis) : nullptr);
 }
 
 json_t *model_to_json(const Model *model) {

@@ -24,7 +24,10 @@ static const CsvTable tables[] = {
             "formula_status=mean.status formula_misfits=mean.misfits",
      0},
     {"formulas", "results mean|variance",
-     RESULT "moment=@ status formula error misfits reason latex sympy", 0},
+     RESULT
+     "moment=@ status formula error misfits reason latex sympy "
+     "growth_at_least=growth.at_least growth_at_most=growth.at_most growth_leading=growth.leading",
+     0},
     {"terms", "results mean|variance terms",
      RESULT "moment=@ status misfits basis coefficient stderr exact", 0},
     {"rankings", "comparisons rankings subjects",

@@ -73,6 +73,10 @@ static void print_plan(FILE *out, Arena *arena, const ModelAnalysis *model,
     ROW(table, "sizes", sizes_text(arena, plan));
     ROW(table, "samples", plan->samples ? prose_count(plan->samples) : prose_text("left to mla"));
     ROW(table, "basis", exprs_text(arena, model->basis, "left to mla"));
+    if (model->variance_basis.count)
+      ROW(table, "variance_basis", exprs_text(arena, model->variance_basis, ""));
+    if (plan->budget != 1)
+      ROW(table, "budget", arena_format(arena, "%g", plan->budget));
   }
   if (model->at.count)
     ROW(table, "at", exprs_text(arena, model->at, ""));

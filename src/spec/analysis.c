@@ -7,15 +7,19 @@
 #include "spec/sizes.h"
 
 constexpr int PAIR_LIMIT = 10000;
+constexpr double BUDGET_LEAST = 0.001;
+constexpr double BUDGET_MOST = 1e6;
 
 static const StatementShape shapes[] = {
     {"inputs", COUNT_NONE, COUNT_MANY, false, "= INPUT, ..."},
     {"sizes", COUNT_NONE, COUNT_MANY, false, "= 10..860 by 10"},
     {"samples", COUNT_NONE, COUNT_ONE, false, "= 1000"},
     {"precision", COUNT_NONE, COUNT_ONE, false, "= 0.001"},
+    {"budget", COUNT_NONE, COUNT_ONE, false, "= 10"},
     {"costs", COUNT_NONE, COUNT_MANY, false, "= COST, ..."},
     {"profile", COUNT_NONE, COUNT_MANY, false, "= COST, ..."},
     {"basis", COUNT_NONE, COUNT_MANY, false, "= n^2, n, 1"},
+    {"variance_basis", COUNT_NONE, COUNT_MANY, false, "= n^(1/3), 1"},
     {"fit", COUNT_ONE, COUNT_MANY, false, "line(6) = n^2, n, 1"},
     {"assume", COUNT_ONE, COUNT_ONE, false, "line(6) = (n^2 - n)/4"},
     {"at", COUNT_NONE, COUNT_MANY, false, "= 5000, 10^6"},
@@ -97,6 +101,16 @@ static const Expr *lower_limit(const AnalysisBuilder *builder, const Node *node)
   return limit;
 }
 
+double analysis_budget(const Context *context, Nodes nodes) {
+  const Expr *factor = nodes.count ? context_lower(context, *nodes.items, KIND_NUMBER) : nullptr;
+  double budget = factor ? expr_value(factor, 0) : 1;
+  if (nodes.count <= 1 && budget >= BUDGET_LEAST && budget <= BUDGET_MOST)
+    return budget;
+  diagnose_error(context->diagnostics, nodes_span(nodes),
+                 "a budget is one multiple of the usual work, from 0.001 to 10^6");
+  return 1;
+}
+
 static void add_training_settings(const AnalysisBuilder *builder) {
   const Context *context = builder->context;
   PlanAnalysis *plan = builder->plan;
@@ -112,7 +126,7 @@ static void add_training_settings(const AnalysisBuilder *builder) {
       context_integer(context, samples.items[0], "'samples'", 1, PLAN_SAMPLES_LIMIT, &count))
     plan->samples = (uint64_t)count;
   plan->limit = limit.count ? lower_limit(builder, limit.items[0]) : nullptr;
-  plan->budget = 1;
+  plan->budget = analysis_budget(context, values_of(builder, "budget"));
   Nodes precision = values_of(builder, "precision");
   const Expr *share =
       precision.count ? context_lower(context, *precision.items, KIND_NUMBER) : nullptr;
@@ -126,8 +140,8 @@ static void add_training_settings(const AnalysisBuilder *builder) {
 }
 
 static void warn_of_unused(const AnalysisBuilder *builder, const char *reason) {
-  static const char *const unused[] = {"inputs", "sizes", "samples", "precision",
-                                       "basis",  "fit",   "limit"};
+  static const char *const unused[] = {"inputs", "sizes",          "samples", "precision", "budget",
+                                       "basis",  "variance_basis", "fit",     "limit"};
   for (size_t k = 0; k < G_N_ELEMENTS(unused); k++) {
     const Statement *setting = settings_find(builder->settings, unused[k]);
     if (setting)
@@ -359,6 +373,7 @@ void analysis_add(Plan *plan, const Context *context, const Statement *statement
   add_invalid(&builder);
   add_training_settings(&builder);
   builder.model->basis = context_basis(context, values_of(&builder, "basis"));
+  builder.model->variance_basis = context_basis(context, values_of(&builder, "variance_basis"));
   builder.model->at = sizes_lower(context, values_of(&builder, "at"));
   Nodes terms = values_of(&builder, "terms");
   int64_t term_count = 0;

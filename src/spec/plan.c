@@ -262,6 +262,14 @@ static void check_overrides(const Loader *loader, const Context *context) {
   }
 }
 
+static void override_budget(Plan *plan, const Context *context, const char *text) {
+  const Source *source = source_new(context->arena, "--budget", text);
+  double budget =
+      analysis_budget(context, syntax_parse_list(context->arena, source, context->diagnostics));
+  for (size_t k = 0; k < plan->model.analysis_count; k++)
+    plan->analyses[k].budget = budget;
+}
+
 Plan *plan_build(Arena *arena, const Source *spec, const PlanOptions *options,
                  Diagnostics *diagnostics) {
   g_autoptr(GHashTable) modules = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, nullptr);
@@ -275,12 +283,24 @@ Plan *plan_build(Arena *arena, const Source *spec, const PlanOptions *options,
     g_checksum_update(loader.plan->texts, (const guchar *)*override, (gssize)strlen(*override) + 1);
   load(&loader, context, spec, 0);
   check_overrides(&loader, &context);
+  if (options->budget)
+    override_budget(loader.plan, &context, options->budget);
   return loader.plan;
 }
 
 Exprs plan_parse_sizes(Arena *arena, const Source *text, Diagnostics *diagnostics) {
   Context context = context_start(arena, diagnostics);
   return sizes_lower(&context, syntax_parse_list(arena, text, diagnostics));
+}
+
+SizeSelection plan_parse_size_ranges(Arena *arena, const Source *text, Diagnostics *diagnostics) {
+  Context context = context_start(arena, diagnostics);
+  return sizes_lower_ranges(&context, syntax_parse_list(arena, text, diagnostics));
+}
+
+Exprs plan_parse_basis(Arena *arena, const Source *text, Diagnostics *diagnostics) {
+  Context context = context_start(arena, diagnostics);
+  return context_basis(&context, syntax_parse_list(arena, text, diagnostics));
 }
 
 NamedCosts plan_parse_costs(Arena *arena, const Source *text, NamedCosts declared,

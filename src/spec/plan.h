@@ -6,6 +6,7 @@
 #include "front/subject.h"
 #include "input/entropy.h"
 #include "model/model.h"
+#include "spec/sizes.h"
 
 constexpr int64_t PLAN_SAMPLES_LIMIT = 10000000000;
 
@@ -45,6 +46,7 @@ typedef struct {
 typedef struct {
   const char *const *module_folders; /* searched in order; ends with null */
   const char *const *overrides;      /* each NAME=VALUE, for a `let`; ends with null */
+  const char *budget;                /* in place of that of each analysis; or null */
 } PlanOptions;
 
 /* Reports every mistake. The plan then holds what was sound, for further checks but not to run. */
@@ -61,6 +63,10 @@ const Source *plan_spec_for_program(Arena *arena, const char *path);
 
 /* A list from the command line, such as "5000, 10^6" or "16..1024 times 2". */
 Exprs plan_parse_sizes(Arena *arena, const Source *text, Diagnostics *diagnostics);
+/* The same as ranges, in which one without a step is not written out. */
+SizeSelection plan_parse_size_ranges(Arena *arena, const Source *text, Diagnostics *diagnostics);
+/* A list of functions of n from the command line. */
+Exprs plan_parse_basis(Arena *arena, const Source *text, Diagnostics *diagnostics);
 /* A list of costs from the command line, which may use the declared ones. */
 NamedCosts plan_parse_costs(Arena *arena, const Source *text, NamedCosts declared,
                             Diagnostics *diagnostics);

@@ -40,15 +40,19 @@ static bool add_geometric(GArray *sizes, const Context *context, const Node *ran
   return sound;
 }
 
-static bool add_range(GArray *sizes, const Context *context, const Node *range) {
+static bool lower_ends(const Context *context, const Node *range, int64_t *first, int64_t *last) {
   const Node *const *ends = range->children.items;
-  int64_t first = 0, last = 0, step = 1;
-  if (!lower_size(context, ends[0], &first) || !lower_size(context, ends[1], &last))
+  if (!lower_size(context, ends[0], first) || !lower_size(context, ends[1], last))
     return false;
-  if (first > last) {
+  if (*first > *last)
     diagnose_error(context->diagnostics, range->span, "a range starts with its smaller end");
+  return *first <= *last;
+}
+
+static bool add_range(GArray *sizes, const Context *context, const Node *range) {
+  int64_t first = 0, last = 0, step = 1;
+  if (!lower_ends(context, range, &first, &last))
     return false;
-  }
   if (g_strcmp0(range->text, "times") == 0)
     return add_geometric(sizes, context, range, first, last);
   if (range->text && !g_str_equal(range->text, "by")) {
@@ -56,7 +60,8 @@ static bool add_range(GArray *sizes, const Context *context, const Node *range) 
                    "a step is written as 'by 10' or 'times 2', not with '%s'", range->text);
     return false;
   }
-  bool sound = !range->text || context_integer(context, ends[2], "a step", 1, SIZE_LARGEST, &step);
+  bool sound = !range->text ||
+               context_integer(context, range->children.items[2], "a step", 1, SIZE_LARGEST, &step);
   for (int64_t size = first; sound && size <= last; size += step)
     sound = add_size(sizes, context, range, size);
   return sound;
@@ -86,4 +91,29 @@ Exprs sizes_lower(const Context *context, Nodes nodes) {
       *ARENA_PUSH(context->arena, result.items, result.count) =
           expr_integer(context->arena, sorted[k]);
   return result;
+}
+
+SizeSelection sizes_lower_ranges(const Context *context, Nodes nodes) {
+  SizeSelection ranges = {};
+  for (size_t k = 0; k < nodes.count; k++) {
+    const Node *node = nodes.items[k];
+    SizeInterval range = {};
+    if (node->kind == NODE_RANGE && !node->text) {
+      if (lower_ends(context, node, &range.first, &range.last))
+        *ARENA_PUSH(context->arena, ranges.items, ranges.count) = range;
+      continue;
+    }
+    Exprs sizes = sizes_lower(context, (Nodes){nodes.items + k, 1});
+    for (size_t j = 0; j < sizes.count && expr_as_integer(sizes.items[j], &range.first); j++)
+      *ARENA_PUSH(context->arena, ranges.items, ranges.count) =
+          (SizeInterval){range.first, range.first};
+  }
+  return ranges;
+}
+
+bool sizes_include(SizeSelection ranges, int64_t n) {
+  for (size_t k = 0; k < ranges.count; k++)
+    if (ranges.items[k].first <= n && n <= ranges.items[k].last)
+      return true;
+  return false;
 }

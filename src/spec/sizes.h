@@ -7,4 +7,17 @@
 /* Whole numbers in ascending order, each once. None after a mistake. */
 Exprs sizes_lower(const Context *context, Nodes nodes);
 
+typedef struct {
+  int64_t first, last;
+} SizeInterval;
+
+typedef struct {
+  SizeInterval *items;
+  size_t count;
+} SizeSelection;
+
+/* The same sizes, to select from: a range without a step stays whole, however long it is. */
+SizeSelection sizes_lower_ranges(const Context *context, Nodes nodes);
+bool sizes_include(SizeSelection ranges, int64_t n);
+
 #endif

@@ -16,8 +16,10 @@ const char *plan_fingerprint(Arena *arena, const Plan *plan, uint64_t seed) {
   if (program)
     g_checksum_update(checksum, (const guchar *)g_mapped_file_get_contents(program),
                       (gssize)g_mapped_file_get_length(program));
-  for (size_t a = 0; a < plan->model.analysis_count; a++)
+  for (size_t a = 0; a < plan->model.analysis_count; a++) {
+    g_checksum_update(checksum, (const guchar *)&plan->analyses[a].budget, sizeof(double));
     for (size_t s = 0; s < plan->model.analyses[a].subject_count; s++)
       add_subject(checksum, &plan->analyses[a].subjects[s], plan->model.analyses[a].input_count);
+  }
   return arena_text(arena, g_checksum_get_string(checksum));
 }

@@ -36,7 +36,7 @@ typedef struct {
 static Given read_spec(Arena *arena, const Source *spec, const char *name) {
   Diagnostics *diagnostics = diagnostics_new(arena, nullptr);
   const char *none[] = {nullptr};
-  const Plan *plan = plan_build(arena, spec, &(PlanOptions){none, none}, diagnostics);
+  const Plan *plan = plan_build(arena, spec, &(PlanOptions){none, none, nullptr}, diagnostics);
   g_assert_cmpuint(diagnostics->error_count, ==, 0);
   for (size_t a = 0; a < plan->model.analysis_count; a++)
     for (size_t s = 0; s < plan->model.analyses[a].subject_count; s++) {
