@@ -1,167 +1,348 @@
 #include "answer/compare.h"
 
-#include <gsl/gsl_cdf.h>
+#include "answer/fit/single.h"
+
 #include <math.h>
 
-constexpr int FEW_SIZES = 3;
-constexpr double sizes_per_octave = 8;
-constexpr double rounding = 1e-12;
+/* So many crossings, each within this factor of the last, are an alternation. The factor is the
+ * period of the slowest usual ripple, that of decimal digits. */
+constexpr size_t ALTERNATING_CROSSINGS = 3;
+constexpr double ripple_period = 10;
 
-void compare_sizes(double sizes[COMPARE_SIZE_COUNT]) {
-  for (size_t k = 0; k < COMPARE_SIZE_COUNT; k++)
-    sizes[k] = fmax(k ? sizes[k - 1] + 1 : 2, round(exp2((double)k / sizes_per_octave)));
-}
-
-static double margin_of(Prediction at) { return (at.high - at.low) / 2; }
-
-/* How much dearer `a` is than `b`, and how far off that may be. */
 typedef struct {
-  double n, gap, margin;
-} Difference;
+  Comparison *comparison;
+  Arena *arena, *scratch;
+  Rivals *rivals;
+  const Contender *baseline; /* or null */
+} Contest;
 
-static Difference difference(Prediction a, Prediction b) {
-  return (Difference){a.n, a.mean - b.mean,
-                      hypot(margin_of(a), margin_of(b)) + rounding * fabs(a.mean)};
-}
+typedef struct {
+  const Contender *contender;
+  Prediction at;
+  double level; /* the mean, as the differences from its neighbours place it */
+} Entrant;
 
-static int sure_sign(Difference d) { return (d.gap > d.margin) - (d.gap < -d.margin); }
-
-double observed_margin(Observation seen, bool exhaustive) {
-  double runs = (double)seen.runs;
-  return exhaustive ? 0
-         : runs > 1 ? gsl_cdf_tdist_Qinv(0.025, runs - 1) * sqrt(seen.variance / runs)
-                    : NAN;
-}
-
-static bool observed_at(const Contender *contender, int64_t n, Prediction *at) {
-  for (size_t k = 0; k < contender->estimate->observed_count; k++) {
-    Observation seen = contender->estimate->observed[k];
-    if (seen.n != n || seen.misleads)
-      continue;
-    double margin = observed_margin(seen, contender->exhaustive);
-    *at = (Prediction){.n = (double)n,
-                       .mean = seen.mean,
-                       .low = seen.mean - margin,
-                       .high = seen.mean + margin,
-                       .variance = seen.variance};
-    return true;
-  }
-  return false;
-}
-
-static gint cheapest_first(gconstpointer left, gconstpointer right,
-                           gpointer unused [[maybe_unused]]) {
-  double a = ((const Standing *)left)->at.mean, b = ((const Standing *)right)->at.mean;
+static gint lowest_first(gconstpointer left, gconstpointer right, gpointer) {
+  double a = ((const Entrant *)left)->level, b = ((const Entrant *)right)->level;
   return isnan(a) || isnan(b) ? (isnan(a) != 0) - (isnan(b) != 0) : (a > b) - (a < b);
 }
 
-static void add_ranking(Comparison *comparison, Arena *arena, Standing *standings, bool observed) {
-  size_t count = comparison->subject_count;
-  g_qsort_with_data(standings, (gint)count, sizeof(Standing), cheapest_first, nullptr);
-  const Standing *base = standings;
-  for (size_t k = 0; k < count; k++)
-    base = g_strcmp0(standings[k].subject, comparison->baseline) == 0 ? &standings[k] : base;
-  for (size_t k = 0; k < count; k++) {
-    Standing *own = &standings[k];
-    own->rank = isnan(own->at.mean)                                ? 0
-                : k && !sure_sign(difference(own->at, own[-1].at)) ? own[-1].rank
-                                                                   : k + 1;
-    own->ratio = own->at.mean / base->at.mean;
-    double margin = own == base ? 0
-                                : hypot(margin_of(own->at), own->ratio * margin_of(base->at)) /
-                                      fabs(base->at.mean);
-    own->ratio_low = own->ratio - margin;
-    own->ratio_high = own->ratio + margin;
-  }
-  *ARENA_PUSH(arena, comparison->rankings, comparison->ranking_count) =
-      (Ranking){standings->at.n, observed, standings};
+static Gap gap_between(const Contest *contest, Entrant a, Entrant b, bool observed) {
+  return observed ? gap_observed(contest->rivals, a.contender, b.contender, a.at.n, 1)
+                  : gap_predicted(contest->rivals, a.contender, b.contender, a.at, b.at);
 }
 
-static void rank(Comparison *comparison, Arena *arena, const Contender *contenders) {
+/* a/b = near + (a - near*b)/b. An interval that only allows for rounding is none. */
+static Gap ratio_from_gap(Gap gap, double near, Prediction a, Prediction b) {
+  double middle = near + gap.middle / b.mean;
+  if (gap.high - gap.low < 4 * GAP_ROUNDING * fabs(a.mean))
+    return (Gap){middle, middle, middle};
+  double low = near + (b.mean > 0 ? gap.low : gap.high) / b.mean;
+  return (Gap){middle, a.mean >= 0 && b.mean > 0 && low < 0 ? 0 : low,
+               near + (b.mean > 0 ? gap.high : gap.low) / b.mean};
+}
+
+/* Far out, intervals are wide and lopsided, so errors are added as logarithms where they can be. */
+static Gap ratio_unpaired(Prediction a, Prediction b) {
+  double ratio = a.mean / b.mean;
+  if (!(a.low > 0 && b.low > 0))
+    return ratio_from_gap(gap_unpaired(a, b, ratio), ratio, a, b);
+  return (Gap){ratio, ratio / exp(hypot(log(a.mean / a.low), log(b.high / b.mean))),
+               ratio * exp(hypot(log(a.high / a.mean), log(b.mean / b.low)))};
+}
+
+static Gap ratio_between(const Contest *contest, Entrant own, Entrant base, bool observed) {
+  double ratio = own.at.mean / base.at.mean;
+  if (own.contender == base.contender || !isfinite(ratio))
+    return (Gap){ratio, ratio, ratio};
+  if (observed) {
+    /* The noise is that about the paired ratio, which the means alone may miss. */
+    ratio += gap_observed(contest->rivals, own.contender, base.contender, own.at.n, ratio).middle /
+             base.at.mean;
+    return ratio_from_gap(
+        gap_observed(contest->rivals, own.contender, base.contender, own.at.n, ratio), ratio,
+        own.at, base.at);
+  }
+  Gap apart = ratio_unpaired(own.at, base.at);
+  if (!predictions_overlap(own.at, base.at))
+    return apart;
+  Gap gap = gap_between(contest, own, base, false);
+  double of_base = gap.middle / base.at.mean * (base.at.high - base.at.low) / 2;
+  gap.low = gap.middle - hypot(gap.middle - gap.low, of_base);
+  gap.high = gap.middle + hypot(gap.high - gap.middle, of_base);
+  Gap paired = ratio_from_gap(gap, 1, own.at, base.at);
+  return paired.high - paired.low < (apart.high - apart.low) / 2 ? paired : apart;
+}
+
+static void put_in_order(const Contest *contest, Entrant *entrants, bool observed) {
+  size_t count = contest->comparison->subject_count;
+  for (size_t k = 0; k < count; k++)
+    entrants[k].level = entrants[k].at.mean;
+  g_qsort_with_data(entrants, (gint)count, sizeof *entrants, lowest_first, nullptr);
+  for (size_t k = 1; k < count && isfinite(entrants[k].level + entrants[k - 1].level); k++)
+    entrants[k].level =
+        entrants[k - 1].level + gap_between(contest, entrants[k], entrants[k - 1], observed).middle;
+  g_qsort_with_data(entrants, (gint)count, sizeof *entrants, lowest_first, nullptr);
+}
+
+static void add_ranking(const Contest *contest, Entrant *entrants, bool observed) {
+  Comparison *comparison = contest->comparison;
   size_t count = comparison->subject_count;
+  put_in_order(contest, entrants, observed);
+  Entrant base = *entrants;
+  for (size_t k = 0; k < count; k++)
+    base = entrants[k].contender == contest->baseline ? entrants[k] : base;
+  Standing *standings = ARENA_ARRAY(contest->arena, Standing, count);
+  for (size_t k = 0; k < count; k++) {
+    Entrant own = entrants[k];
+    Gap ratio = ratio_between(contest, own, base, observed);
+    bool ties = k && gap_sign(gap_between(contest, own, entrants[k - 1], observed)) <= 0;
+    size_t rank = isnan(own.at.mean) ? 0 : ties ? standings[k - 1].rank : k + 1;
+    standings[k] =
+        (Standing){own.contender->subject, own.at, rank, ratio.middle, ratio.low, ratio.high};
+  }
+  *ARENA_PUSH(contest->arena, comparison->rankings, comparison->ranking_count) =
+      (Ranking){entrants->at.n, observed, standings};
+}
+
+static void rank(const Contest *contest) {
+  const Comparison *comparison = contest->comparison;
+  const Contender *contenders = comparison->contenders;
+  size_t count = comparison->subject_count;
+  Entrant *entrants = ARENA_ARRAY(contest->scratch, Entrant, count);
   const Estimate *first = contenders->estimate;
   /* So few sizes give no formula, so each is ranked. */
-  bool ranks_all = first->observed_count <= FEW_SIZES;
+  bool ranks_all = first->observed_count < FIT_LEAST_SIZES;
   for (size_t step = 0; step < first->observed_count && (ranks_all || !comparison->ranking_count);
        step++) {
-    int64_t n = first->observed[ranks_all ? step : first->observed_count - 1 - step].n;
-    Standing *standings = ARENA_ARRAY(arena, Standing, count);
+    double n = (double)first->observed[ranks_all ? step : first->observed_count - 1 - step].n;
     bool shared = true;
-    for (size_t k = 0; k < count; k++) {
-      standings[k].subject = contenders[k].subject;
-      shared = shared && observed_at(&contenders[k], n, &standings[k].at);
+    for (size_t k = 0; shared && k < count; k++) {
+      entrants[k] = (Entrant){&contenders[k], .at = contender_observed(&contenders[k], n)};
+      shared = !isnan(entrants[k].at.mean);
     }
     if (shared)
-      add_ranking(comparison, arena, standings, true);
+      add_ranking(contest, entrants, true);
   }
   for (size_t size = 0; size < first->predicted_count; size++) {
-    Standing *standings = ARENA_ARRAY(arena, Standing, count);
     for (size_t k = 0; k < count; k++)
-      standings[k] = (Standing){.subject = contenders[k].subject,
-                                .at = contenders[k].estimate->predicted[size]};
-    add_ranking(comparison, arena, standings, false);
+      entrants[k] = (Entrant){&contenders[k], .at = contenders[k].estimate->predicted[size]};
+    add_ranking(contest, entrants, false);
   }
 }
 
-static double first_size(const Contender *contender) {
-  return contender->estimate->observed_count ? (double)contender->estimate->observed->n : 0;
+/* Below the smallest size that was run, a prediction is no evidence. */
+static bool is_predicted(const Contender *contender, size_t step) {
+  Prediction at = contender->curve.points[step];
+  const Estimate *estimate = contender->estimate;
+  return isfinite(at.mean) && (!estimate->observed_count || at.n >= (double)estimate->observed->n);
 }
 
-/* By the formulas, and by the observations at the sizes where a formula says nothing. */
-static GArray *differences(const Contender *a, const Contender *b) {
-  GArray *list = g_array_new(FALSE, FALSE, sizeof(Difference));
-  size_t seen = 0;
-  bool was_known = false;
-  for (size_t k = 0; k < COMPARE_SIZE_COUNT; k++) {
-    Difference predicted = difference(a->curve[k], b->curve[k]);
-    bool known = isfinite(predicted.gap + predicted.margin) &&
-                 predicted.n >= fmax(first_size(a), first_size(b));
-    for (;
-         seen < a->estimate->observed_count && (double)a->estimate->observed[seen].n < predicted.n;
-         seen++) {
-      Prediction own, other;
-      int64_t n = a->estimate->observed[seen].n;
-      if (!was_known && observed_at(a, n, &own) && observed_at(b, n, &other))
-        g_array_append_val(list, ((Difference[]){difference(own, other)}[0]));
-    }
-    if (known)
-      g_array_append_val(list, predicted);
-    was_known = known;
+static double mean_on_curve(const Contender *contender, size_t step) {
+  Prediction at = contender->curve.points[step];
+  return is_predicted(contender, step) ? at.mean : contender_observed(contender, at.n).mean;
+}
+
+static double close_reach(const Estimate *estimate) {
+  size_t count = estimate->observed_count;
+  double reach = count ? CURVE_REACH * (double)estimate->observed[count - 1].n : 0;
+  for (size_t k = 0; k < estimate->predicted_count; k++)
+    reach = fmax(reach, estimate->predicted[k].n);
+  return reach;
+}
+
+/* Far out nearly all intervals overlap, which is no reason to fit every difference. */
+static Gap gap_on_curve(const Contest *contest, const Contender *a, const Contender *b,
+                        size_t step) {
+  Prediction own = a->curve.points[step], other = b->curve.points[step];
+  if (!is_predicted(a, step) || !is_predicted(b, step))
+    return gap_observed(contest->rivals, a, b, own.n, 1);
+  return own.n <= fmin(close_reach(a->estimate), close_reach(b->estimate))
+             ? gap_predicted(contest->rivals, a, b, own, other)
+             : gap_unpaired(own, other, 1);
+}
+
+/* Where the line through two values at two sizes is zero, or the end that is nearer to that. */
+static double root_between(double n, double value, double next_n, double next_value) {
+  double way = value / (value - next_value);
+  return n + (isnan(way) ? 0.5 : CLAMP(way, 0, 1)) * (next_n - n);
+}
+
+typedef struct {
+  double n;
+  Gap gap;
+} GapAt;
+
+/* The gap surely has `sign` at `last`, and the other at `first`. */
+static Crossover crossing_within(const GapAt *first, const GapAt *last, int sign) {
+  const GapAt *middle = first;
+  while (middle + 1 < last && middle[1].gap.middle * sign < 0)
+    middle++;
+  double n = root_between(middle->n, middle->gap.middle, middle[1].n, middle[1].gap.middle);
+  double low = sign > 0 ? root_between(first->n, first->gap.high, first[1].n, first[1].gap.high)
+                        : root_between(first->n, first->gap.low, first[1].n, first[1].gap.low);
+  double high = sign > 0 ? root_between(last[-1].n, last[-1].gap.low, last->n, last->gap.low)
+                         : root_between(last[-1].n, last[-1].gap.high, last->n, last->gap.high);
+  return (Crossover){.n = n, .low = floor(fmin(low, n)), .high = ceil(fmax(high, n))};
+}
+
+/* Two formulas that hold at every size say just where they cross, between two sizes of a curve. */
+static void sharpen(Crossover *crossover, const Formula *before, const Formula *after, double low,
+                    double high) {
+  if (before->status < FORMULA_CONJECTURED || after->status < FORMULA_CONJECTURED ||
+      !(formula_value(before, low) < formula_value(after, low)) ||
+      !(formula_value(before, high) > formula_value(after, high)))
+    return;
+  while (high - low > 1) {
+    double middle = floor((low + high) / 2);
+    *(formula_value(before, middle) < formula_value(after, middle) ? &low : &high) = middle;
   }
-  return list;
+  crossover->n = root_between(low, formula_value(before, low) - formula_value(after, low), high,
+                              formula_value(before, high) - formula_value(after, high));
+  crossover->low = low;
+  crossover->high = high;
 }
 
-/* Where gap + share*margin is zero, between a difference and the next. */
-static double root_after(const Difference *d, double share) {
-  double here = d[0].gap + share * d[0].margin, there = d[1].gap + share * d[1].margin;
-  double way = isfinite(here / (here - there)) ? CLAMP(here / (here - there), 0, 1)
-               : share * d->gap < 0            ? 0
-                                               : 1;
-  return d[0].n + way * (d[1].n - d[0].n);
-}
+typedef struct {
+  Crossover crossover;
+  double sure_from; /* the size of the curve at which the new order is first sure */
+} Crossing;
+
+typedef struct {
+  Crossing *items;
+  size_t count;
+  double sure_to; /* the last size at which either is surely the cheaper */
+} Crossings;
 
 /* Only between sizes at which each of the two is surely the cheaper. */
-static void cross(Comparison *comparison, Arena *arena, const Contender *a, const Contender *b) {
-  g_autoptr(GArray) list = differences(a, b);
-  const Difference *all = (const Difference *)list->data, *last_sure = nullptr;
-  for (guint k = 0; k < list->len; k++) {
-    int sign = sure_sign(all[k]);
-    if (sign && last_sure && sign != sure_sign(*last_sure)) {
-      const Difference *middle = last_sure;
-      while (middle[1].gap * sign < 0)
-        middle++;
-      *ARENA_PUSH(arena, comparison->crossovers, comparison->crossover_count) = (Crossover){
-          (sign > 0 ? a : b)->subject, (sign > 0 ? b : a)->subject, root_after(middle, 0),
-          floor(root_after(last_sure, sign)), ceil(root_after(&all[k - 1], -sign))};
+static Crossings crossings_of(const Contest *contest, const Contender *a, const Contender *b) {
+  GapAt *gaps = ARENA_ARRAY(contest->scratch, GapAt, a->curve.count), *own = gaps, *sure = nullptr;
+  Crossings found = {};
+  for (size_t step = 0; step < a->curve.count; step++) {
+    *own = (GapAt){a->curve.points[step].n, gap_on_curve(contest, a, b, step)};
+    int sign = gap_sign(own->gap);
+    if (sign && sure && sign != gap_sign(sure->gap)) {
+      const Contender *before = sign > 0 ? a : b, *after = sign > 0 ? b : a;
+      Crossover crossover = crossing_within(sure, own, sign);
+      crossover.cheaper_before = before->subject;
+      crossover.cheaper_after = after->subject;
+      if (own == sure + 1)
+        sharpen(&crossover, &before->estimate->mean, &after->estimate->mean, sure->n, own->n);
+      *ARENA_PUSH(contest->scratch, found.items, found.count) = (Crossing){crossover, own->n};
     }
-    last_sure = sign ? &all[k] : last_sure;
+    sure = sign ? own : sure;
+    own += isfinite(own->gap.high - own->gap.low);
+  }
+  found.sure_to = sure ? sure->n : 0;
+  return found;
+}
+
+/* At size n, `winner` has surely become cheaper than `loser`, which was the cheapest. */
+typedef struct {
+  const Contender *loser, *winner;
+  double n;
+} Takeover;
+
+typedef struct {
+  Takeover *items;
+  size_t count;
+} Takeovers;
+
+/* The cheapest at a step of the curves, but for `other`; null if none is known. */
+static const Contender *cheapest_but(const Comparison *comparison, const Contender *other,
+                                     size_t step) {
+  const Contender *cheapest = nullptr;
+  double least = INFINITY;
+  for (size_t k = 0; k < comparison->subject_count; k++) {
+    const Contender *own = &comparison->contenders[k];
+    double mean = mean_on_curve(own, step);
+    if (own != other && mean < least) {
+      cheapest = own;
+      least = mean;
+    }
+  }
+  return cheapest;
+}
+
+static Takeovers takeovers_of(const Contest *contest) {
+  const Comparison *comparison = contest->comparison;
+  Takeovers found = {};
+  const Contender *leader = nullptr;
+  for (size_t step = 0; step < comparison->contenders->curve.count; step++) {
+    leader = leader ? leader : cheapest_but(comparison, nullptr, step);
+    const Contender *rival = cheapest_but(comparison, leader, step);
+    if (rival && gap_sign(gap_on_curve(contest, rival, leader, step)) < 0) {
+      *ARENA_PUSH(contest->scratch, found.items, found.count) =
+          (Takeover){leader, rival, rival->curve.points[step].n};
+      leader = rival;
+    }
+  }
+  return found;
+}
+
+/* Whether one of the two took the lead from the other, at a size from `from` and below `to`. */
+static bool lead_changes(Takeovers takeovers, const Contender *a, const Contender *b, double from,
+                         double to) {
+  for (const Takeover *own = takeovers.items; own < takeovers.items + takeovers.count; own++)
+    if (MIN(own->loser, own->winner) == a && MAX(own->loser, own->winner) == b && own->n >= from &&
+        own->n < to)
+      return true;
+  return false;
+}
+
+/* `a` comes before `b` among the contenders. */
+static void cross(const Contest *contest, Takeovers takeovers, const Contender *a,
+                  const Contender *b) {
+  Comparison *comparison = contest->comparison;
+  bool has_baseline = a == contest->baseline || b == contest->baseline;
+  if (!has_baseline && !lead_changes(takeovers, a, b, 0, INFINITY))
+    return;
+  Crossings all = crossings_of(contest, a, b);
+  for (size_t first = 0, end = 0; first < all.count; first = end) {
+    for (end = first + 1; end < all.count && all.items[end].crossover.n <=
+                                                 ripple_period * all.items[end - 1].crossover.n;)
+      end++;
+    end = end - first < ALTERNATING_CROSSINGS ? first + 1 : end;
+    if (!has_baseline && !lead_changes(takeovers, a, b, all.items[first].sure_from,
+                                       end < all.count ? all.items[end].sure_from : INFINITY))
+      continue;
+    Crossover last = all.items[end - 1].crossover;
+    if (end == first + 1)
+      *ARENA_PUSH(contest->arena, comparison->crossovers, comparison->crossover_count) = last;
+    else
+      *ARENA_PUSH(contest->arena, comparison->alternations, comparison->alternation_count) =
+          (Alternation){{a->subject, b->subject},
+                        all.items[first].crossover.low,
+                        last.high,
+                        all.sure_to > ripple_period * last.high ? last.cheaper_after : nullptr};
   }
 }
 
-void compare(Comparison *comparison, Arena *arena, const Contender *contenders, size_t count) {
-  comparison->subject_count = count;
-  rank(comparison, arena, contenders);
+static gint earliest_crossover(gconstpointer left, gconstpointer right, gpointer) {
+  double a = ((const Crossover *)left)->n, b = ((const Crossover *)right)->n;
+  return (a > b) - (a < b);
+}
+
+static gint earliest_alternation(gconstpointer left, gconstpointer right, gpointer) {
+  double a = ((const Alternation *)left)->low, b = ((const Alternation *)right)->low;
+  return (a > b) - (a < b);
+}
+
+void compare(Comparison *comparison, Arena *arena) {
+  g_autoptr(Arena) scratch = arena_new();
+  const Contender *contenders = comparison->contenders;
+  size_t count = comparison->subject_count;
+  Contest contest = {comparison, arena, scratch, rivals_new(scratch, contenders, count), nullptr};
+  for (size_t k = 0; k < count; k++)
+    if (g_strcmp0(contenders[k].subject, comparison->baseline) == 0)
+      contest.baseline = &contenders[k];
+  rank(&contest);
+  Takeovers takeovers = takeovers_of(&contest);
   for (size_t a = 0; a < count; a++)
     for (size_t b = a + 1; b < count; b++)
-      cross(comparison, arena, &contenders[a], &contenders[b]);
+      cross(&contest, takeovers, &contenders[a], &contenders[b]);
+  g_qsort_with_data(comparison->crossovers, (gint)comparison->crossover_count, sizeof(Crossover),
+                    earliest_crossover, nullptr);
+  g_qsort_with_data(comparison->alternations, (gint)comparison->alternation_count,
+                    sizeof(Alternation), earliest_alternation, nullptr);
 }

@@ -2,16 +2,10 @@
 #ifndef MLA_ANSWER_COMPARE_H
 #define MLA_ANSWER_COMPARE_H
 
-#include "answer/fit/fit.h"
+#include "answer/rivals.h"
 
-typedef struct {
-  const char *subject;
-  const Estimate *estimate;
-  const Prediction *curve; /* at the sizes that compare_sizes gives */
-  bool exhaustive;
-} Contender;
-
-/* Intervals are at 95%, and take the subjects as independent. */
+/* Intervals are at 95%. The rank and the ratio come from differences on the same inputs, so they
+ * can be far surer than the means. */
 typedef struct {
   const char *subject;
   Prediction at;
@@ -30,23 +24,30 @@ typedef struct {
   double n, low, high;
 } Crossover;
 
+/* Two subjects that trade places again and again, from `low` to `high`. */
+typedef struct {
+  const char *subjects[2];
+  double low, high;
+  const char *cheaper_after; /* null unless one of them is seen to stay ahead */
+} Alternation;
+
 typedef struct {
   const char *input, *cost, *baseline;
   const Contender *contenders;
   size_t subject_count;
   Ranking *rankings; /* at the largest size that all were run at, and at each size to predict */
+  /* Only where the cheapest changes, or one is the baseline; by ascending size. */
   Crossover *crossovers;
-  size_t ranking_count, crossover_count;
+  Alternation *alternations;
+  size_t ranking_count, crossover_count, alternation_count;
 } Comparison;
 
-/* Half the 95% interval of an observed mean; NaN for one sampled run. */
-double observed_margin(Observation seen, bool exhaustive);
+/* How far past the largest trained size a curve is followed closely. */
+constexpr double CURVE_REACH = 10;
+/* Crossovers are looked for up to this size. */
+constexpr double CURVE_END = 1e12;
 
-/* The sizes at which crossings are looked for, ascending. */
-constexpr int COMPARE_SIZE_COUNT = 320;
-void compare_sizes(double sizes[COMPARE_SIZE_COUNT]);
-
-/* Fills in all but the names. `comparison->baseline` may be null. */
-void compare(Comparison *comparison, Arena *arena, const Contender *contenders, size_t count);
+/* Fills in the findings, from the contenders and the baseline, which may be null. */
+void compare(Comparison *comparison, Arena *arena);
 
 #endif

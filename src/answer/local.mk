@@ -4,6 +4,7 @@ libmla_a_SOURCES += \
   src/answer/numeric.c src/answer/numeric.h \
   src/answer/question.c src/answer/question.h \
   src/answer/results.c src/answer/results.h \
+  src/answer/rivals.c src/answer/rivals.h \
   src/answer/schedule.c src/answer/schedule.h \
   src/answer/sensitivity.c src/answer/sensitivity.h \
   src/answer/verdict.c src/answer/verdict.h

@@ -146,19 +146,34 @@ static const Cost *complete(const MarkerSearch *search, const Expr *sum) {
 }
 
 /* Finds `count` counts, from candidate `first` on, whose prints add up to `wanted`. */
-static const Expr *find_sum(const MarkerSearch *search, uint64_t wanted, size_t count,
-                            size_t first) {
+static bool find_counts(const MarkerSearch *search, const Mark **found, uint64_t wanted,
+                        size_t count, size_t first) {
   if (count == 1) {
     const LineCount *only = g_hash_table_lookup(search->by_print, &wanted);
-    return only ? selector_of(search, only->mark) : nullptr;
+    *found = only ? only->mark : nullptr;
+    return only != nullptr;
   }
   for (size_t k = first; k < search->candidate_count; k++) {
-    const Expr *rest = find_sum(search, wanted - search->candidates[k].print, count - 1, k);
-    if (rest)
-      return expr_combine(search->arena, OP_ADD, rest,
-                          selector_of(search, search->candidates[k].mark));
+    found[count - 1] = search->candidates[k].mark;
+    if (find_counts(search, found, wanted - search->candidates[k].print, count - 1, k))
+      return true;
   }
-  return nullptr;
+  return false;
+}
+
+/* The search leaves equal counts next to each other. */
+static const Expr *sum_of_counts(const MarkerSearch *search, const Mark **marks, size_t count) {
+  const Expr *sum = nullptr;
+  for (size_t first = 0, end = 0; first < count; first = end) {
+    while (end < count && marks[end] == marks[first])
+      end++;
+    const Expr *term = selector_of(search, marks[first]);
+    if (end - first > 1)
+      term = expr_combine(search->arena, OP_MULTIPLY,
+                          expr_integer(search->arena, (int64_t)(end - first)), term);
+    sum = sum ? expr_combine(search->arena, OP_ADD, sum, term) : term;
+  }
+  return sum;
 }
 
 /* Whether n is beyond every combination of the counts, even with negative or fractional weights. */
@@ -197,8 +212,10 @@ MarkerStatus marker_search(Arena *arena, const Training *training, const Cost **
   list_candidates(&search, prints, OP_TAKEN);
   size_t most = search.candidate_count > TRIPLE_LIMIT ? MOST_SUMMED - 1 : MOST_SUMMED;
   for (size_t count = 1; count <= most; count++) {
-    const Expr *sum = find_sum(&search, search.wanted, count, 0);
-    const Cost *found = sum ? complete(&search, sum) : nullptr;
+    const Mark *marks[MOST_SUMMED];
+    const Cost *found = find_counts(&search, marks, search.wanted, count, 0)
+                            ? complete(&search, sum_of_counts(&search, marks, count))
+                            : nullptr;
     if (found) {
       *marker = found;
       return MARKER_FOUND;

@@ -1,14 +1,21 @@
 #include "answer/results.h"
 
+#include "answer/fit/single.h"
 #include "answer/question.h"
 #include "grammar/print.h"
 
 #include <math.h>
 #include <string.h>
 
+constexpr double CURVE_SIZES_PER_OCTAVE = 8;
+/* Far out, a curve has only one in so many of them. It is odd, so as to meet a ripple in all
+ * phases. */
+constexpr int CURVE_STRIDE = 5;
+
 /* Answers for one subject on one input, from its counts or from the assumptions. */
 typedef struct {
   Arena *arena;
+  const ModelAnalysis *analysis;
   const ModelSubject *subject;
   const Question *question;
   const Training *training;
@@ -18,6 +25,7 @@ typedef struct {
   size_t at_count, curve_count; /* the sizes of the curve follow those that were asked for */
   const Cost *marker;           /* declared or found */
   unsigned details, asked;      /* the first adds those that a page needs */
+  GHashTable *estimates;        /* of this study, by the text of the cost */
   GHashTable *derivations; /* by the texts of the cost and the marker, as inputs may share them */
 } StudyContext;
 
@@ -74,6 +82,25 @@ static Numeric *answer(const StudyContext *context, const Cost *cost, size_t cou
   Numeric *numeric = numeric_given(context->arena, cost, context->marker, context->terms);
   *estimate = numeric_estimate(context->arena, numeric, context->at, context->at_count, count);
   return numeric;
+}
+
+static void set_certain(Prediction *predictions, size_t count, const Formula *mean) {
+  for (Prediction *at = predictions; at < predictions + count; at++) {
+    double value = formula_value(mean, at->n);
+    *at = (Prediction){at->n, value, value, value, 0};
+  }
+}
+
+/* What every run costs is the mean, as surely as the marker is n. */
+static void adopt_floor(Estimate *estimate, const StudyContext *context, Floor floor) {
+  if (!context->fitter || !floor.is_all || floor.least.status != FORMULA_EXACT)
+    return;
+  estimate->mean = floor.least;
+  estimate->mean.status = context->question->marker ? FORMULA_EXACT : FORMULA_CONJECTURED;
+  estimate->variance = (Formula){.status = estimate->mean.status};
+  estimate->lacks_runs = false;
+  set_certain(estimate->fitted, estimate->observed_count, &estimate->mean);
+  set_certain(estimate->predicted, estimate->predicted_count, &estimate->mean);
 }
 
 static bool counts_instructions(const Cost *cost) {
@@ -139,7 +166,7 @@ static bool is_steady(const Training *training, const Estimate *estimate) {
 }
 
 static CostResult cost_result(const StudyContext *context, const Training *training,
-                              const Cost *cost) {
+                              const Cost *cost, size_t curve_count) {
   const Question *question = context->question;
   CostResult result = {
       .cost = cost,
@@ -147,8 +174,8 @@ static CostResult cost_result(const StudyContext *context, const Training *train
       .derivation = context->details & DETAIL_DERIVATION ? derivation_of(context, cost) : nullptr,
       .uncosted = uncosted_calls(context, training, cost),
       .compiler = counts_instructions(cost) ? cost->kirchhoff->grammar->compiler : nullptr};
-  Numeric *numeric =
-      answer(context, cost, context->at_count + context->curve_count, &result.estimate);
+  Numeric *numeric = answer(context, cost, context->at_count + curve_count, &result.estimate);
+  adopt_floor(&result.estimate, context, result.floor);
   if (numeric && context->details & DETAIL_SERIES)
     numeric_add_series(context->arena, numeric, context->marker);
   /* Expanding computes more coefficients, so it follows all else that reads them. */
@@ -163,7 +190,7 @@ static CostResult cost_result(const StudyContext *context, const Training *train
     result.estimate.variance.reason = nullptr;
   }
   result.is_steady = is_steady(training, &result.estimate);
-  result.curve = context->curve_count ? result.estimate.predicted + context->at_count : nullptr;
+  result.curve = (CostCurve){result.estimate.predicted + context->at_count, curve_count};
   result.estimate.predicted_count = context->at_count;
   if (question->profile && question->marker)
     result.quotient_note =
@@ -176,13 +203,42 @@ static CostResult cost_result(const StudyContext *context, const Training *train
   return result;
 }
 
+static bool has_rival(const StudyContext *context, const char *name) {
+  const ModelAnalysis *analysis = context->analysis;
+  for (const ModelSubject *other = analysis->subjects;
+       other < analysis->subjects + analysis->subject_count; other++)
+    for (size_t k = 0; other != context->subject && k < other->costs.count; k++)
+      if (g_str_equal(other->costs.items[k].name, name))
+        return true;
+  return false;
+}
+
 static void add_costs(Study *study, const StudyContext *context) {
   study->cost_count = context->subject->costs.count;
   study->costs = ARENA_ARRAY(context->arena, CostResult, study->cost_count);
   for (size_t k = 0; k < study->cost_count; k++) {
-    study->costs[k] = cost_result(context, study->training, context->question->costs[k]);
-    study->costs[k].name = context->subject->costs.items[k].name;
+    const char *name = context->subject->costs.items[k].name;
+    const Cost *cost = context->question->costs[k];
+    bool needs_curve = context->asked & DETAIL_PAGE || has_rival(context, name);
+    study->costs[k] =
+        cost_result(context, study->training, cost, needs_curve ? context->curve_count : 0);
+    study->costs[k].name = name;
+    g_hash_table_insert(context->estimates, expr_text(context->arena, cost->expr),
+                        &study->costs[k].estimate);
   }
+}
+
+/* For a subject whose probabilities are not given. Each cost is fitted once. */
+static Estimate expected_estimate(const StudyContext *context, const Cost *cost) {
+  char *key = expr_text(context->arena, cost->expr);
+  Estimate *estimate = g_hash_table_lookup(context->estimates, key);
+  if (!estimate) {
+    estimate = ARENA_NEW(context->arena, Estimate);
+    *estimate = estimate_cost(context, cost, context->at_count);
+    adopt_floor(estimate, context, floor_of_cost(context->arena, cost, context->marker));
+    g_hash_table_insert(context->estimates, key, estimate);
+  }
+  return *estimate;
 }
 
 static void add_judgements(Study *study, const StudyContext *context) {
@@ -190,8 +246,9 @@ static void add_judgements(Study *study, const StudyContext *context) {
   Expectations expectations = context->subject->expectations;
   for (size_t k = 0; k < expectations.count; k++) {
     const Cost *cost = context->question->expected[k];
-    Estimate estimate;
-    const Numeric *numeric = answer(context, cost, context->at_count, &estimate);
+    Estimate estimate = study->given ? (Estimate){} : expected_estimate(context, cost);
+    const Numeric *numeric =
+        study->given ? answer(context, cost, context->at_count, &estimate) : nullptr;
     size_t surveyed = 0;
     const Prediction *survey =
         numeric ? numeric_survey(context->arena, numeric, &surveyed) : nullptr;
@@ -312,6 +369,8 @@ static bool add_subject(Results *results, StudyContext context, const ModelAnaly
                      .given = subject->untrained};
     if (!study->assumed && !study->given)
       context.fitter = fitter_new(context.arena, training, &context.question->fit);
+    g_autoptr(GHashTable) estimates = g_hash_table_new(g_str_hash, g_str_equal);
+    context.estimates = estimates;
     context.training = training;
     context.marker = context.question->marker;
     study->marker_status =
@@ -349,33 +408,71 @@ static void add_comparison(Results *results, Arena *arena, const ModelAnalysis *
     if (cost && k < index)
       return;
     if (cost)
-      *ARENA_PUSH(arena, contenders, count) = (Contender){
-          studies[k].subject, &cost->estimate, cost->curve, studies[k].training->exhaustive};
+      *ARENA_PUSH(arena, contenders, count) = (Contender){studies[k].subject, studies[k].training,
+                                                          cost->cost, &cost->estimate, cost->curve};
     if (cost && g_strcmp0(studies[k].subject, analysis->baseline) == 0)
       comparison.baseline = analysis->baseline;
   }
   if (count < 2)
     return;
-  compare(&comparison, arena, contenders, count);
   comparison.contenders = contenders;
+  comparison.subject_count = count;
+  compare(&comparison, arena);
   *ARENA_PUSH(arena, results->comparisons, results->comparison_count) = comparison;
+}
+
+static gint smallest_first(gconstpointer left, gconstpointer right) {
+  double a = *(const double *)left, b = *(const double *)right;
+  return (a > b) - (a < b);
+}
+
+/* Appends the sizes of the curves to those asked for. They start where training does, are dense as
+ * far as a plot goes, and go on sparsely only to look for crossovers. */
+static void add_curve_sizes(Arena *arena, const ModelAnalysis *analysis, double **at,
+                            size_t *count) {
+  g_autoptr(GArray) sizes = g_array_new(FALSE, FALSE, sizeof(double));
+  double first = INFINITY, reach = 0;
+  for (size_t k = 0; k < *count; k++)
+    reach = fmax(reach, 2 * (*at)[k]);
+  for (size_t k = 0; k < analysis->subject_count * analysis->input_count; k++) {
+    const Training *training =
+        &analysis->subjects[k / analysis->input_count].trainings[k % analysis->input_count];
+    size_t cells = training->cell_count;
+    first = fmin(first, cells ? (double)training->cells[0]->n : 2);
+    reach = fmax(reach, cells ? CURVE_REACH * (double)training->cells[cells - 1]->n : CURVE_END);
+    /* Without a formula, only the sizes that were run say anything. */
+    for (size_t c = 0; cells <= FIT_LEAST_SIZES && c < cells; c++)
+      g_array_append_vals(sizes, &(double){(double)training->cells[c]->n}, 1);
+  }
+  g_array_append_val(sizes, first);
+  double end = analysis->subject_count > 1 ? CURVE_END : fmin(reach, CURVE_END), n = 1;
+  for (int step = 0; n < end; step += n < reach ? 1 : CURVE_STRIDE) {
+    n = fmax(n + 1, round(exp2(step / CURVE_SIZES_PER_OCTAVE)));
+    if (n > first)
+      g_array_append_val(sizes, n);
+  }
+  g_array_sort(sizes, smallest_first);
+  const double *sorted = (const double *)sizes->data;
+  for (guint k = 0; k < sizes->len; k++)
+    if (k == 0 || sorted[k] > sorted[k - 1])
+      *ARENA_PUSH(arena, *at, *count) = sorted[k];
 }
 
 static bool add_analysis(Results *results, Arena *arena, const ModelAnalysis *analysis,
                          Diagnostics *diagnostics) {
-  double *at = ARENA_ARRAY(arena, double, analysis->at.count + COMPARE_SIZE_COUNT);
+  double *at = nullptr;
+  size_t count = 0;
   for (size_t k = 0; k < analysis->at.count; k++)
-    at[k] = expr_value(analysis->at.items[k], 0);
-  compare_sizes(at + analysis->at.count);
-  StudyContext context = {
-      .arena = arena,
-      .at = at,
-      .at_count = analysis->at.count,
-      .curve_count =
-          analysis->subject_count > 1 || results->details & DETAIL_PAGE ? COMPARE_SIZE_COUNT : 0,
-      .terms = analysis->terms,
-      .details = details_with_page(results->details),
-      .asked = results->details};
+    *ARENA_PUSH(arena, at, count) = expr_value(analysis->at.items[k], 0);
+  add_curve_sizes(arena, analysis, &at, &count);
+  StudyContext context = {.arena = arena,
+                          .analysis = analysis,
+                          .at = at,
+                          .at_count = analysis->at.count,
+                          .curve_count = count - analysis->at.count,
+                          .terms = analysis->terms,
+                          .details = details_with_page(results->details),
+                          .asked = results->details};
   size_t first = results->study_count;
   bool sound = true;
   for (size_t s = 0; s < analysis->subject_count; s++) {

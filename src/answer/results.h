@@ -36,7 +36,7 @@ typedef struct {
   const char *name;
   const Cost *cost;
   Estimate estimate;
-  const Prediction *curve; /* at the sizes that compare_sizes gives, for rivals and figures */
+  CostCurve curve; /* empty unless rivals or the page need it */
   Floor floor;
   bool is_steady; /* of several inputs that are all there are, none differed from another */
   const Sensitivities *sensitivities; /* on request */

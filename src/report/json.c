@@ -199,9 +199,16 @@ static json_t *comparison_json(const Comparison *comparison) {
                           json_pack("{ss ss so so so}", "cheaper_before", c->cheaper_before,
                                     "cheaper_after", c->cheaper_after, "n", number(c->n), "low",
                                     number(c->low), "high", number(c->high)));
-  return json_pack("{ss ss ss? so so}", "input", comparison->input, "cost", comparison->cost,
-                   "baseline", comparison->baseline, "rankings", rankings, "crossovers",
-                   crossovers);
+  json_t *alternations = json_array();
+  for (const Alternation *a = comparison->alternations;
+       a < comparison->alternations + comparison->alternation_count; a++)
+    json_array_append_new(alternations,
+                          json_pack("{s[ss] so so ss?}", "subjects", a->subjects[0], a->subjects[1],
+                                    "low", number(a->low), "high", number(a->high), "cheaper_after",
+                                    a->cheaper_after));
+  return json_pack("{ss ss ss? so so so}", "input", comparison->input, "cost", comparison->cost,
+                   "baseline", comparison->baseline, "rankings", rankings, "crossovers", crossovers,
+                   "alternations", alternations);
 }
 
 static json_t *judgement_json(const Study *study, Judgement judgement) {

@@ -9,9 +9,9 @@
 constexpr int RIVAL_LIMIT = 2 * PLOT_COLOURS;
 constexpr int LEAST_BAND_RUNS = 4;
 constexpr double near_reach = 1.25;
-constexpr double far_reach = 10;
 constexpr double untrained_reach = 100;
 constexpr double wide_ratio = 30;
+constexpr double visible_share = 0.02; /* of the height of a plot */
 constexpr double rounding = 1e-9;
 
 static Trace restyled(Trace trace, TraceKind kind, const char *label) {
@@ -55,15 +55,41 @@ static PlotPoint predicted_point(Prediction at) {
 }
 
 /* Sizes at which there is no word are bridged. */
-static Trace curve_of(Arena *arena, const Estimate *estimate, const Prediction *curve, double from,
-                      double to) {
+static Trace curve_of(Arena *arena, CostCurve curve, double from, double to) {
   Trace trace = {.kind = TRACE_LINE};
-  if (estimate->observed_count && estimate->fitted->n == from && isfinite(estimate->fitted->mean))
-    trace_add(&trace, arena, predicted_point(*estimate->fitted));
-  for (const Prediction *at = curve; at < curve + COMPARE_SIZE_COUNT && at->n <= to; at++)
+  for (const Prediction *at = curve.points; at < curve.points + curve.count && at->n <= to; at++)
     if (at->n >= from && isfinite(at->mean))
       trace_add(&trace, arena, predicted_point(*at));
   return trace;
+}
+
+/* The headline formula, from where it holds. Empty if the prediction would hide it anyway. */
+static Trace formula_of(Arena *arena, const Estimate *estimate, Trace curve, bool is_log) {
+  size_t first = 0;
+  while (first < estimate->observed_count && !isfinite(estimate->fitted[first].mean))
+    first++;
+  Trace trace = {.kind = TRACE_LINE, .colour = 2};
+  double height = 0, gap = 0;
+  for (const PlotPoint *point = curve.points;
+       first < estimate->observed_count && point < curve.points + curve.count; point++) {
+    if (point->x < estimate->fitted[first].n)
+      continue;
+    double value = formula_value(&estimate->mean, point->x);
+    trace_add(&trace, arena, (PlotPoint){.x = point->x, .y = value});
+    height = fmax(height, fabs(point->y));
+    gap = fmax(gap, fabs(value - point->y) / (is_log ? point->y : 1));
+  }
+  return gap > visible_share * (is_log ? log(wide_ratio) : height) ? trace : (Trace){};
+}
+
+static bool spans_widely(Trace means, Trace curve) {
+  double low = INFINITY, high = 0;
+  for (size_t k = 0; k < means.count + curve.count; k++) {
+    double y = k < means.count ? means.points[k].y : curve.points[k - means.count].y;
+    low = fmin(low, y);
+    high = fmax(high, y);
+  }
+  return low > 0 && high > wide_ratio * low;
 }
 
 /* Outcomes of unequal weight have no quartiles here, as a kept run does not keep its weight. */
@@ -92,31 +118,32 @@ static void plot_means(DocumentPart *gallery, const Study *study, const CostResu
                        bool is_far) {
   Arena *arena = gallery->arena;
   const Estimate *estimate = &cost->estimate;
-  double to = is_far ? fmax(far_reach * last_size(estimate), furthest_size(estimate) * near_reach)
+  double to = is_far ? fmax(CURVE_REACH * last_size(estimate), furthest_size(estimate) * near_reach)
                      : near_reach * last_size(estimate) + 1;
-  Trace curve = curve_of(arena, estimate, cost->curve, first_size(estimate), to);
+  Trace curve = curve_of(arena, cost->curve, first_size(estimate), to);
   Trace means = observed_means(arena, estimate, PLOT_INK);
   Trace spreads = is_far ? (Trace){} : spreads_of(arena, study->training, cost->cost);
-  bool is_positive = true, has_band = false;
-  for (size_t k = 0; k < means.count; k++)
-    is_positive &= means.points[k].y > 0;
+  /* Chosen sizes grow by a factor, and would crowd into one corner of even axes. */
+  bool is_log =
+      is_far ? first_size(estimate) > 0 : means.count && size_axis(study->training).is_log;
+  bool has_band = false;
   for (size_t k = 0; k < curve.count; k++)
     has_band |= curve.points[k].low < curve.points[k].high;
   Plot plot = {
       .title = study_title(
           arena, is_far ? arena_format(arena, "growth of %s", cost->name) : cost->name, study),
-      .x = {"n", is_far && first_size(estimate) > 0, true},
-      .y = {.label = cost->name,
-            .is_log = is_far && is_positive && curve.count &&
-                      curve.points[curve.count - 1].y > wide_ratio * curve.points->y},
+      .x = {"n", is_log, true},
+      .y = {.label = cost->name, .is_log = is_log && spans_widely(means, curve)},
       .clips_bands = true};
-  const char *label = estimate->mean.status == FORMULA_UNRESOLVED ? "prediction"
-                      : study->given                              ? "mean"
-                                                                  : "formula";
+  const char *label = study->given                                   ? "mean"
+                      : estimate->mean.status >= FORMULA_CONJECTURED ? "formula"
+                                                                     : "prediction";
   plot_add(&plot, arena, restyled(means, TRACE_SPAN, "trained range"));
   if (has_band)
     plot_add(&plot, arena, restyled(curve, TRACE_BAND, "95% interval"));
   plot_add(&plot, arena, spreads);
+  plot_add(&plot, arena,
+           restyled(formula_of(arena, estimate, curve, plot.y.is_log), TRACE_LINE, "formula"));
   plot_add(&plot, arena, restyled(curve, TRACE_LINE, label));
   plot_add(&plot, arena, restyled(means, TRACE_DOTS, "observed mean"));
   gallery_add_plot(gallery, &plot,
@@ -133,16 +160,16 @@ static void plot_residuals(DocumentPart *gallery, const Study *study, const Cost
   const Estimate *estimate = &cost->estimate;
   bool is_relative = true, differs = false, has_margins = false;
   for (size_t k = 0; k < estimate->observed_count; k++)
-    is_relative &= estimate->fitted[k].mean > 0;
+    is_relative &= !(estimate->fitted[k].mean <= 0);
   Trace dots = {.kind = TRACE_DOTS, .colour = 0}, zero = {.kind = TRACE_LINE, .colour = PLOT_INK};
   for (size_t k = 0; k < estimate->observed_count; k++) {
     Observation seen = estimate->observed[k];
     double fitted = estimate->fitted[k].mean, gap = seen.mean - fitted;
     double unit = is_relative ? fitted / 100 : 1;
-    double margin = observed_margin(seen, study->training->exhaustive);
+    double margin = observed_margin(estimate, k, study->training->exhaustive);
     has_margins |= margin > 0;
     differs |= fabs(gap) > rounding * fabs(fitted) + rounding;
-    if (!is_picked(k, estimate->observed_count))
+    if (isnan(gap) || !is_picked(k, estimate->observed_count))
       continue;
     trace_add(&dots, arena,
               (PlotPoint){.x = (double)seen.n,
@@ -161,8 +188,8 @@ static void plot_residuals(DocumentPart *gallery, const Study *study, const Cost
   plot_add(&plot, arena, dots);
   gallery_add_plot(gallery, &plot,
                    has_margins
-                       ? "Strokes are the means' 95% intervals. With independent runs and a right "
-                         "formula, about 19 in 20 cross zero."
+                       ? "Strokes are the means' 95% intervals. If the formula leaves nothing out, "
+                         "about 19 in 20 cross zero."
                        : "How far each observed mean is from the formula.");
 }
 
@@ -215,16 +242,18 @@ void plot_comparison(DocumentPart *gallery, const Comparison *comparison) {
   Plot ratios = {.title = arena_format(arena, "ratios of %s", title),
                  .x = sizes,
                  .y = {.label = arena_format(arena, "ratio to %s", base->subject)}};
-  Trace base_curve = curve_of(arena, base->estimate, base->curve, from, to);
+  Trace base_curve = curve_of(arena, base->curve, first_size(base->estimate), to);
   Trace base_dots = observed_means(arena, base->estimate, 0);
   plot_add(&means, arena, restyled(base_dots, TRACE_SPAN, nullptr));
   plot_add(&ratios, arena, restyled(base_dots, TRACE_SPAN, nullptr));
   for (size_t k = 0; k < count; k++) {
-    Trace curve = curve_of(arena, rivals[k].estimate, rivals[k].curve, from, to);
+    Trace curve = curve_of(arena, rivals[k].curve, first_size(rivals[k].estimate), to);
     Trace dots = observed_means(arena, rivals[k].estimate, (int)k);
     add_rival(&means, arena, rivals[k].subject, curve, dots);
-    add_rival(&ratios, arena, rivals[k].subject, divided(arena, curve, base_curve),
-              divided(arena, dots, base_dots));
+    Trace ratio_curve = divided(arena, curve, base_curve);
+    Trace ratio_dots = divided(arena, dots, base_dots);
+    add_rival(&ratios, arena, rivals[k].subject, ratio_curve, ratio_dots);
+    ratios.y.is_log |= spans_widely(ratio_dots, ratio_curve);
   }
   plot_add(&means, arena, crossings);
   plot_add(&ratios, arena, crossings);

@@ -4,6 +4,16 @@
 
 #include <math.h>
 
+constexpr int MOST_RATIO_DIGITS = 12;
+
+/* Enough to show a ratio that surely differs from 1. */
+static int ratio_digits(const Standing *standing) {
+  if (!(standing->ratio_low > 1 || standing->ratio_high < 1))
+    return SPREAD_DIGITS;
+  double digits = 1 + ceil(-log10(fabs(standing->ratio - 1)));
+  return (int)CLAMP(digits + 1, SPREAD_DIGITS, MOST_RATIO_DIGITS);
+}
+
 static void add_ranking(DocumentPart *section, const Comparison *comparison,
                         const Ranking *ranking) {
   Arena *arena = section->arena;
@@ -16,8 +26,18 @@ static void add_ranking(DocumentPart *section, const Comparison *comparison,
     ROW(table, own->rank ? prose_count(own->rank) : prose_text("-"), own->subject,
         figure(arena, own->at.mean, MEAN_DIGITS),
         interval(arena, own->at.low, own->at.high, MEAN_DIGITS),
-        figure(arena, own->ratio, SPREAD_DIGITS),
-        interval(arena, own->ratio_low, own->ratio_high, SPREAD_DIGITS));
+        figure(arena, own->ratio, ratio_digits(own)),
+        interval(arena, own->ratio_low, own->ratio_high, ratio_digits(own)));
+}
+
+static void add_alternation(DocumentPart *section, const Alternation *own) {
+  Arena *arena = section->arena;
+  PARAGRAPH(section, own->subjects[0], " and ", own->subjects[1],
+            " trade places again and again from n = ", figure(arena, own->low, SPREAD_DIGITS),
+            own->cheaper_after
+                ? arena_format(arena, " to %s; after that, %s is cheaper.",
+                               figure(arena, own->high, SPREAD_DIGITS), own->cheaper_after)
+                : " on.");
 }
 
 void add_comparison(DocumentPart *parent, const Comparison *comparison, unsigned details) {
@@ -28,14 +48,18 @@ void add_comparison(DocumentPart *parent, const Comparison *comparison, unsigned
     plot_comparison(GALLERY(section), comparison);
   for (size_t k = 0; k < comparison->ranking_count; k++)
     add_ranking(section, comparison, &comparison->rankings[k]);
+  for (size_t k = 0; k < comparison->alternation_count; k++)
+    add_alternation(section, &comparison->alternations[k]);
   for (const Crossover *c = comparison->crossovers;
        c < comparison->crossovers + comparison->crossover_count; c++)
     PARAGRAPH(section, c->cheaper_after, " becomes cheaper than ", c->cheaper_before,
               " at n = ", figure(arena, ceil(c->n), SPREAD_DIGITS), " (between ",
               figure(arena, c->low, SPREAD_DIGITS), " and ", figure(arena, c->high, SPREAD_DIGITS),
               ").");
-  if (comparison->crossover_count == 0)
-    PARAGRAPH(section, "The evidence shows no crossover.");
+  if (comparison->crossover_count + comparison->alternation_count == 0)
+    PARAGRAPH(section, comparison->subject_count > 2
+                           ? "The evidence shows no crossover that changes the cheapest."
+                           : "The evidence shows no crossover.");
 }
 
 static void add_costs_per_nat(DocumentPart *section, const Results *results) {
