@@ -8,7 +8,7 @@
 
 /* Work is measured in instructions, of which several run in a nanosecond. Drawing a key, parsing a
  * symbol, starting a run and summing the product of two counts cost about this many. */
-constexpr double KEY_WORK = 30;
+constexpr double KEY_WORK = 50;
 constexpr double SYMBOL_WORK = 20;
 constexpr double RUN_WORK = 1000;
 constexpr double PRODUCT_WORK = 10;
@@ -18,7 +18,7 @@ constexpr double MISS_FACTOR = 3;
 constexpr double BYTE_LIMIT = 0x1p30;
 
 /* The work of a budget of 1, and how many times that it may become while an answer is in doubt. */
-constexpr double USUAL_WORK = 1.6e10;
+constexpr double USUAL_WORK = 2.6e10;
 constexpr double DOUBT_FACTOR = 4;
 /* Its share that goes to reaching large sizes; less if one run says as little as NOISY_SPREAD. */
 constexpr double REACH_SHARE = 0.55;

@@ -9,6 +9,16 @@ typedef struct {
   double leads, follows;
 } CommonTerm;
 
+/* Fastest first. */
+typedef struct {
+  struct ListedTerm {
+    CommonTerm term;
+    double base; /* of the ripple that comes with it, or 0 */
+    size_t column;
+  } items[COLUMN_LIMIT];
+  size_t count;
+} TermColumns;
+
 constexpr double NEVER = 99;
 /* Fastest first. */
 // clang-format off
@@ -34,9 +44,11 @@ static const CommonTerm COMMON_TERMS[] = {
 constexpr double PARTNER_BONUS = 2;
 constexpr double DECLARED_PRICE = 1;
 constexpr double ZERO_PRICE = 2;
+constexpr double DIVIDED_PRICE = 2;
 constexpr double POWER_PRICE = 5;
 constexpr double EXPONENTIAL_PRICE = 1;
 constexpr double UNUSUAL_PRICE = 5;
+constexpr int EXPLOSIVE_COLUMNS = 14;
 /* In powers of n. A term further below the leader is left to the start-up effect. */
 constexpr double DEEPEST_FOLLOWER = 2;
 /* A formula that was searched for is only the start of a series. Without this leeway its terms
@@ -201,9 +213,6 @@ static void add_declared(Arena *arena, const RowSources *sources, Basis basis) {
   }
 }
 
-/* The common terms that have a column, by their place in the table. */
-typedef size_t TermColumns[G_N_ELEMENTS(COMMON_TERMS)];
-
 static bool is_partner(CommonTerm leader, CommonTerm term) {
   return leader.power == term.power && leader.log_power > 0 &&
          term.log_power == leader.log_power - 1 && term.log_log_power == 0;
@@ -216,24 +225,21 @@ static double follower_price(CommonTerm leader, CommonTerm term) {
     return -PARTNER_BONUS;
   if (gap == 0 && (leader.log_power < 0 || leader.log_log_power != 0))
     return fmin(term.follows, 1);
-  if (step == 0 || gap == 0)
+  if (fabs(remainder(step, 1.0 / 12)) > 1e-9 || step == 0 || gap == 0)
     return term.follows;
   bool is_in_step = fabs(remainder(gap, step)) < 1e-9 && !term.log_power && !term.log_log_power;
   return is_in_step ? fmin(term.follows, 0.5) : term.follows + 1.5;
 }
 
-static void allow_followers(FormulaFamily *family, const TermColumns columns, size_t leader) {
-  for (size_t k = leader + 1; k < G_N_ELEMENTS(COMMON_TERMS); k++) {
-    CommonTerm term = COMMON_TERMS[k];
-    double gap = COMMON_TERMS[leader].power - term.power;
-    double price = follower_price(COMMON_TERMS[leader], term);
-    family->price += is_partner(COMMON_TERMS[leader], term) ? PARTNER_BONUS : 0;
+static void allow_followers(FormulaFamily *family, const TermColumns *columns, size_t index) {
+  CommonTerm leader = columns->items[index].term;
+  for (size_t k = index + 1; k < columns->count; k++) {
+    CommonTerm term = columns->items[k].term;
+    double gap = leader.power - term.power, price = follower_price(leader, term);
+    family->price += is_partner(leader, term) ? PARTNER_BONUS : 0;
     /* An unusual term follows only closely. */
-    if (columns[k] && term.follows < NEVER &&
-        gap <= (price <= 2   ? DEEPEST_FOLLOWER
-                : price <= 3 ? 1
-                             : 0.5))
-      family->columns[family->count++] = (PricedColumn){columns[k], price};
+    if (term.follows < NEVER && gap <= (price <= 2 ? DEEPEST_FOLLOWER : price <= 4 ? 1 : 0.55))
+      family->columns[family->count++] = (PricedColumn){columns->items[k].column, price};
   }
   family->optional_limit = 2;
 }
@@ -246,14 +252,15 @@ static FormulaFamily *add_log_family(Arena *arena, Design *design, FormulaShape 
   return family;
 }
 
-static void allow_polynomial(FormulaFamily *family, const TermColumns columns, size_t most) {
-  for (size_t k = 0; k < G_N_ELEMENTS(COMMON_TERMS); k++)
-    if (columns[k] && COMMON_TERMS[k].follows == 0 && COMMON_TERMS[k].power <= 2)
-      family->columns[family->count++] = (PricedColumn){columns[k], 1};
+static void allow_plain(FormulaFamily *family, const TermColumns *columns, double below,
+                        size_t most) {
+  for (const struct ListedTerm *own = columns->items; own < columns->items + columns->count; own++)
+    if (own->term.follows <= 0.5 && own->term.power < below)
+      family->columns[family->count++] = (PricedColumn){own->column, 0.5 + own->term.follows};
   family->optional_limit = most;
 }
 
-static void add_explosive(Arena *arena, const RowSources *sources, const TermColumns columns) {
+static void add_explosive(Arena *arena, const RowSources *sources, const TermColumns *columns) {
   Design *design = sources->design;
   size_t n = add_column(sources, (Column){COLUMN_LOG_TERM, .growth = {.power = 1}});
   static const Growth common[] = {
@@ -263,14 +270,14 @@ static void add_explosive(Arena *arena, const RowSources *sources, const TermCol
     require(family, add_column(sources, (Column){COLUMN_TERM, .growth = common[k]}));
     for (size_t lower = k; k < 3 && lower-- > 0;)
       family->columns[family->count++] = (PricedColumn){family->columns->column - k + lower, 0};
-    allow_polynomial(family, columns, 2);
+    allow_plain(family, columns, 2.5, 2);
   }
   static const double powers[] = {0, 1, 2, -0.5, -1, -1.5};
   for (size_t k = 0; k < G_N_ELEMENTS(powers); k++) {
     size_t response = add_column(sources, (Column){COLUMN_LOG_VALUE, .growth.power = powers[k]});
     FormulaFamily *family =
         add_log_family(arena, design, SHAPE_EXPONENTIAL, response, EXPONENTIAL_PRICE + !!k * 2, n);
-    allow_polynomial(family, columns, 1);
+    allow_plain(family, columns, 2.5, 1);
   }
   static const Growth exponents[] = {
       {.log_power = 2}, {.power = 0.5}, {.power = 1, .log_power = 1}};
@@ -286,38 +293,56 @@ static void add_explosive(Arena *arena, const RowSources *sources, const TermCol
   }
 }
 
+static void list_term(TermColumns *columns, const RowSources *sources, CommonTerm term,
+                      double base) {
+  Growth growth = {0, term.power, term.log_power, term.log_log_power, false};
+  size_t at = columns->count++;
+  for (; at && columns->items[at - 1].term.power < term.power; at--)
+    columns->items[at] = columns->items[at - 1];
+  columns->items[at] =
+      (struct ListedTerm){term, base, add_column(sources, (Column){COLUMN_TERM, .growth = growth})};
+}
+
 /* Terms far from the slope of the largest sizes cannot matter, and are left out to save time. */
+static void list_terms(TermColumns *columns, const RowSources *sources, double near, double far) {
+  double least = fmin(fmin(near, far), 2), most = fmin(fmax(fmax(near, far), 0), far + 1);
+  for (const CommonTerm *term = COMMON_TERMS; term < COMMON_TERMS + G_N_ELEMENTS(COMMON_TERMS);
+       term++) {
+    bool is_plain = fmin(term->leads, term->follows) <= 2;
+    if (term->power <= fmax(most, 0) + (is_plain ? 1.4 : 0.6) &&
+        (is_plain || term->power >= least - 1 || sources->design->is_signed))
+      list_term(columns, sources, *term, 0);
+  }
+  /* Dividing into a parts of size n/b takes n^(log a/log b), with a ripple of base b. */
+  for (int b = 2; b <= 3; b++)
+    for (int a = 2; a < (b == 2 ? 8 : 6); a++) {
+      double power = portable_log(a) / portable_log(b);
+      if (fabs(remainder(power, 1)) > 1e-9 && far - 0.55 < power && power < far + 0.25)
+        list_term(columns, sources,
+                  (CommonTerm){power, .leads = DIVIDED_PRICE, .follows = DIVIDED_PRICE + 3}, b);
+    }
+}
+
 static void add_common(Arena *arena, const RowSources *sources) {
   Design *design = sources->design;
   double near = top_slope(design, 3), far = top_slope(design, design->row_count / 3);
-  double least = fmin(fmin(near, far), 2), most = fmax(fmax(near, far), 0);
   TermColumns columns = {};
-  for (size_t k = 0; k < G_N_ELEMENTS(COMMON_TERMS); k++) {
-    CommonTerm term = COMMON_TERMS[k];
-    bool is_plain = fmin(term.leads, term.follows) <= 2;
-    if (term.power <= most + (is_plain ? 1.4 : 0.6) &&
-        (is_plain || term.power >= least - 1 || design->is_signed))
-      columns[k] = add_column(
-          sources,
-          (Column){COLUMN_TERM, .growth = {0, term.power, term.log_power, term.log_log_power}});
-  }
-  for (size_t k = 0; k < G_N_ELEMENTS(COMMON_TERMS); k++)
-    if (columns[k] && COMMON_TERMS[k].leads < NEVER) {
+  list_terms(&columns, sources, near, far);
+  for (size_t k = 0; k < columns.count; k++)
+    if (columns.items[k].term.leads < NEVER) {
       FormulaFamily *family =
-          add_family(arena, design, SHAPE_SUM, VALUE_COLUMN, COMMON_TERMS[k].leads);
-      require(family, columns[k]);
-      allow_followers(family, columns, k);
+          add_family(arena, design, SHAPE_SUM, VALUE_COLUMN, columns.items[k].term.leads);
+      family->ripple_base = columns.items[k].base;
+      require(family, columns.items[k].column);
+      allow_followers(family, &columns, k);
     }
   if (design->is_signed)
     return;
-  FormulaFamily *power =
-      add_log_family(arena, design, SHAPE_POWER, LOG_VALUE_COLUMN, POWER_PRICE, LOG_N_COLUMN);
-  for (size_t k = 0; k < G_N_ELEMENTS(COMMON_TERMS); k++)
-    if (columns[k] && COMMON_TERMS[k].follows <= 0.5 && COMMON_TERMS[k].power < far)
-      power->columns[power->count++] = (PricedColumn){columns[k], COMMON_TERMS[k].follows};
-  power->optional_limit = 1;
-  if (near > 2.2)
-    add_explosive(arena, sources, columns);
+  allow_plain(
+      add_log_family(arena, design, SHAPE_POWER, LOG_VALUE_COLUMN, POWER_PRICE, LOG_N_COLUMN),
+      &columns, far, 1);
+  if (near > 2.2 && far > 2.2 && design->column_count + EXPLOSIVE_COLUMNS <= COLUMN_LIMIT)
+    add_explosive(arena, sources, &columns);
 }
 
 const Design *design_new(Arena *arena, Series series, Basis basis) {

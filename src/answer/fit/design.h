@@ -10,7 +10,7 @@
 #include "answer/fit/series.h"
 
 constexpr int ROW_LIMIT = 56;
-constexpr int COLUMN_LIMIT = 64;
+constexpr int COLUMN_LIMIT = 72;
 constexpr int TERM_LIMIT = 8; /* of the columns in one formula */
 
 /* One size, or the average of several that lie close together. */
@@ -55,6 +55,7 @@ typedef struct {
   FormulaShape shape;
   size_t response;
   double price;
+  double ripple_base; /* it goes only with a ripple of this base; or 0 */
   PricedColumn columns[COLUMN_LIMIT];
   size_t required, count, optional_limit;
 } FormulaFamily;

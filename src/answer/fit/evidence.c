@@ -240,6 +240,14 @@ static void start_walk(FormulaWalk *walk, const Whitened *whitened, double reach
   walk->kept = kept;
 }
 
+static bool suits(const FormulaFamily *family, const Whitened *whitened) {
+  /* An exponent is measured only by more rows than it has parameters. */
+  if (family->shape > SHAPE_ZERO)
+    return family->required < whitened->row_count;
+  return family->ripple_base == 0 || (whitened->kernel.ripple + whitened->kernel.step > 0 &&
+                                      whitened->kernel.base == family->ripple_base);
+}
+
 double evidence_of_formulas(const Whitened *whitened, double reach, size_t *hint, GArray *kept) {
   const Design *design = whitened->design;
   FormulaWalk walk;
@@ -247,9 +255,7 @@ double evidence_of_formulas(const Whitened *whitened, double reach, size_t *hint
   for (size_t k = 0, first = *hint; k < design->family_count; k++) {
     size_t family = (first + k) % design->family_count;
     walk.improved = false;
-    /* An exponent is measured only by more rows than it has parameters. */
-    if (design->families[family].shape <= SHAPE_ZERO ||
-        design->families[family].required < whitened->row_count)
+    if (suits(design->families + family, whitened))
       walk_family(&walk, design->families + family);
     *hint = walk.improved ? family : *hint;
   }

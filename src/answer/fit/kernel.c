@@ -6,6 +6,8 @@
 
 /* No formula is trusted further than this, and the arithmetic could not go much further. */
 constexpr double LEAST_SCATTER = 1e-5;
+constexpr double KINKED_LENGTH = 8;
+constexpr double STEP_SLANT = 0.5;
 constexpr double START_UP_LENGTH = 3;
 /* A change from one formula to another, such as ln(1 + n/1000), takes about so much of ln n. */
 constexpr double EARLIER_DRIFT = 0.5;
@@ -16,17 +18,19 @@ static double square(double x) { return x * x; }
 static KernelPoint point_at(const Whitened *whitened, double n, double log_n, double worth) {
   const Kernel *kernel = &whitened->kernel;
   const DesignRow *rows = whitened->design->rows, *top = rows + whitened->design->row_count - 1;
-  double turns = kernel->ripple > 0 ? log_n / portable_log(kernel->ripple_base) : 0;
-  double faded = fmin(rows->n / n, 1);
+  double turns = log_n / whitened->log_base - kernel->step_phase, phase = turns - floor(turns);
+  double faded = fmin(rows->n / n, 1), rise = (top->log_n + 1) / (fabs(log_n) + 1);
+  double jitter = square(kernel->jitter) * faded * (kernel->jitter_decay < 1 ? 1 : faded);
   return (KernelPoint){
-      .log_n = log_n,
-      .start_up = (kernel->start_up * rows[whitened->first].n + whitened->design->start_up) / n,
-      .phase = turns - floor(turns),
-      .ripple = kernel->ripple * (kernel->ripple_fades ? (top->log_n + 1) / (fabs(log_n) + 1) : 1),
-      .own_variance = square(LEAST_SCATTER) +
-                      (square(kernel->scatter) +
-                       square(kernel->jitter) * faded * (kernel->jitter_decay < 1 ? 1 : faded)) /
-                          worth};
+      log_n,
+      (kernel->start_up * rows[whitened->first].n + whitened->design->start_up) / n,
+      square(LEAST_SCATTER) + (square(kernel->scatter) + jitter) / worth,
+      phase,
+      kernel->ripple_fades ? rise : 1,
+      STEP_SLANT * (rise - 1),
+      /* Bernoulli's polynomials, each weighed as in the series of 2^-phase, with room to spare. */
+      {3.5 * (phase - 0.5), 3 * (phase * (phase - 1) + 1.0 / 6),
+       phase * (phase - 0.5) * (phase - 1), 0.3 * (square(phase * (phase - 1)) - 1.0 / 30)}};
 }
 
 /* Cauchy's kernel. Its functions are analytic, as most costs are. */
@@ -34,21 +38,28 @@ static inline double smooth(double squared_distance, double length) {
   return length * length / (length * length + squared_distance);
 }
 
-/* The ripples are Bernoulli polynomials: periodic splines whose mean is zero. */
+/* A ripple is a periodic spline. Like a step, it has the mean 0. */
 static inline double covariance(const Whitened *whitened, const KernelPoint *a,
                                 const KernelPoint *b) {
   const Kernel *kernel = &whitened->kernel;
   double distance = square(a->log_n - b->log_n), sum = 0;
   if (kernel->drift > 0)
-    sum += square(kernel->drift) * smooth(distance, kernel->drift_length);
+    sum += square(kernel->drift) *
+           (kernel->drift_length > 0 ? smooth(distance, kernel->drift_length)
+                                     : KINKED_LENGTH / (KINKED_LENGTH + fabs(a->log_n - b->log_n)));
   if (a->start_up > 0)
     sum += a->start_up * b->start_up * smooth(distance, START_UP_LENGTH);
   if (whitened->regime == REGIME_EARLIER)
     sum += square(EARLIER_DRIFT) * smooth(distance, EARLIER_LENGTH);
   if (kernel->ripple > 0) {
     double apart = fabs(a->phase - b->phase), arch = apart * (1 - apart);
-    sum += a->ripple * b->ripple * (kernel->ripple_jumps ? 1 - 6 * arch : 1 - 30 * arch * arch);
+    sum += square(kernel->ripple) * a->height * b->height *
+           (kernel->ripple_is_rough ? 1 - 6 * arch : 1 - 30 * arch * arch);
   }
+  if (kernel->step > 0)
+    sum += square(kernel->step) * a->height * b->height * (1 + a->slant * b->slant) *
+           (a->shapes[0] * b->shapes[0] + a->shapes[1] * b->shapes[1] +
+            a->shapes[2] * b->shapes[2] + a->shapes[3] * b->shapes[3]);
   return sum;
 }
 
@@ -109,6 +120,7 @@ bool whiten(Whitened *whitened, const Design *design, Kernel kernel, Regime regi
   whitened->design = design;
   whitened->kernel = kernel;
   whitened->regime = regime;
+  whitened->log_base = portable_log(kernel.base);
   whitened->first = is_last ? kernel.first : 0;
   whitened->row_count = is_last ? design->row_count - kernel.first : kernel.first;
   whitened->column_count = is_last ? design->column_count : LOG_N_COLUMN + 1;

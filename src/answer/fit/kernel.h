@@ -8,10 +8,12 @@
 typedef struct {
   double scatter;              /* from one size to the next */
   double jitter, jitter_decay; /* the same at the smallest size; it fades as this power of n */
-  double drift, drift_length;  /* smooth, over so much of ln n */
-  double ripple, ripple_base;  /* periodic in the logarithm to that base */
-  bool ripple_jumps;           /* it may have jumps, and not only kinks */
-  bool ripple_fades;           /* as 1/ln n */
+  double drift, drift_length;  /* smooth, over so much of ln n; or with kinks, if that is 0 */
+  double base;                 /* the next two are periodic in the logarithm to this base */
+  double ripple;               /* of any shape */
+  double step, step_phase;     /* a sawtooth or staircase, and where in the period it jumps */
+  bool ripple_is_rough;        /* it may have many small jumps, and not only kinks */
+  bool ripple_fades;           /* and so does the step, as 1/ln n */
   double start_up;             /* smooth, and fading as 1/n from the first row */
   size_t first;                /* the row from which the formula holds */
 } Kernel;
@@ -24,13 +26,16 @@ constexpr int BLOCK_WIDTH = ROW_LIMIT + COLUMN_LIMIT + 16;
 
 /* A size, with what the covariance needs of it. */
 typedef struct {
-  double log_n, start_up, phase, ripple, own_variance;
+  double log_n, start_up, own_variance;
+  double phase, height, slant; /* in the period; of the ripple; and how the step may change */
+  double shapes[4];            /* of which a step is made */
 } KernelPoint;
 
 typedef struct {
   const Design *design;
   Kernel kernel;
   Regime regime;
+  double log_base;
   size_t first, row_count, column_count;
   KernelPoint points[ROW_LIMIT];
   double units[COLUMN_LIMIT]; /* that each column is divided by, so that its largest entry is 1 */

@@ -129,12 +129,11 @@ static Forecast forecast(const Hypothesis *hypothesis, Target *target) {
                            : (Forecast){exponent, fmin(spread, 2), 1};
 }
 
-/* Student's distribution with 12 degrees of freedom, as the noise is itself estimated. */
+/* Student's distribution with 6 degrees of freedom: the noise is itself estimated, and a ripple
+ * may jump between two sizes. */
 static double bell_below(double deviations) {
-  double rest = 12 / (12 + deviations * deviations), sum = 0;
-  for (int k = 5; k > 0; k--)
-    sum = (1 + sum) * rest * ((2.0 * k - 1) / (2.0 * k));
-  return (1 + deviations * sqrt(rest / 12) * (1 + sum)) / 2;
+  double rest = 6 / (6 + deviations * deviations);
+  return (1 + deviations * sqrt(rest / 6) * (1 + rest / 2 + 3 * rest * rest / 8)) / 2;
 }
 
 /* By bisection, to a hundredth of the narrowest spread that matters. */
@@ -219,12 +218,27 @@ double hypothesis_leading_value(const Hypothesis *hypothesis, double n) {
   return portable_exp(exponent);
 }
 
+const Column *hypothesis_plain_power(const Hypothesis *hypothesis) {
+  const Design *design = hypothesis->whitened->design;
+  if (hypothesis->shape != SHAPE_POWER || hypothesis_error(hypothesis, 1) > VAGUE_EXPONENT / 2)
+    return nullptr;
+  double margin = fmax(EXPONENT_MARGIN * hypothesis_error(hypothesis, 1), VAGUE_EXPONENT / 3);
+  for (const Column *own = design->columns; own < design->columns + design->column_count; own++)
+    if (own->kind == COLUMN_TERM &&
+        growth_compare(own->growth, (Growth){.power = own->growth.power}) == 0 &&
+        fabs(own->growth.power - hypothesis_exponent(hypothesis)) < margin)
+      return own;
+  return nullptr;
+}
+
 /* The slowest growth that a hypothesis allows for a side of -1, and the fastest for 1. */
 static Growth growth_bound(const Hypothesis *hypothesis, int side) {
   if (hypothesis->shape == SHAPE_ZERO)
     return (Growth){.rate = side < 0 ? -INFINITY : 0};
   if (hypothesis->shape == SHAPE_SUM)
     return column_at(hypothesis, hypothesis->columns[0])->growth;
+  if (hypothesis_plain_power(hypothesis))
+    return hypothesis_plain_power(hypothesis)->growth;
   double exponent =
       hypothesis_exponent(hypothesis) + side * EXPONENT_MARGIN * hypothesis_error(hypothesis, 1);
   if (hypothesis->shape == SHAPE_POWER)
@@ -300,7 +314,7 @@ GrowthRange posterior_growth(const Posterior *posterior) {
   }
   FormulaShape shape = range.leader->shape;
   range.is_clear =
-      shape == SHAPE_SUM
+      shape == SHAPE_SUM || hypothesis_plain_power(range.leader)
           ? growth_compare(range.slowest, range.fastest) == 0
           : shape <= SHAPE_EXPONENTIAL && leading > 1 - 2 * GROWTH_TAIL &&
                 (shape == SHAPE_ZERO || hypothesis_error(range.leader, 1) < VAGUE_EXPONENT);

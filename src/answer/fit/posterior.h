@@ -43,6 +43,8 @@ double posterior_telling_size(const Posterior *posterior, GrowthRange range);
 /* Whether sampling noise is more than all that the formulas leave out. */
 bool posterior_lacks_runs(const Posterior *posterior);
 
+/* The common power that a fitted exponent cannot be told from, and so stands for; or null. */
+const Column *hypothesis_plain_power(const Hypothesis *hypothesis);
 /* Of a hypothesis with a fitted exponent. */
 double hypothesis_leading_value(const Hypothesis *hypothesis, double n);
 

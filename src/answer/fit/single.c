@@ -43,8 +43,10 @@ static Term fitted_leader(Arena *arena, const Hypothesis *leader) {
   const Design *design = leader->whitened->design;
   double top = design->rows[design->row_count - 1].n, exponent = hypothesis_exponent(leader);
   int decimals = (int)CLAMP(ceil(-log10(hypothesis_error(leader, 1) / 2)), 2, 6);
+  const Column *plain = hypothesis_plain_power(leader);
   const Expr *basis =
-      leader->shape == SHAPE_POWER
+      plain ? growth_function(arena, plain->growth)
+      : leader->shape == SHAPE_POWER
           ? expr_parse(arena, arena_format(arena, "n^(%.*f)", decimals, exponent))
           : expr_parse(arena, arena_format(arena, "%.*f^n*n^(%g)", decimals, exp(exponent),
                                            design->columns[leader->response].growth.power));

@@ -101,16 +101,16 @@ static const Fit *largest_part(FittedSum sum) {
 static double describe_wobble(Formula *formula, Arena *arena, const Fit *fit, Series series) {
   const Whitened *whitened = fit->range.leader->whitened;
   Kernel kernel = whitened->kernel;
-  double span = kernel.ripple > 0 ? fmax(kernel.ripple_base, 8) : 8;
+  double periodic = kernel.ripple + kernel.step, span = periodic > 0 ? fmax(kernel.base, 8) : 8;
   double change = whitened->design->rows[kernel.first].n;
   double wobble =
       largest_miss(formula, series_from(series, fmax(series_last(series)->n / span, change)));
   if (wobble < NOTABLE_WOBBLE || series.noise == NOISE_UNKNOWN)
     return wobble;
-  if (kernel.ripple > kernel.scatter)
+  if (periodic > kernel.scatter)
     remark(formula, arena,
            arena_format(arena, "±%s with the position of n between powers of %g",
-                        percentage(arena, wobble), kernel.ripple_base));
+                        percentage(arena, wobble), kernel.base));
   else if (kernel.scatter > 0 && wobble >= TOLERANCE)
     remark(formula, arena,
            arena_format(arena, "±%s from one size to another", percentage(arena, wobble)));
