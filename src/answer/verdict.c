@@ -1,5 +1,7 @@
 #include "answer/verdict.h"
 
+#include "expr/asymptote.h"
+
 #include <gsl/gsl_cdf.h>
 #include <math.h>
 
@@ -15,6 +17,7 @@ constexpr double far_size = 1e12;
 typedef struct {
   Arena *arena;
   const Expectation *expectation;
+  Asymptote bound;
   Judgement judgement;
   int sign; /* 1 if the bound is from above, else -1 */
 } Judge;
@@ -42,11 +45,24 @@ static Formula with_growth(const Formula *formula) {
   return known;
 }
 
+/* Leaves the verdict undecided if it is not. */
+static bool bound_is_known(Judge *judge) {
+  if (judge->bound.status != ASYMPTOTE_KNOWN)
+    find(
+        judge, VERDICT_UNDECIDED,
+        judge->bound.status == ASYMPTOTE_AT_MOST
+            ? "the growth of the bound cannot be told, as it oscillates or its terms cancel too far"
+            : "the growth of the bound cannot be told in powers of 2^n, n, ln(n) and ln(ln(n))");
+  return judge->bound.status == ASYMPTOTE_KNOWN;
+}
+
 /* Of magnitudes. `sign` is 1 if the formula is to grow no faster than the bound, else -1. */
 static void judge_growth(Judge *judge, const Formula *given, int sign) {
   Formula formula = with_growth(given);
-  Growth bound = growth_of(judge->expectation->bound);
+  Growth bound = judge->bound.growth;
   bool is_zero = formula.status != FORMULA_UNRESOLVED && formula.term_count == 0;
+  if (!is_zero && !bound_is_known(judge))
+    return;
   bool has_near = sign > 0 ? formula.has_fastest : formula.has_slowest;
   bool has_far = sign > 0 ? formula.has_slowest : formula.has_fastest;
   Growth near = sign > 0 ? formula.fastest : formula.slowest;
@@ -72,8 +88,9 @@ static void judge_growth(Judge *judge, const Formula *given, int sign) {
 /* Growth settles an inequality only between sides of one sign, and the other way round if they are
  * negative. Otherwise the signs do. */
 static void judge_far_sizes(Judge *judge, const Formula *formula, const Estimate *estimate) {
-  const Expr *bound = judge->expectation->bound;
-  int bound_sign = expr_is_integer(bound, 0) ? 0 : expr_value(bound, far_size) < 0 ? -1 : 1;
+  if (!bound_is_known(judge))
+    return;
+  int bound_sign = judge->bound.sign;
   if (formula->status == FORMULA_UNRESOLVED) {
     size_t count = formula == &estimate->mean ? estimate->observed_count : 0;
     if (bound_sign < 0 || (count && estimate->observed[count - 1].mean < 0))
@@ -99,7 +116,9 @@ static bool holds(const Judge *judge, double value, double bound) {
 
 static void judge_value(Judge *judge, const char *what, double n, double value, double low,
                         double high) {
-  double bound = expr_value(judge->expectation->bound, n);
+  double bound = NAN;
+  if (!expr_nearest(&bound, judge->expectation->bound, n))
+    bound = expr_value(judge->expectation->bound, n);
   if (holds(judge, judge->sign > 0 ? high : low, bound))
     return;
   bool refuted =
@@ -209,6 +228,7 @@ static void judge_survey(Judge *judge, Evidence evidence, const Formula *formula
 Judgement judge_expectation(Arena *arena, const Expectation *expectation, Evidence evidence) {
   Judge judge = {arena,
                  expectation,
+                 asymptote_of(expectation->bound),
                  {.text = expectation->text},
                  expectation->claim >= CLAIM_AT_LEAST ? -1 : 1};
   const Formula *formula = expectation->statistic == STATISTIC_VARIANCE

@@ -153,6 +153,9 @@ double expr_value(const Expr *expr, double n) {
     return expr_value(expr->args[0], n);
   if (op_info(expr->op)->family != FAMILY_ARITHMETIC)
     return expr->op == OP_N ? n : expr->op == OP_PI ? M_PI : NAN;
+  double value = NAN;
+  if (op_jumps(expr->op) && expr_nearest(&value, expr, n))
+    return value;
   return op_value(expr->op, expr_value(expr->args[0], n),
                   expr->count > 1 ? expr_value(expr->args[1], n) : 1);
 }
@@ -179,11 +182,11 @@ bool expr_exact(mpq_ptr value, const Expr *expr, int64_t n) {
                op_exact(value, expr->op, value, second);
   mpq_clear(second);
   /* These give whole numbers even from irrational arguments, as in floor(lg(n)). */
-  bool is_whole = op_is_relation(expr->op) || (expr->op >= OP_FLOOR && expr->op <= OP_ROUND);
+  bool is_whole = op_is_relation(expr->op) || op_is_rounding(expr->op);
   if (exact || !is_whole)
     return exact;
   double whole = expr_value(expr, (double)n);
-  return fabs(whole) < 0x1p50 && set_double(value, whole);
+  return fabs(whole) < 0x1p53 && set_double(value, whole);
 }
 
 bool expr_rational(mpq_ptr value, const Expr *expr, int64_t n) {

@@ -69,8 +69,12 @@ const Expr *expr_find(const Expr *expr, Op op);
 bool expr_as_integer(const Expr *expr, int64_t *value);
 bool expr_is_integer(const Expr *expr, int64_t wanted);
 
-/* Values of numbers and functions of n. Where undefined, the double is not finite. */
+/* Values of numbers and functions of n. Where undefined, the double is not finite. Rounding errors
+ * do not carry an argument across a jump: floor(ln(n)/ln(10)) is 3 at 1000. */
 double expr_value(const Expr *expr, double n);
+/* The nearest double, even where terms cancel, at several times the cost. Returns false, and leaves
+ * `*value` alone, if it is undefined or 300 digits do not settle it. */
+bool expr_nearest(double *value, const Expr *expr, double n);
 /* False if the value is irrational, undefined or too long to write out. */
 bool expr_exact(mpq_ptr value, const Expr *expr, int64_t n);
 /* The exact value, or failing that the double. False if undefined. */

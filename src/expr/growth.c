@@ -1,5 +1,8 @@
 #include "expr/growth.h"
 
+#include "expr/asymptote.h"
+#include "expr/enclose.h"
+
 #include <math.h>
 
 static const Growth bounded = {};
@@ -12,74 +15,38 @@ static Growth times_power(Growth a, Growth b, double exponent) {
 
 Growth growth_product(Growth a, Growth b) { return times_power(a, b, 1); }
 
-static Growth logarithm(Growth a) {
-  if (a.rate != 0)
-    return (Growth){.power = 1};
-  if (a.power != 0)
-    return (Growth){.log_power = 1};
-  return (Growth){.log_log_power = a.log_power != 0};
+/* For a function beyond the scale, such as n^n: the growth that takes it to its value far out. */
+static Growth apparent_growth(const Expr *function) {
+  constexpr double far = 0x1p60;
+  constexpr slong bits = 256;
+  g_autoptr(Arena) arena = arena_new();
+  arb_ptr n = balls_new(arena, 2), value = n + 1;
+  arb_set_d(n, far);
+  expr_enclose(value, function, n, bits);
+  arb_abs(value, value);
+  arb_log(value, value, bits);
+  double logarithm = arb_is_finite(value) ? arf_get_d(arb_midref(value), ARF_RND_NEAR) : 0;
+  Growth exponential = {.rate = logarithm / far};
+  return growth_compare(exponential, bounded) ? exponential
+                                              : (Growth){.power = logarithm / log(far)};
 }
 
-/* Of e^x, where x = slope * exponent and the slope has settled by the size that it is read at. */
-static Growth exponential(const Expr *exponent, double slope) {
-  const double far = 0x1p60;
-  Growth inner = growth_of(exponent);
-  double x = slope * expr_value(exponent, far);
-  if (inner.rate > 0 || inner.power > 0)
-    return (Growth){.rate = x / far};
-  return (Growth){.power = inner.log_power > 0 ? x / log(far) : 0, .oscillates = inner.oscillates};
-}
-
-static Growth power(const Expr *base, const Expr *exponent) {
-  if (exponent->kind == KIND_NUMBER)
-    return times_power(bounded, growth_of(base), expr_value(exponent, 0));
-  double far_base = expr_value(base, 0x1p60);
-  Growth growth = exponential(exponent, log(fabs(far_base)));
-  growth.oscillates |= far_base < 0;
-  return growth;
-}
-
+/* Nothing cancels in a product, so most terms need no series. */
 Growth growth_of(const Expr *function) {
+  Op op = function->op;
+  const Expr *const *args = function->args;
   if (function->kind == KIND_NUMBER)
     return bounded;
-  if (function->op == OP_N)
+  if (op == OP_N)
     return (Growth){.power = 1};
-  if (function->op == OP_POWER)
-    return power(function->args[0], function->args[1]);
-  if (function->op == OP_EXP)
-    return exponential(function->args[0], 1);
-  Growth a = growth_of(function->args[0]);
-  Growth b = function->count > 1 ? growth_of(function->args[1]) : bounded;
-  switch (function->op) {
-  case OP_MULTIPLY:
-    return growth_product(a, b);
-  case OP_DIVIDE:
-    return times_power(a, b, -1);
-  case OP_SQRT:
-    return times_power(bounded, a, 0.5);
-  case OP_LN:
-  case OP_LG:
-    return logarithm(a);
-  case OP_HARMONIC:
-    return function->count > 1 && expr_value(function->args[1], 1) > 1 ? bounded : logarithm(a);
-  case OP_ADD:
-  case OP_SUBTRACT:
-  case OP_MAX:
-    return growth_compare(a, b) >= 0 ? a : b;
-  case OP_MIN:
-    return growth_compare(a, b) <= 0 ? a : b;
-  case OP_NEGATE:
-  case OP_ABS:
-  case OP_FLOOR:
-  case OP_CEIL:
-  case OP_ROUND:
-    return a;
-  case OP_MODULO:
-    b.oscillates = true;
-    return b;
-  default: /* sines, cosines and comparisons */
-    return (Growth){.oscillates = true};
-  }
+  if ((op == OP_LN || op == OP_LG) && args[0]->op == OP_N)
+    return (Growth){.log_power = 1};
+  if (op == OP_MULTIPLY || op == OP_DIVIDE)
+    return times_power(growth_of(args[0]), growth_of(args[1]), op == OP_MULTIPLY ? 1 : -1);
+  if (op == OP_SQRT || (op == OP_POWER && args[1]->kind == KIND_NUMBER))
+    return times_power(bounded, growth_of(args[0]), op == OP_SQRT ? 0.5 : expr_value(args[1], 0));
+  Asymptote asymptote = asymptote_of(function);
+  return asymptote.status == ASYMPTOTE_UNKNOWN ? apparent_growth(function) : asymptote.growth;
 }
 
 int growth_compare(Growth a, Growth b) {

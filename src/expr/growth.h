@@ -4,13 +4,13 @@
 
 #include "expr/expr.h"
 
-/* At most a constant times e^(rate n) n^power ln(n)^log_power ln(ln(n))^log_log_power. A sum is
- * taken to grow like its fastest term, so cancellation is not seen. */
+/* At most a constant times e^(rate n) n^power ln(n)^log_power ln(ln(n))^log_log_power. */
 typedef struct {
   double rate, power, log_power, log_log_power;
   bool oscillates; /* the constant is a bounded function without a limit, such as a sine */
 } Growth;
 
+/* Always gives an answer, to sort by. Where it must be true, ask asymptote_of. */
 Growth growth_of(const Expr *function);
 Growth growth_product(Growth a, Growth b);
 /* Negative, zero or positive as `a` grows slower than, like, or faster than `b`. */

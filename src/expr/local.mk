@@ -1,4 +1,6 @@
 libmla_a_SOURCES += \
+  src/expr/asymptote.c src/expr/asymptote.h \
+  src/expr/enclose.c src/expr/enclose.h \
   src/expr/evaluate.c src/expr/evaluate.h \
   src/expr/expr.c src/expr/expr.h \
   src/expr/formula.c src/expr/formula.h \

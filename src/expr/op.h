@@ -25,6 +25,11 @@ typedef enum {
 // clang-format on
 
 static inline bool op_is_relation(Op op) { return op >= OP_EQUAL && op <= OP_AT_LEAST; }
+static inline bool op_is_rounding(Op op) { return op >= OP_FLOOR && op <= OP_ROUND; }
+/* Whether the least error in an argument can change the result by much. */
+static inline bool op_jumps(Op op) {
+  return op_is_relation(op) || op_is_rounding(op) || op == OP_MODULO;
+}
 
 typedef enum {
   FAMILY_LEAF,

@@ -1,1 +1,1 @@
-check_PROGRAMS += tests/expr/expr tests/expr/mathml tests/expr/notations
+check_PROGRAMS += tests/expr/asymptote tests/expr/expr tests/expr/mathml tests/expr/notations

@@ -8,23 +8,6 @@ constexpr int MARGIN_BITS = POINT_BITS - 56;
 constexpr int STEP_LIMIT = 40;
 
 typedef struct {
-  arb_ptr balls;
-  slong count;
-} BallVector;
-
-static void release_balls(gpointer data) {
-  const BallVector *owned = data;
-  _arb_vec_clear(owned->balls, owned->count);
-}
-
-arb_ptr balls_new(Arena *arena, size_t count) {
-  BallVector *owned = ARENA_NEW(arena, BallVector);
-  *owned = (BallVector){_arb_vec_init((slong)count), (slong)count};
-  arena_own(arena, owned, release_balls);
-  return owned->balls;
-}
-
-typedef struct {
   const QuadraticSystem *system;
   const EliminationPlan *plan;
   arb_ptr weights, matrix, excess, spare; /* the matrix is J, and the excess P(z, x) - x */

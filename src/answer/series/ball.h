@@ -4,20 +4,16 @@
 #define MLA_ANSWER_SERIES_BALL_H
 
 #include "answer/series/point.h"
+#include "expr/enclose.h"
 
 #include <flint/fmpq.h>
 #include <flint/fmpq_poly.h>
 #include <flint/fmpz_poly.h>
 #if __FLINT_VERSION >= 3
-#include <flint/arb.h>
 #include <flint/arb_fmpz_poly.h>
 #else
-#include <arb.h>
 #include <arb_fmpz_poly.h>
 #endif
-
-/* Zeros, which the arena owns. */
-arb_ptr balls_new(Arena *arena, size_t count);
 
 /* The point has POINT_BITS and was solved at z > 0. Proves that all series converge there, and
  * returns balls around their sums, by unknown. null if the proof fails. */
