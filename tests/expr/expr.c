@@ -37,6 +37,37 @@ static void test_harmonic_numbers_match_their_sums(void) {
   }
 }
 
+static void assert_value(const char *text, int64_t n, int64_t wanted) {
+  g_autoptr(Arena) arena = arena_new();
+  const Expr *function = expr_parse(arena, text);
+  mpq_ptr exact = arena_rationals(arena, 1);
+  if (expr_value(function, (double)n) != (double)wanted || !expr_rational(exact, function, n) ||
+      mpq_cmp_si(exact, wanted, 1) != 0)
+    g_error("%s is %.17g at %" G_GINT64_FORMAT, text, expr_value(function, (double)n), n);
+}
+
+static void test_jumps_are_where_they_belong(void) {
+  constexpr int64_t largest = 1000000000000000;
+  g_autoptr(Arena) arena = arena_new();
+  for (int base = 2; base <= 17; base++) {
+    const char *log = arena_format(arena, "ln(n)/ln(%d)", base);
+    for (int64_t k = 2, power = (int64_t)base * base; power <= largest; k++, power *= base)
+      for (int off = -1; off <= 1; off++) {
+        assert_value(arena_format(arena, "floor(%s)", log), power + off, k - (off < 0));
+        assert_value(arena_format(arena, "ceil(%s)", log), power + off, k + (off > 0));
+        assert_value(arena_format(arena, "round(%s + 1/2)", log), power + off, k + (off >= 0));
+        assert_value(arena_format(arena, "%s %% 1 == 0", log), power + off, off == 0);
+        assert_value(arena_format(arena, "%s < %d", log, (int)k), power + off, off < 0);
+        assert_value(arena_format(arena, "floor(n^(1/%d))", (int)k), power + off, base - (off < 0));
+      }
+  }
+  assert_value("floor(lg(n))", ((int64_t)1 << 49) - 1, 48);
+  assert_value("floor(n^(1/3))", largest - 1, 99999);
+  assert_value("floor(sqrt(n^2 - 1))", largest, largest - 1);
+  assert_value("n^2 % 7", largest, 1);
+  assert_value("floor(0.29*n)", 100, 29);
+}
+
 static const Expr *random_expression(Arena *arena, GRand *random, int depth) {
   static const Op binary[] = {OP_ADD,    OP_SUBTRACT, OP_MULTIPLY, OP_DIVIDE,
                               OP_MODULO, OP_POWER,    OP_LESS,     OP_MAX};
@@ -106,6 +137,7 @@ int main(int argc, char **argv) {
   g_test_add_func("/expr/constants-fold-exactly", test_constants_fold_exactly);
   g_test_add_func("/expr/undefined-constants-are-refused", test_undefined_constants_are_refused);
   g_test_add_func("/expr/harmonic-numbers", test_harmonic_numbers_match_their_sums);
+  g_test_add_func("/expr/jumps", test_jumps_are_where_they_belong);
   g_test_add_func("/expr/printing-reads-back", test_printing_reads_back);
   g_test_add_func("/expr/growth-orders-functions", test_growth_orders_functions);
   g_test_add_func("/expr/formulas-print-in-order", test_formulas_print_in_order);

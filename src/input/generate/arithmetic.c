@@ -6,8 +6,6 @@
 
 constexpr int DOUBLE_BITS = 53;
 
-static bool is_rounding(Op op) { return op >= OP_FLOOR && op <= OP_ROUND; }
-
 static bool fail_undefined(const Step *step, StepProgram *recipe, size_t key) {
   return step_fail(step, recipe, key, "this value is undefined or too large");
 }
@@ -212,7 +210,7 @@ static bool compute_fractions(Step *step, StepProgram *recipe) {
 static bool keeps_whole(Op op, const Step *b) {
   return (op >= OP_NEGATE && op <= OP_MODULO && op != OP_DIVIDE) || op == OP_ABS || op == OP_MIN ||
          op == OP_MAX || (op == OP_POWER && b && b->natural) || op_is_relation(op) ||
-         is_rounding(op);
+         op_is_rounding(op);
 }
 
 static bool stays_natural(Op op, const Step *a, const Step *b) {
@@ -222,7 +220,7 @@ static bool stays_natural(Op op, const Step *a, const Step *b) {
   return op == OP_ABS || op_is_relation(op) ||
          (a->natural && second &&
           (op == OP_ADD || op == OP_MULTIPLY || op == OP_DIVIDE || op == OP_POWER || op == OP_MIN ||
-           op == OP_MAX || is_rounding(op)));
+           op == OP_MAX || op_is_rounding(op)));
 }
 
 /* The type to compute in. Roots and the like are seldom rational, so that is only looked for where
@@ -238,12 +236,12 @@ static ValueType working_type(Op op, const Step *a, const Step *b) {
 const Step *step_arithmetic(StepProgram *recipe, const Expr *expr, const Step *a, const Step *b) {
   Op op = expr->op;
   ValueType type = working_type(op, a, b);
-  if (type == VALUE_INTEGER && is_rounding(op))
+  if (type == VALUE_INTEGER && op_is_rounding(op))
     return a;
   Step draft = {.expr = expr,
                 .a = a,
                 .b = b,
-                .type = op_is_relation(op) || is_rounding(op) ? VALUE_INTEGER : type,
+                .type = op_is_relation(op) || op_is_rounding(op) ? VALUE_INTEGER : type,
                 .length = a->stride || !b ? a->length : b->length,
                 .natural = stays_natural(op, a, b)};
   if (b && keeps_whole(op, b) && !op_is_relation(op) && MIN(a->type, b->type) == VALUE_INTEGER &&
@@ -260,7 +258,7 @@ const Step *step_arithmetic(StepProgram *recipe, const Expr *expr, const Step *a
   draft.action = type == VALUE_FRACTION  ? compute_fractions
                  : op_is_relation(op)    ? compare
                  : type == VALUE_INTEGER ? compute_integers
-                 : is_rounding(op)       ? round_reals
+                 : op_is_rounding(op)    ? round_reals
                                          : compute_reals;
   return recipe_add_in_place(recipe, draft);
 }

@@ -104,14 +104,53 @@ static const Step *compile_data(Sampler *sampler, const Expr *expr) {
                            .source = data});
 }
 
+typedef struct {
+  const Step **items;
+  size_t count;
+} LeafSteps;
+
+static const Step *share(const Step *step) {
+  if (step)
+    ((Step *)step)->shared = true;
+  return step;
+}
+
+/* `leaves` collects them for the jumps around `expr` that are to be settled, if there are any. */
+static const Step *compile_arithmetic(Sampler *sampler, const Expr *expr, size_t length,
+                                      LeafSteps *leaves) {
+  StepProgram *recipe = &sampler->recipe;
+  if (step_is_leaf(expr)) {
+    const Step *leaf = compile(sampler, expr, length);
+    if (leaves && !step_is_constant(expr))
+      *ARENA_PUSH(recipe->arena, leaves->items, leaves->count) = share(leaf);
+    return leaf;
+  }
+  bool settles = step_may_miss_jump(expr);
+  LeafSteps own = {};
+  leaves = settles && !leaves ? &own : leaves;
+  size_t first = leaves ? leaves->count : 0;
+  const Step *a = compile_arithmetic(sampler, expr->args[0], length, leaves);
+  const Step *b =
+      a && expr->count > 1 ? compile_arithmetic(sampler, expr->args[1], length, leaves) : nullptr;
+  if (!a || (expr->count > 1 && !b))
+    return nullptr;
+  if (!settles || (a->type == VALUE_INTEGER && (!b || b->type == VALUE_INTEGER)))
+    return step_arithmetic(recipe, expr, a, b);
+  const Step *jump = step_arithmetic(recipe, expr, share(a), share(b));
+  return jump ? step_settled(recipe, jump, a, b, leaves->items + first, leaves->count - first)
+              : nullptr;
+}
+
 /* `length` is that of the each(...) around a scalar, or 1 outside any. */
 static const Step *compile(Sampler *sampler, const Expr *expr, size_t length) {
   StepProgram *recipe = &sampler->recipe;
   Op op = expr->op;
   if (op == OP_PART)
     return sampler->parts[expr->part];
-  if (expr->kind <= KIND_FUNCTION && !expr_find(expr, OP_PART))
+  if (step_is_constant(expr))
     return step_constant(recipe, expr);
+  if (op_info(op)->family == FAMILY_ARITHMETIC)
+    return compile_arithmetic(sampler, expr, length, nullptr);
   if (op == OP_I)
     return step_positions(recipe, expr, length);
   if (op == OP_EACH)
@@ -125,8 +164,6 @@ static const Step *compile(Sampler *sampler, const Expr *expr, size_t length) {
   const Step *b = a && expr->count > 1 ? compile(sampler, expr->args[1], length) : nullptr;
   if (!a || (expr->count > 1 && !b))
     return nullptr;
-  if (op_info(op)->family == FAMILY_ARITHMETIC)
-    return step_arithmetic(recipe, expr, a, b);
   if (op_info(op)->family == FAMILY_DISTRIBUTION)
     return step_distribution(recipe, expr, a, b, length);
   return op == OP_ALL        ? a

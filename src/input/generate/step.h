@@ -71,6 +71,10 @@ static inline WordFraction step_fraction(const Step *step, size_t key) {
                                      : step->fractions[key];
 }
 
+static inline bool step_is_constant(const Expr *expr) {
+  return expr->kind <= KIND_FUNCTION && !expr_find(expr, OP_PART);
+}
+
 /* arithmetic.c. The conversions pass null through. */
 const Step *step_constant(StepProgram *recipe, const Expr *expr);
 const Step *step_positions(StepProgram *recipe, const Expr *expr, size_t length);
@@ -80,6 +84,17 @@ const Step *step_convert(StepProgram *recipe, const Step *step, ValueType type);
 const Step *step_as_keys(StepProgram *recipe, const Step *step);
 /* `b` is absent for an operator of one argument. */
 const Step *step_arithmetic(StepProgram *recipe, const Expr *expr, const Step *a, const Step *b);
+
+/* jumps.c. A leaf is where arithmetic on columns starts: i, a part, a distribution or a constant.
+ */
+bool step_is_leaf(const Expr *expr);
+/* Whether it rounds or compares a value that doubles only approximate, and that may be at a jump.
+ */
+bool step_may_miss_jump(const Expr *expr);
+/* Corrects such a step. `leaves` are those of its expression, in order and without the constants.
+ * They and its operands `a` and `b` must be shared. */
+const Step *step_settled(StepProgram *recipe, const Step *jump, const Step *a, const Step *b,
+                         const Step *const *leaves, size_t leaf_count);
 
 /* chance.c. `b` is absent for a distribution with one parameter. */
 const Step *step_distribution(StepProgram *recipe, const Expr *expr, const Step *a, const Step *b,
