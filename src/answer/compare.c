@@ -22,7 +22,8 @@ typedef struct {
   double level; /* the mean, as the differences from its neighbours place it */
 } Entrant;
 
-static gint lowest_first(gconstpointer left, gconstpointer right, gpointer) {
+static gint lowest_first(gconstpointer left, gconstpointer right,
+                         gpointer unused [[maybe_unused]]) {
   double a = ((const Entrant *)left)->level, b = ((const Entrant *)right)->level;
   return isnan(a) || isnan(b) ? (isnan(a) != 0) - (isnan(b) != 0) : (a > b) - (a < b);
 }
@@ -91,7 +92,7 @@ static void add_ranking(const Contest *contest, Entrant *entrants, bool observed
   put_in_order(contest, entrants, observed);
   Entrant base = *entrants;
   for (size_t k = 0; k < count; k++)
-    base = entrants[k].contender == contest->baseline ? entrants[k] : base;
+    base = contest->baseline && entrants[k].contender == contest->baseline ? entrants[k] : base;
   Standing *standings = ARENA_ARRAY(contest->arena, Standing, count);
   for (size_t k = 0; k < count; k++) {
     Entrant own = entrants[k];
@@ -318,12 +319,14 @@ static void cross(const Contest *contest, Takeovers takeovers, const Contender *
   }
 }
 
-static gint earliest_crossover(gconstpointer left, gconstpointer right, gpointer) {
+static gint earliest_crossover(gconstpointer left, gconstpointer right,
+                               gpointer unused [[maybe_unused]]) {
   double a = ((const Crossover *)left)->n, b = ((const Crossover *)right)->n;
   return (a > b) - (a < b);
 }
 
-static gint earliest_alternation(gconstpointer left, gconstpointer right, gpointer) {
+static gint earliest_alternation(gconstpointer left, gconstpointer right,
+                                 gpointer unused [[maybe_unused]]) {
   double a = ((const Alternation *)left)->low, b = ((const Alternation *)right)->low;
   return (a > b) - (a < b);
 }

@@ -446,10 +446,12 @@ static void add_curve_sizes(Arena *arena, const ModelAnalysis *analysis, double 
   }
   g_array_append_val(sizes, first);
   double end = analysis->subject_count > 1 ? CURVE_END : fmin(reach, CURVE_END), n = 1;
-  for (int step = 0; n < end; step += n < reach ? 1 : CURVE_STRIDE) {
+  int step = 0;
+  while (n < end) {
     n = fmax(n + 1, round(exp2(step / CURVE_SIZES_PER_OCTAVE)));
     if (n > first)
       g_array_append_val(sizes, n);
+    step += n < reach ? 1 : CURVE_STRIDE;
   }
   g_array_sort(sizes, smallest_first);
   const double *sorted = (const double *)sizes->data;

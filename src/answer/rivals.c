@@ -47,8 +47,8 @@ static Observation observation_at(const Estimate *estimate, size_t index) {
   uint64_t agreeing = 0;
   for (size_t k = index; k < estimate->observed_count && all[k].variance == 0; k++)
     agreeing += all[k].runs - 1;
-  for (size_t k = index; agreeing && k-- > 0 && all[k].variance == 0;)
-    agreeing += all[k].runs - 1;
+  for (size_t k = index; agreeing && k > 0 && all[k - 1].variance == 0; k--)
+    agreeing += all[k - 1].runs - 1;
   Observation seen = all[index];
   seen.pooled_variance = agreeing < CELL_KEPT ? seen.pooled_variance : 0;
   return seen;
