@@ -152,15 +152,34 @@ static double close_reach(const Estimate *estimate) {
   return reach;
 }
 
-/* Far out nearly all intervals overlap, which is no reason to fit every difference. */
+/* What the runs say on each side of n, if both sides surely agree. Otherwise it has no sign. */
+static Gap gap_around(const Contest *contest, const Contender *a, const Contender *b, double n) {
+  const Observation *first = a->estimate->observed;
+  size_t after = 0, count = a->estimate->observed_count;
+  while (after < count && (double)first[after].n < n)
+    after++;
+  if (after == count)
+    return (Gap){};
+  size_t before = after > 0 && (double)first[after].n > n ? after - 1 : after;
+  Gap below = gap_observed(contest->rivals, a, b, (double)first[before].n, 1);
+  Gap above = gap_observed(contest->rivals, a, b, (double)first[after].n, 1);
+  return gap_sign(below) == gap_sign(above) ? below : (Gap){};
+}
+
+/* A fit that smooths over a sudden change must not overrule the runs. Far out nearly all intervals
+ * overlap, which is no reason to fit every difference. */
 static Gap gap_on_curve(const Contest *contest, const Contender *a, const Contender *b,
                         size_t step) {
   Prediction own = a->curve.points[step], other = b->curve.points[step];
   if (!is_predicted(a, step) || !is_predicted(b, step))
     return gap_observed(contest->rivals, a, b, own.n, 1);
-  return own.n <= fmin(close_reach(a->estimate), close_reach(b->estimate))
-             ? gap_predicted(contest->rivals, a, b, own, other)
-             : gap_unpaired(own, other, 1);
+  Gap predicted = own.n <= fmin(close_reach(a->estimate), close_reach(b->estimate))
+                      ? gap_predicted(contest->rivals, a, b, own, other)
+                      : gap_unpaired(own, other, 1);
+  if (MIN(a->estimate->mean.status, b->estimate->mean.status) >= FORMULA_CONJECTURED)
+    return predicted;
+  Gap seen = gap_around(contest, a, b, own.n);
+  return gap_sign(seen) && gap_sign(seen) != gap_sign(predicted) ? seen : predicted;
 }
 
 /* Where the line through two values at two sizes is zero, or the end that is nearer to that. */
