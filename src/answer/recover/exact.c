@@ -30,15 +30,16 @@ constexpr double SMALL_SIZE_BITS = 1.5;
 /* The most that a size earns by lying far from the one before. */
 constexpr double GAP_BITS = 3;
 constexpr double FRACTION_BITS = 0.5;
-/* The least ratio of the largest size to the smallest. Within less, a rounded curve can be
- * straight, and a stepped function has too few steps. */
-constexpr double SPAN = 2;
-constexpr double STEPPED_SPAN = 8;
+/* A conjecture meets a size this many times the largest that it was solved from. */
+constexpr int64_t REACH = 2;
+/* The ratio of sizes within which a slow staircase takes its next step. */
+constexpr int64_t STAIR_SPAN = 8;
+
+constexpr uint32_t NO_RESIDUE = UINT32_MAX;
 
 typedef struct {
   const Expr *function;
-  mpq_srcptr *values; /* by size; null where it is undefined or irrational */
-  uint32_t *residues;
+  uint32_t *residues; /* by size; NO_RESIDUE where it is undefined or irrational */
 } ExactColumn;
 
 typedef struct {
@@ -83,26 +84,43 @@ Recoverer *recoverer_new(Arena *arena, const int64_t *sizes, size_t size_count,
   return recoverer;
 }
 
-static void add_column(FamilyTable *table, const Recoverer *recoverer, const Expr *function) {
-  Arena *arena = recoverer->arena;
-  size_t count = recoverer->size_count;
-  ExactColumn column = {function, ARENA_ARRAY(arena, mpq_srcptr, count),
-                        ARENA_ARRAY(arena, uint32_t, count)};
-  mpq_ptr values = arena_rationals(arena, count);
-  for (size_t i = 0; i < count; i++)
-    if (function_exact(values + i, function, recoverer->sizes[i])) {
-      column.values[i] = values + i;
-      column.residues[i] = residue_of(values + i);
-    }
+static uint32_t *add_column(FamilyTable *table, const Recoverer *recoverer, const Expr *function) {
   g_assert(table->count < EXACT_TERM_LIMIT);
-  table->columns[table->count++] = column;
+  uint32_t *residues = ARENA_ARRAY(recoverer->arena, uint32_t, recoverer->size_count);
+  table->columns[table->count++] = (ExactColumn){function, residues};
+  return residues;
+}
+
+static void add_evaluated_column(FamilyTable *table, const Recoverer *recoverer,
+                                 const Expr *function) {
+  uint32_t *residues = add_column(table, recoverer, function);
+  mpq_ptr value = arena_rationals(recoverer->arena, 1);
+  for (size_t i = 0; i < recoverer->size_count; i++)
+    residues[i] = expr_exact(value, function, recoverer->sizes[i]) ? residue_of(value) : NO_RESIDUE;
+}
+
+static void add_stepped_columns(FamilyTable *table, const Recoverer *recoverer) {
+  const Expr *functions[STEPPED_FUNCTION_COUNT];
+  stepped_functions(functions, recoverer->arena, table->family);
+  for (size_t j = 0; j < STEPPED_FUNCTION_COUNT; j++)
+    add_column(table, recoverer, functions[j]);
+  for (size_t i = 0; i < recoverer->size_count; i++) {
+    uint32_t row[STEPPED_FUNCTION_COUNT];
+    stepped_residues(row, table->family, recoverer->sizes[i]);
+    for (size_t j = 0; j < STEPPED_FUNCTION_COUNT; j++)
+      table->columns[j].residues[i] = row[j];
+  }
 }
 
 static void fill_table(FamilyTable *table, const Recoverer *recoverer) {
+  if (table->family->step_base) {
+    add_stepped_columns(table, recoverer);
+    return;
+  }
   for (size_t j = 0; j < recoverer->declared_count; j++)
-    add_column(table, recoverer, recoverer->declared[j]);
+    add_evaluated_column(table, recoverer, recoverer->declared[j]);
   for (const char *const *text = table->family->functions; *text; text++)
-    add_column(table, recoverer, expr_parse(recoverer->arena, *text));
+    add_evaluated_column(table, recoverer, expr_parse(recoverer->arena, *text));
 }
 
 static bool is_whole(mpq_srcptr value) { return mpz_cmp_ui(mpq_denref(value), 1) == 0; }
@@ -120,19 +138,23 @@ static bool is_small_and_whole(const ExactSystem *system) {
   return last_size(system) < EXACT_TELLING_SIZE && !has_fractions(system);
 }
 
-static bool has_span(const ExactSystem *system, double span) {
-  return (double)last_size(system) >= span * (double)system->known[0].n;
+/* Whether the largest size is `ratio` times that of the value at `index`, or more. */
+static bool reaches(const ExactSystem *system, size_t index, int64_t ratio) {
+  return last_size(system) >= ratio * system->known[index].n;
 }
+
+/* Only a further step confirms a function that has steps. */
+static int64_t reach_of(const FunctionFamily *family) { return MAX(REACH, family->step_base); }
 
 static bool suits(const FunctionFamily *family, const ExactSystem *system) {
   return (!family->size_limit || last_size(system) <= family->size_limit) &&
-         (family == &DECLARED_FAMILY || has_span(system, family->stepped ? STEPPED_SPAN : SPAN)) &&
+         (family == &DECLARED_FAMILY || reaches(system, 0, reach_of(family))) &&
          (!family->fractional || has_fractions(system));
 }
 
 static bool is_defined(const ExactColumn *column, const ExactSystem *system) {
   for (size_t i = 0; i < system->count; i++)
-    if (!column->values[system->known[i].index])
+    if (column->residues[system->known[i].index] == NO_RESIDUE)
       return false;
   return true;
 }
@@ -140,24 +162,29 @@ static bool is_defined(const ExactColumn *column, const ExactSystem *system) {
 /* Sizes that are set aside have to be made up for. */
 static size_t spare_needed(size_t dropped) { return WITHHELD + MIN(dropped, IRREGULAR_POINTS); }
 
+/* The matrix that sparse_span takes, for the first `rows` values. The caller frees it. */
+static uint32_t *residue_matrix(const ExactSystem *system, const ExactColumn *const *columns,
+                                size_t count, size_t rows) {
+  uint32_t *matrix = g_new(uint32_t, (count + 1) * rows);
+  for (size_t i = 0; i < rows; i++) {
+    for (size_t j = 0; j < count; j++)
+      matrix[j * rows + i] = columns[j]->residues[system->known[i].index];
+    matrix[count * rows + i] = system->known[i].residue;
+  }
+  return matrix;
+}
+
 static bool choose_columns(ExactSystem *system, const FamilyTable *table) {
   const ExactColumn *usable[EXACT_TERM_LIMIT];
   size_t count = 0, rows = system->count;
   for (size_t j = 0; j < table->count; j++)
     if (is_defined(table->columns + j, system))
       usable[count++] = table->columns + j;
-  g_autofree uint32_t *matrix = g_new(uint32_t, (count + 1) * rows);
-  for (size_t i = 0; i < rows; i++) {
-    for (size_t j = 0; j < count; j++)
-      matrix[j * rows + i] = usable[j]->residues[system->known[i].index];
-    matrix[count * rows + i] = system->known[i].residue;
-  }
-  /* Sizes that double cannot tell floor(lg(n)) from ceil(lg(n)). */
-  if (table->family->stepped && !columns_are_independent(matrix, rows, count))
-    return false;
+  g_autofree uint32_t *matrix = residue_matrix(system, usable, count, rows);
   uint32_t chosen = 0;
   if (!sparse_span(&chosen, matrix, rows, count, rows - spare_needed(system->dropped),
-                   system->dropped ? IRREGULAR_SUBSET_LIMIT : SUBSET_LIMIT))
+                   system->dropped ? IRREGULAR_SUBSET_LIMIT : SUBSET_LIMIT) ||
+      (table->family->step_base && !stepped_sizes_suffice(matrix, rows)))
     return false;
   for (size_t j = 0; j < count; j++)
     if (chosen >> j & 1)
@@ -171,16 +198,20 @@ static void set_entry(fmpq_mat_t matrix, size_t row, size_t column, mpq_srcptr v
   fmpz_set_mpz(fmpq_denref(entry), mpq_denref(value));
 }
 
-/* False unless the first `rows` values give the columns exactly one set of coefficients. */
-static bool solve(mpq_ptr coefficients, const ExactSystem *system, size_t rows) {
+/* False unless the values give the columns exactly one set of coefficients. */
+static bool solve(mpq_ptr coefficients, const ExactSystem *system) {
   size_t count = system->column_count;
   fmpq_mat_t matrix;
-  fmpq_mat_init(matrix, (slong)rows, (slong)count + 1);
-  for (size_t i = 0; i < rows; i++) {
+  fmpq_mat_init(matrix, (slong)system->count, (slong)count + 1);
+  mpq_t value;
+  mpq_init(value);
+  for (size_t i = 0; i < system->count; i++) {
     for (size_t j = 0; j < count; j++)
-      set_entry(matrix, i, j, system->columns[j]->values[system->known[i].index]);
+      if (expr_exact(value, system->columns[j]->function, system->known[i].n))
+        set_entry(matrix, i, j, value);
     set_entry(matrix, i, count, system->known[i].value);
   }
+  mpq_clear(value);
   bool solved = fmpq_mat_rref(matrix, matrix) == (slong)count;
   for (size_t j = 0; solved && j < count; j++) {
     solved = fmpq_is_one(fmpq_mat_entry(matrix, (slong)j, (slong)j));
@@ -195,8 +226,8 @@ static bool solve(mpq_ptr coefficients, const ExactSystem *system, size_t rows) 
 /* Solves on all the values, and keeps only the columns that they need. */
 static bool set_terms(Recovery *recovery, Arena *arena, ExactSystem *system) {
   size_t count = system->column_count;
-  mpq_ptr coefficients = arena_rationals(arena, 2 * count + 1);
-  if (!solve(coefficients, system, system->count))
+  mpq_ptr coefficients = arena_rationals(arena, count + 1);
+  if (!solve(coefficients, system))
     return false;
   *recovery = (Recovery){ARENA_ARRAY(arena, Term, count), .first = system->known[0].n};
   system->column_count = 0;
@@ -207,7 +238,19 @@ static bool set_terms(Recovery *recovery, Arena *arena, ExactSystem *system) {
                  .exact = coefficients + j};
       system->columns[system->column_count++] = system->columns[j];
     }
-  return solve(coefficients + count, system, system->count - WITHHELD);
+  return true;
+}
+
+/* How many of the first values it takes to fix the coefficients. The others test them. */
+static size_t values_solved_from(const ExactSystem *system) {
+  size_t rows = MAX(system->column_count, 1);
+  for (; rows < system->count; rows++) {
+    g_autofree uint32_t *matrix =
+        residue_matrix(system, system->columns, system->column_count, rows);
+    if (columns_are_independent(matrix, rows, system->column_count))
+      break;
+  }
+  return rows;
 }
 
 static size_t length_of(mpq_srcptr value) {
@@ -276,7 +319,7 @@ static bool is_whole_at(const Recovery *recovery, int64_t n, mpq_srcptr other) {
     mpq_neg(sum, other);
   bool rational = true;
   for (size_t j = 0; rational && j < recovery->term_count; j++) {
-    rational = function_exact(value, recovery->terms[j].basis, n);
+    rational = expr_exact(value, recovery->terms[j].basis, n);
     mpq_mul(value, value, recovery->terms[j].exact);
     mpq_add(sum, sum, value);
   }
@@ -300,8 +343,20 @@ static bool may_hide_rounding(const Recovery *recovery, const ExactSystem *syste
  * lies several times further out. Size 1 is special in most programs. */
 static bool may_step_again(const Recovery *recovery, const ExactSystem *system) {
   const KnownValue *exception = system->dropped ? system->known - 1 : nullptr;
-  return exception && exception->n > 1 && !has_span(system, STEPPED_SPAN) &&
+  return exception && exception->n > 1 && !reaches(system, 0, STAIR_SPAN) &&
          is_whole_at(recovery, exception->n, exception->value);
+}
+
+/* Only at a power of the base do a logarithm's floor and its ceiling differ by other than 1. */
+static bool shows_step_side(const FunctionFamily *family, const ExactSystem *system) {
+  for (size_t i = 0; i < system->count; i++) {
+    int64_t n = system->known[i].n;
+    while (n % family->step_base == 0)
+      n /= family->step_base;
+    if (n == 1)
+      return true;
+  }
+  return false;
 }
 
 static bool recover_in(Recovery *recovery, Recoverer *recoverer, FamilyTable *table,
@@ -313,9 +368,17 @@ static bool recover_in(Recovery *recovery, Recoverer *recoverer, FamilyTable *ta
   if (!choose_columns(&system, table) || !set_terms(recovery, recoverer->arena, &system) ||
       !is_short(recovery, &system))
     return false;
+  const FunctionFamily *family = table->family;
+  size_t solved = values_solved_from(&system);
+  /* The digits of fractions, which `evidence` counts, stand in for distance. */
+  bool is_far = reaches(&system, has_fractions(&system) && !family->step_base ? 0 : solved - 1,
+                        reach_of(family));
+  if (solved + WITHHELD > system.count || (family->step_base && !is_far))
+    return false;
   bool ample = evidence(recovery, &system) >= evidence_needed(recovery, &system);
   bool steps = may_step_again(recovery, &system);
-  bool sound = ample && !steps && has_span(&system, SPAN) && !may_hide_rounding(recovery, &system);
+  bool sound = is_far && ample && !steps && !may_hide_rounding(recovery, &system) &&
+               (!family->step_base || shows_step_side(family, &system));
   /* A square is large enough by then to have brought a rounded coefficient to light. */
   recovery->premature =
       sound && is_small_and_whole(&system) && !has_term_as_fast(recovery, (Growth){.power = 2});
@@ -324,8 +387,7 @@ static bool recover_in(Recovery *recovery, Recoverer *recoverer, FamilyTable *ta
     return true;
   /* On less evidence it serves as a fit, if the sizes are large enough to show the growth. */
   return !steps && last_size(&system) >= EXACT_TELLING_SIZE &&
-         (ample ||
-          (table->family->plain && 2 * recovery->term_count + system.dropped <= system.count));
+         (ample || (family->plain && 2 * recovery->term_count + system.dropped <= system.count));
 }
 
 bool exact_recover(Recovery *recovery, Recoverer *recoverer, const mpq_srcptr *values) {

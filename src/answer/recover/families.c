@@ -1,11 +1,7 @@
 #include "answer/recover/families.h"
 
-#include <math.h>
+#include "answer/recover/sparse.h"
 
-/* floor(lg(n)) and ceil(lg(n)) for whole n. A formula's basis has no lg, and the thirds keep the
- * quotient's rounding error from mattering at a power of two. */
-#define FLOOR_LG "floor(ln(n + 1/3)/ln(2))"
-#define CEIL_LG "ceil(ln(n - 1/3)/ln(2))"
 #define FIBONACCI "round(((1 + sqrt(5))/2)^n/sqrt(5))"
 #define NEXT_FIBONACCI "round(((1 + sqrt(5))/2)^(n + 1)/sqrt(5))"
 
@@ -24,13 +20,20 @@ static const char *const RECIPROCALS[] = {"1",     "n",     "1/n",   "1/(n + 1)"
                                           "1/2^n", "n/2^n", "1/4^n", nullptr};
 /* These are rational only where every size is a power of two. */
 static const char *const LOGARITHMS[] = {"1", "n", "lg(n)", "n*lg(n)", "n^2", nullptr};
-static const char *const FLOORS[] = {"1",           "n",   FLOOR_LG, "n*" FLOOR_LG,
-                                     "2^" FLOOR_LG, "n^2", nullptr};
-static const char *const CEILINGS[] = {"1",          "n",   CEIL_LG, "n*" CEIL_LG,
-                                       "2^" CEIL_LG, "n^2", nullptr};
 static const char *const EXPONENTIALS[] = {"1",       "2^n",          "n",   "n*2^n", "3^n",  "4^n",
                                            FIBONACCI, NEXT_FIBONACCI, "n^2", "n % 2", nullptr};
 static const char *const OFFSETS[] = {"1", "n % 2", nullptr};
+
+/* The powers of n, k and b^k, where k is the rounded logarithm of n to the base b. The first five
+ * are independent only on three steps, and the last three only at three values of n/b^k. */
+static const int STEPPED_POWERS[STEPPED_FUNCTION_COUNT][3] = {{0, 0, 0}, {1, 0, 0}, {0, 1, 0},
+                                                              {1, 1, 0}, {0, 0, 1}, {0, 1, 1},
+                                                              {2, 0, 0}, {1, 0, 1}, {0, 0, 2}};
+
+#define STEPS(base)                                                                                \
+  {.step_base = (base), .step_rounding = OP_FLOOR}, {                                              \
+    .step_base = (base), .step_rounding = OP_CEIL                                                  \
+  }
 
 const FunctionFamily FUNCTION_FAMILIES[] = {
     {POWERS, .plain = true},
@@ -38,29 +41,56 @@ const FunctionFamily FUNCTION_FAMILIES[] = {
     {HARMONICS, .size_limit = SMALL_SIZES, .fractional = true},
     {RECIPROCALS, .size_limit = 4096, .fractional = true},
     {LOGARITHMS, .plain = true},
-    {FLOORS, .stepped = true},
-    {CEILINGS, .stepped = true},
+    STEPS(2),
+    STEPS(3),
+    STEPS(4),
+    STEPS(8),
+    STEPS(10),
+    STEPS(16),
+    STEPS(256),
     {EXPONENTIALS, .size_limit = SMALL_SIZES},
 };
 const FunctionFamily DECLARED_FAMILY = {OFFSETS, .plain = true};
 
-bool function_exact(mpq_ptr value, const Expr *function, int64_t n) {
-  if (expr_exact(value, function, n))
-    return true;
-  Op op = function->op;
-  if (op == OP_FLOOR || op == OP_CEIL || op == OP_ROUND) {
-    double whole = expr_value(function, (double)n);
-    if (!(fabs(whole) < 0x1p46))
-      return false;
-    mpq_set_d(value, whole);
-    return true;
+void stepped_functions(const Expr *functions[static STEPPED_FUNCTION_COUNT], Arena *arena,
+                       const FunctionFamily *family) {
+  const Expr *n = expr_leaf(arena, OP_N, KIND_FUNCTION, NO_SPAN, nullptr);
+  const Expr *base = expr_integer(arena, family->step_base), *two = expr_integer(arena, 2);
+  const Expr *logarithm = expr_written(arena, OP_DIVIDE, expr_written(arena, OP_LN, n, nullptr),
+                                       expr_written(arena, OP_LN, base, nullptr));
+  const Expr *k = expr_written(arena, family->step_rounding, logarithm, nullptr);
+  const Expr *squared_base = expr_combine(arena, OP_POWER, base, two);
+  const Expr *factors[3][3] = {{nullptr, n, expr_written(arena, OP_POWER, n, two)},
+                               {nullptr, k},
+                               {nullptr, expr_written(arena, OP_POWER, base, k),
+                                expr_written(arena, OP_POWER, squared_base, k)}};
+  for (size_t j = 0; j < STEPPED_FUNCTION_COUNT; j++) {
+    const Expr *product = nullptr;
+    for (size_t f = 0; f < 3; f++) {
+      const Expr *factor = factors[f][STEPPED_POWERS[j][f]];
+      if (factor)
+        product = product ? expr_written(arena, OP_MULTIPLY, product, factor) : factor;
+    }
+    functions[j] = product ? product : expr_integer(arena, 1);
   }
-  if (op_info(op)->family != FAMILY_ARITHMETIC || function->count != 2)
-    return false;
-  mpq_t second;
-  mpq_init(second);
-  bool exact = function_exact(value, function->args[0], n) &&
-               function_exact(second, function->args[1], n) && op_exact(value, op, value, second);
-  mpq_clear(second);
-  return exact;
+}
+
+void stepped_residues(uint32_t residues[static STEPPED_FUNCTION_COUNT],
+                      const FunctionFamily *family, int64_t n) {
+  int64_t k = 0, power = 1;
+  for (; family->step_rounding == OP_CEIL ? power < n : power <= n / family->step_base; k++)
+    power *= family->step_base;
+  const int64_t factors[3] = {n, k, power};
+  for (size_t j = 0; j < STEPPED_FUNCTION_COUNT; j++) {
+    uint64_t residue = 1;
+    for (size_t f = 0; f < 3; f++)
+      for (int times = STEPPED_POWERS[j][f]; times > 0; times--)
+        residue = (uint64_t)factors[f] % RESIDUE_PRIME * residue % RESIDUE_PRIME;
+    residues[j] = (uint32_t)residue;
+  }
+}
+
+bool stepped_sizes_suffice(const uint32_t *matrix, size_t rows) {
+  return columns_are_independent(matrix, rows, 5) &&
+         columns_are_independent(matrix + (STEPPED_FUNCTION_COUNT - 3) * rows, rows, 3);
 }

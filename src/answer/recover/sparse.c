@@ -3,12 +3,10 @@
 #include <flint/ulong_extras.h>
 #include <string.h>
 
-constexpr uint64_t PRIME = 2147483629;
-
 uint32_t residue_of(mpq_srcptr value) {
-  uint64_t denominator = mpz_fdiv_ui(mpq_denref(value), PRIME);
-  uint64_t inverse = denominator ? n_invmod(denominator, PRIME) : 0;
-  return (uint32_t)(mpz_fdiv_ui(mpq_numref(value), PRIME) * inverse % PRIME);
+  uint64_t denominator = mpz_fdiv_ui(mpq_denref(value), RESIDUE_PRIME);
+  uint64_t inverse = denominator ? n_invmod(denominator, RESIDUE_PRIME) : 0;
+  return (uint32_t)(mpz_fdiv_ui(mpq_numref(value), RESIDUE_PRIME) * inverse % RESIDUE_PRIME);
 }
 
 /* `rows` if there is none. */
@@ -24,10 +22,10 @@ static void eliminate(uint32_t *out, const uint32_t *column, size_t count, size_
                       size_t pivot) {
   uint64_t scale = column[pivot];
   for (const uint32_t *other = column + rows; count > 0; count--, other += rows) {
-    uint64_t factor = PRIME - other[pivot];
+    uint64_t factor = RESIDUE_PRIME - other[pivot];
     for (size_t row = 0; row < rows; row++)
       if (row != pivot)
-        *out++ = (uint32_t)((other[row] * scale + column[row] * factor) % PRIME);
+        *out++ = (uint32_t)((other[row] * scale + column[row] * factor) % RESIDUE_PRIME);
   }
 }
 
@@ -51,9 +49,9 @@ static void descend(SpanSearch *search, uint32_t *matrix, size_t rows, size_t ne
   for (size_t j = next; j < search->columns && size < search->limit; j++, matrix += rows) {
     size_t pivot = first_nonzero(matrix, rows);
     /* The last column must be a multiple of the target, which two rows mostly disprove. */
-    if (pivot == rows ||
-        (size + 1 == search->limit && rows > 1 &&
-         (uint64_t)matrix[0] * target[1] % PRIME != (uint64_t)matrix[1] * target[0] % PRIME))
+    if (pivot == rows || (size + 1 == search->limit && rows > 1 &&
+                          (uint64_t)matrix[0] * target[1] % RESIDUE_PRIME !=
+                              (uint64_t)matrix[1] * target[0] % RESIDUE_PRIME))
       continue;
     eliminate(target + rows, matrix, search->columns - j, rows, pivot);
     descend(search, target + rows, rows - 1, j + 1, chosen | 1u << j);

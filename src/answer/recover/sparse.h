@@ -6,6 +6,8 @@
 
 #include <stdint.h>
 
+constexpr uint64_t RESIDUE_PRIME = 2147483629;
+
 uint32_t residue_of(mpq_srcptr value);
 
 /* `matrix` holds `columns` columns of `rows` residues, one after the other, and then the target.

@@ -1,10 +1,10 @@
 /* Exact recovery: known closed forms are found, and sequences without one get no conjecture. */
 #include "answer/recover/exact.h"
 
-#include "answer/recover/families.h"
 #include "expr/lower.h"
 #include "tests/support/workspace.h"
 
+#include <math.h>
 #include <string.h>
 
 constexpr int SIZE_LIMIT = 64;
@@ -20,7 +20,7 @@ static Sequence sequence_of(Arena *arena, const char *formula, int64_t first, in
   Sequence sequence = {.values = arena_rationals(arena, SIZE_LIMIT)};
   const Expr *function = expr_parse(arena, formula);
   for (int64_t n = first; n <= last; n += step) {
-    g_assert_true(function_exact(sequence.values + sequence.count, function, n));
+    g_assert_true(expr_exact(sequence.values + sequence.count, function, n));
     sequence.sizes[sequence.count++] = n;
   }
   return sequence;
@@ -178,6 +178,85 @@ static void test_step_is_no_exception(void) {
   assert_no_conjecture(arena, &beside, "a staircase beside H(n)");
 }
 
+/* Sizes from 2 that grow by 30%, and `extra` if it is not 0. */
+static Sequence ladder_of(Arena *arena, int64_t (*count)(int64_t), int64_t extra) {
+  Sequence sequence = {.values = arena_rationals(arena, SIZE_LIMIT)};
+  for (int64_t n = 2; n < 20000000; n = MAX(n + 1, llround(1.303 * (double)n))) {
+    if (extra && n >= extra) {
+      n = extra;
+      extra = 0;
+    }
+    mpq_set_si(sequence.values + sequence.count, count(n), 1);
+    sequence.sizes[sequence.count++] = n;
+  }
+  return sequence;
+}
+
+static int64_t digits_up_to(int64_t n) {
+  int64_t digits = 0;
+  for (int64_t least = 1; least <= n; least *= 10)
+    digits += n - least + 1;
+  return digits;
+}
+
+static int64_t padded_butterflies(int64_t n) {
+  int64_t length = 1, stages = 0;
+  for (; length < n; length *= 2)
+    stages++;
+  return stages * length / 2;
+}
+
+static int64_t radix_sort_steps(int64_t n) {
+  int64_t steps = 0;
+  for (int64_t rest = n - 1; rest; rest /= 256)
+    steps += 2 * n + 256;
+  return steps;
+}
+
+static int64_t padded_square(int64_t n) {
+  int64_t side = 1;
+  while (side < n)
+    side *= 3;
+  return side * side + n * side;
+}
+
+static void test_steps_in_any_base(void) {
+  static const struct {
+    int64_t (*count)(int64_t);
+    int64_t base;
+  } cases[] = {
+      {digits_up_to, 10}, {padded_butterflies, 2}, {radix_sort_steps, 256}, {padded_square, 3}};
+  for (size_t k = 0; k < G_N_ELEMENTS(cases); k++) {
+    g_autoptr(Arena) arena = arena_new();
+    Sequence sequence = ladder_of(arena, cases[k].count, cases[k].base);
+    Recovery recovery;
+    g_assert_true(conjectures(&recovery, arena, &sequence));
+    Formula formula = {FORMULA_CONJECTURED, recovery.terms, .term_count = recovery.term_count};
+    for (int64_t power = cases[k].base; power < 20000000; power *= cases[k].base)
+      for (int64_t n = MAX(power - 1, 2); n <= power + 1; n++)
+        g_assert_cmpint(llround(formula_value(&formula, (double)n)), ==, cases[k].count(n));
+  }
+}
+
+/* Without a power of 256 among the sizes, nothing shows whether 256 keys take one pass or two. */
+static void test_side_of_step_unseen(void) {
+  g_autoptr(Arena) arena = arena_new();
+  Sequence sequence = ladder_of(arena, radix_sort_steps, 0);
+  Recovery recovery = {};
+  g_assert_false(conjectures(&recovery, arena, &sequence));
+  Formula formula = {FORMULA_FITTED, recovery.terms, .term_count = recovery.term_count};
+  g_assert_cmpint(llround(formula_value(&formula, 1e8)), ==, radix_sort_steps(100000000));
+}
+
+static void test_sizes_well_beyond(void) {
+  g_autoptr(Arena) arena = arena_new();
+  Recovery recovery;
+  Sequence near = sequence_of(arena, "n^3 + n^2 + n + 1", 100, 250, 10);
+  assert_no_conjecture(arena, &near, "a cubic solved from sizes up to 130");
+  Sequence far = sequence_of(arena, "n^3 + n^2 + n + 1", 100, 260, 10);
+  g_assert_true(conjectures(&recovery, arena, &far));
+}
+
 static json_t *result_of(const Workspace *workspace, const char *program, const char *settings) {
   const char *spec = arena_format(workspace->arena,
                                   "program p = \"%s.c\"\nanalyze p { costs = calls(tick); %s }\n",
@@ -258,6 +337,9 @@ int main(int argc, char **argv) {
   g_test_add_func("/exact/random-sequences", test_random_sequences);
   g_test_add_func("/exact/rounded-curves", test_rounded_curves);
   g_test_add_func("/exact/step-is-no-exception", test_step_is_no_exception);
+  g_test_add_func("/exact/steps-in-any-base", test_steps_in_any_base);
+  g_test_add_func("/exact/side-of-step-unseen", test_side_of_step_unseen);
+  g_test_add_func("/exact/sizes-well-beyond", test_sizes_well_beyond);
   g_test_add_func("/exact/small-sizes-hide-rounding", test_small_sizes_hide_rounding);
   g_test_add_func("/exact/small-exceptions", test_small_exceptions);
   g_test_add_func("/exact/steady-counts", test_steady_counts);
