@@ -9,7 +9,7 @@
 
 /* Far more than the relative error of a few operations in doubles. */
 constexpr double ROUNDING = 0x1p-44;
-constexpr int REMEMBERED_BITS = 8;
+constexpr int REMEMBERED_BITS = 12;
 
 typedef struct {
   const Step *const *leaves;
@@ -38,14 +38,21 @@ bool step_may_miss_jump(const Expr *expr) {
          !has_any(expr, continuous, G_N_ELEMENTS(continuous));
 }
 
-static bool is_near_jump(Op op, WordFraction a, WordFraction b) {
-  if (a.bottom && b.bottom)
-    return false;
-  double x = fraction_value(a), y = fraction_value(b);
-  if (op_is_relation(op))
-    return fabs(x - y) <= ROUNDING * (fabs(x) + 1);
-  x = op == OP_MODULO ? x / y : op == OP_ROUND ? x + 0.5 : x;
-  return fabs(x - rint(x)) <= ROUNDING * (fabs(x) + 1);
+/* The first key from `key` on that is near a jump, or the length if there is none. */
+static size_t next_near_jump(const Step *step, size_t key) {
+  Op op = step->expr->op;
+  const Step a = *step->a, b = step->b ? *step->b : a;
+  for (; key < step->length; key++) {
+    WordFraction first = step_fraction(&a, key), second = step_fraction(&b, key);
+    if (first.bottom && second.bottom)
+      continue;
+    double x = fraction_value(first), y = fraction_value(second);
+    x = op == OP_MODULO ? x / y : op == OP_ROUND ? x + 0.5 : x;
+    double jump = op_is_relation(op) ? y : rint(x);
+    if (fabs(x - jump) <= ROUNDING * (fabs(x) + 1))
+      break;
+  }
+  return key;
 }
 
 /* `expr` with numbers for its leaves, which it takes from `*operands` in order. */
@@ -88,11 +95,7 @@ static double true_value(const Step *step, const StepProgram *recipe, size_t key
 }
 
 static bool settle(Step *step, StepProgram *recipe) {
-  const Step *a = step->a, *b = step->b;
-  for (size_t k = 0; k < step->length; k++) {
-    if (!is_near_jump(step->expr->op, step_fraction(a, k),
-                      b ? step_fraction(b, k) : fraction_exact(1, 1)))
-      continue;
+  for (size_t k = next_near_jump(step, 0); k < step->length; k = next_near_jump(step, k + 1)) {
     double value = true_value(step, recipe, k);
     if (!(fabs(value) < 0x1p63))
       continue;
