@@ -40,6 +40,8 @@ constexpr double PRECISION_RESERVE = 1.25;
 constexpr double NEAR_LIMIT = 0.01;
 /* In octaves. By the golden section, the rungs fall evenly on every phase of a ripple. */
 constexpr double LADDER_STEP = 0.3819660112501051;
+/* Only a power of its base shows on which side a staircase steps. */
+static const int64_t EXTRA_RUNGS[] = {8, 10, 16, 256};
 constexpr int64_t LARGEST_CHOSEN_SIZE = INT64_C(1) << 40;
 /* Either stops an endless loop at a small size within seconds. The first is past any quadratic
  * sort; the second is raised for runs that are foreseen to be long. */
@@ -243,6 +245,8 @@ static uint64_t first_runs(const Schedule *schedule, int64_t n) {
 static int64_t next_rung(int64_t n) {
   for (int k = -2;; k++) {
     int64_t rung = (int64_t)round(SMALLEST_RANDOM_SIZE * portable_exp(k * LADDER_STEP * M_LN2));
+    for (size_t j = 0; rung > n && j < G_N_ELEMENTS(EXTRA_RUNGS); j++)
+      rung = n < EXTRA_RUNGS[j] ? MIN(rung, EXTRA_RUNGS[j]) : rung;
     if (rung > n)
       return rung;
   }

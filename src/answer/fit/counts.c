@@ -12,8 +12,9 @@ constexpr double RULE_HANDICAP = 1.5;
  * free rules themselves serve as the counts. */
 constexpr int WEIGHT_LIMIT = 1000000;
 
-/* In powers of n, over the sizes within the given factor of the largest. n ln n leads n by more. */
-constexpr double STEEPER = 0.04;
+/* In powers of n, over the sizes within the given factor of the largest. n ln ln n leads n by more.
+ */
+constexpr double STEEPER = 0.012;
 constexpr double LEAD_SPAN = 20;
 
 typedef struct {

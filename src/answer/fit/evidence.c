@@ -109,7 +109,8 @@ static double exponent_prior(const Hypothesis *hypothesis, double error) {
     return hypothesis->coefficients[1] > 0 ? EXPONENT_DENSITY : 0;
   /* Programs have n^2, and seldom n^1.98. */
   double from_plain = fabs(remainder(hypothesis_exponent(hypothesis), 0.5));
-  return EXPONENT_DENSITY * (from_plain < fmax(2 * error, 0.06) ? 0.1 : 1);
+  bool is_near_whole = fabs(remainder(hypothesis_exponent(hypothesis), 1)) < 0.15;
+  return EXPONENT_DENSITY * (is_near_whole ? 0.02 : from_plain < fmax(2 * error, 0.06) ? 0.1 : 1);
 }
 
 /* The prior density of the coefficients, times the volume that the data leave them. */

@@ -9,6 +9,7 @@ constexpr int APART_LIMIT = 16;
 /* In powers of n. Counts that outgrow their cost by this much stand apart even if their own growth
  * is not clear. */
 constexpr double FAR_STEEPER = 0.3;
+constexpr double LARGEST_STEEP_SHARE = 0.9;
 /* In standard errors: a merged leading coefficient below this has cancelled. */
 constexpr double CLEARLY_LEFT = 3;
 
@@ -142,6 +143,13 @@ static FittedSum sum_with_factor(Arena *arena, Splitter *splitter, const Cost *c
   return sum;
 }
 
+/* Whether the fit of the steep counts has anything to add to that of the whole cost. */
+static bool tells_more(const Fit *fast, const Fit *whole, double steepest) {
+  if (fast->is_clear && !whole->is_clear)
+    return growth_compare(fast->fastest, whole->slowest) >= 0;
+  return growth_compare(steepest < FAR_STEEPER ? fast->slowest : fast->fastest, whole->slowest) > 0;
+}
+
 static FittedSum with_steep_counts_apart(Arena *arena, Splitter *splitter, const Cost *cost,
                                          const Fit *whole) {
   const Training *training = splitter->searched.training;
@@ -159,7 +167,7 @@ static FittedSum with_steep_counts_apart(Arena *arena, Splitter *splitter, const
     }
   }
   FittedSum sum = sum_of_one(arena, whole);
-  if (share <= 0 || share > 0.5)
+  if (share <= 0 || share > LARGEST_STEEP_SHARE)
     return sum;
   bool has_loop = counts_have_steep_loop(counts, training, whole->series);
   if (!has_loop && steepest < FAR_STEEPER)
@@ -167,8 +175,7 @@ static FittedSum with_steep_counts_apart(Arena *arena, Splitter *splitter, const
   const Fit *fast = nullptr;
   if (has_loop) {
     fast = fit_series(arena, series_of_sum(arena, splitter, steep), &splitter->searched);
-    if (!fast ||
-        growth_compare(steepest < FAR_STEEPER ? fast->slowest : fast->fastest, whole->slowest) <= 0)
+    if (!fast || !tells_more(fast, whole, steepest))
       return sum;
   }
   const Fit *slow = fit_series(arena, series_of_sum(arena, splitter, rest), &splitter->searched);
@@ -183,8 +190,8 @@ static FittedSum with_steep_counts_apart(Arena *arena, Splitter *splitter, const
 
 FittedSum sum_searched(Arena *arena, Splitter *splitter, const Cost *cost, Series series) {
   const Fit *exact = fit_exactly(arena, series, &splitter->searched);
-  if (exact && exact->recovery.convincing)
-    return sum_of_one(arena, exact);
+  if (exact && (exact->recovery.convincing || exact->recovery.premature))
+    return sum_of_one(arena, fit_series(arena, series, &splitter->searched));
   FittedSum sum =
       series.noise == NOISE_MEASURED ? (FittedSum){} : sum_of_exact_counts(arena, splitter, cost);
   bool is_convincing = false;

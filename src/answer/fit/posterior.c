@@ -6,11 +6,13 @@
 /* In logarithms of the weight, below the heaviest: lighter components are dropped. */
 constexpr double COMPONENT_REACH = 10;
 constexpr int COMPONENT_LIMIT = 400;
+constexpr double NEGLIGIBLE_WEIGHT = 0.005;
 /* The weight that may lie on each side of a range of growth. */
 constexpr double GROWTH_TAIL = 0.02;
 /* In standard errors: the range of a fitted exponent. */
 constexpr double EXPONENT_MARGIN = 2.5;
 constexpr double VAGUE_EXPONENT = 0.02;
+constexpr double LOGARITHMS_POWER = 0.2;
 
 static gint heaviest_first(gconstpointer left, gconstpointer right) {
   double a = ((const Hypothesis *)left)->log_weight, b = ((const Hypothesis *)right)->log_weight;
@@ -32,6 +34,20 @@ static const Hypothesis *earlier_of(Arena *arena, const Posterior *posterior,
   return earlier;
 }
 
+static void list_predictors(Posterior *posterior, Arena *arena) {
+  const Component *all = posterior->components;
+  size_t count = posterior->count;
+  for (double dropped = 0; dropped + all[count - 1].weight < NEGLIGIBLE_WEIGHT; count--)
+    dropped += all[count - 1].weight;
+  bool is_listed[COMPONENT_LIMIT] = {};
+  for (size_t first = 0; first < count; first++)
+    for (size_t k = first, end = is_listed[first] ? 0 : count; k < end; k++)
+      if (all[k].last.whitened == all[first].last.whitened) {
+        is_listed[k] = true;
+        *ARENA_PUSH(arena, posterior->predictors, posterior->predictor_count) = all + k;
+      }
+}
+
 const Posterior *posterior_new(Arena *arena, Series series, Basis basis) {
   const Design *design = design_new(arena, series, basis);
   LikelyKernel kernels[KERNEL_LIMIT];
@@ -50,7 +66,8 @@ const Posterior *posterior_new(Arena *arena, Series series, Basis basis) {
   g_array_sort(all, heaviest_first);
   const Hypothesis *best = (Hypothesis *)all->data, *end = best + MIN(all->len, COMPONENT_LIMIT);
   Posterior *posterior = ARENA_NEW(arena, Posterior);
-  *posterior = (Posterior){design, ARENA_ARRAY(arena, Component, (size_t)(end - best)), 0, 0};
+  *posterior =
+      (Posterior){design, .components = ARENA_ARRAY(arena, Component, (size_t)(end - best))};
   double total = 0;
   for (const Hypothesis *own = best;
        own < end && own->log_weight > best->log_weight - COMPONENT_REACH; own++) {
@@ -62,6 +79,7 @@ const Posterior *posterior_new(Arena *arena, Series series, Basis basis) {
   }
   for (size_t k = 0; k < posterior->count; k++)
     posterior->components[k].weight /= total;
+  list_predictors(posterior, arena);
   posterior->log_evidence = best->log_weight + portable_log(total);
   return posterior;
 }
@@ -129,29 +147,39 @@ static Forecast forecast(const Hypothesis *hypothesis, Target *target) {
                            : (Forecast){exponent, fmin(spread, 2), 1};
 }
 
+constexpr double BELL_95 = 2.446912;
+
 /* Student's distribution with 6 degrees of freedom: the noise is itself estimated, and a ripple
  * may jump between two sizes. */
-static double bell_below(double deviations) {
-  double rest = 6 / (6 + deviations * deviations);
-  return (1 + deviations * sqrt(rest / 6) * (1 + rest / 2 + 3 * rest * rest / 8)) / 2;
+static double bell_below(double deviations, double *density) {
+  double rest = 6 / (6 + deviations * deviations), root = sqrt(rest / 6);
+  *density = 15.0 / 16 * root * rest * rest * rest;
+  return (1 + deviations * root * (1 + rest / 2 + 3 * rest * rest / 8)) / 2;
 }
 
-/* By bisection, to a hundredth of the narrowest spread that matters. */
-static double quantile(const Forecast *forecasts, size_t count, double share) {
-  double low = INFINITY, high = -INFINITY, total = 0, sharpness = 0;
+/* By Newton's method within a bracket. `deviations` is the quantile of a single bell. */
+static double quantile(const Forecast *forecasts, size_t count, double share, double deviations) {
+  double low = INFINITY, high = -INFINITY, total = 0;
   for (const Forecast *own = forecasts; own < forecasts + count; own++) {
-    low = fmin(low, own->centre - 3 * own->spread);
-    high = fmax(high, own->centre + 3 * own->spread);
+    low = MIN(low, own->centre + deviations * own->spread);
+    high = MAX(high, own->centre + deviations * own->spread);
     total += own->weight;
-    sharpness += own->weight / own->spread;
   }
-  for (int step = 0; step < 60 && (high - low) * sharpness > total / 100; step++) {
-    double middle = (low + high) / 2, below = 0;
-    for (const Forecast *own = forecasts; own < forecasts + count; own++)
-      below += own->weight * bell_below((middle - own->centre) / own->spread);
-    *(below < share * total ? &low : &high) = middle;
+  double at = forecasts->centre + deviations * forecasts->spread;
+  for (int step = 0; step < 60 && low < high; step++) {
+    double excess = -share * total, slope = 0, density = 0;
+    for (const Forecast *own = forecasts; own < forecasts + count; own++) {
+      double sharpness = 1 / own->spread;
+      excess += own->weight * bell_below((at - own->centre) * sharpness, &density);
+      slope += own->weight * density * sharpness;
+    }
+    if (fabs(excess) < 3e-4 * total)
+      break;
+    *(excess < 0 ? &low : &high) = at;
+    at -= excess / slope;
+    at = low < at && at < high ? at : (low + high) / 2;
   }
-  return (low + high) / 2;
+  return at;
 }
 
 /* The chance that n is past the change, which lies somewhere between two rows. */
@@ -160,44 +188,28 @@ static double chance_of_last(const Whitened *whitened, double n) {
   return whitened->first ? CLAMP((n - after[-1].n) / (after->n - after[-1].n), 0, 1) : 1;
 }
 
-static gint by_kernel(gconstpointer left, gconstpointer right, gpointer) {
-  const Whitened *a = (*(const Component *const *)left)->last.whitened;
-  const Whitened *b = (*(const Component *const *)right)->last.whitened;
-  return (a > b) - (a < b);
-}
-
 Interval posterior_predict(const Posterior *posterior, double n) {
   const Design *design = posterior->design;
   Target targets[2];
   aim(targets, design, n);
   targets[1] = targets[0];
-  /* In the order of their kernels, so that each is carried to n once. */
-  const Component *order[COMPONENT_LIMIT];
-  for (size_t k = 0; k < posterior->count; k++)
-    order[k] = posterior->components + k;
-  g_qsort_with_data(order, (gint)posterior->count, sizeof *order, by_kernel, nullptr);
-  Forecast both[COMPONENT_LIMIT][2] = {}, forecasts[2 * COMPONENT_LIMIT];
-  for (size_t k = 0; k < posterior->count; k++) {
-    Forecast *own = both[order[k] - posterior->components];
-    double chance = chance_of_last(order[k]->last.whitened, n);
-    if (chance > 0)
-      own[0] = forecast(&order[k]->last, targets);
-    if (chance < 1)
-      own[1] = forecast(order[k]->earlier, targets + 1);
-    own[0].weight = order[k]->weight * chance;
-    own[1].weight = order[k]->weight * (1 - chance);
-  }
+  Forecast forecasts[2 * COMPONENT_LIMIT];
   size_t count = 0;
-  for (size_t k = 0; k < 2 * posterior->count; k++) {
-    Forecast own = both[k / 2][k % 2];
-    if (own.weight > 0 && isfinite(own.centre) && own.spread > 0)
-      forecasts[count++] = own;
+  for (size_t k = 0; k < 2 * posterior->predictor_count; k++) {
+    const Component *own = posterior->predictors[k / 2];
+    double last = chance_of_last(own->last.whitened, n), chance = k % 2 ? 1 - last : last;
+    if (chance == 0)
+      continue;
+    forecasts[count] = forecast(k % 2 ? own->earlier : &own->last, targets + k % 2);
+    forecasts[count].weight = own->weight * chance;
+    count += isfinite(forecasts[count].centre) && forecasts[count].spread > 0;
   }
   /* No formula is positive there, so all that is known is that the cost is small. */
   if (count == 0)
     return (Interval){targets->nearest_scale / 2, 0, targets->nearest_scale};
-  Interval interval = {quantile(forecasts, count, 0.5), quantile(forecasts, count, 0.025),
-                       quantile(forecasts, count, 0.975)};
+  Interval interval = {quantile(forecasts, count, 0.5, 0),
+                       quantile(forecasts, count, 0.025, -BELL_95),
+                       quantile(forecasts, count, 0.975, BELL_95)};
   return design->is_signed ? interval
                            : (Interval){portable_exp(interval.middle), portable_exp(interval.low),
                                         portable_exp(interval.high)};
@@ -241,6 +253,12 @@ static Growth growth_bound(const Hypothesis *hypothesis, int side) {
     return hypothesis_plain_power(hypothesis)->growth;
   double exponent =
       hypothesis_exponent(hypothesis) + side * EXPONENT_MARGIN * hypothesis_error(hypothesis, 1);
+  /* A power this close to a whole one may be that with some logarithms. */
+  double whole = round(hypothesis_exponent(hypothesis));
+  if (hypothesis->shape == SHAPE_POWER &&
+      fabs(whole - hypothesis_exponent(hypothesis)) < LOGARITHMS_POWER &&
+      side * (whole - exponent) > 0)
+    return (Growth){.power = whole};
   if (hypothesis->shape == SHAPE_POWER)
     return (Growth){.power = side * ceil(side * exponent * 1000) / 1000};
   if (hypothesis->shape == SHAPE_EXPONENTIAL)
@@ -317,7 +335,10 @@ GrowthRange posterior_growth(const Posterior *posterior) {
       shape == SHAPE_SUM || hypothesis_plain_power(range.leader)
           ? growth_compare(range.slowest, range.fastest) == 0
           : shape <= SHAPE_EXPONENTIAL && leading > 1 - 2 * GROWTH_TAIL &&
-                (shape == SHAPE_ZERO || hypothesis_error(range.leader, 1) < VAGUE_EXPONENT);
+                (shape == SHAPE_ZERO ||
+                 (hypothesis_error(range.leader, 1) < VAGUE_EXPONENT &&
+                  (shape != SHAPE_POWER ||
+                   fabs(remainder(hypothesis_exponent(range.leader), 1)) >= LOGARITHMS_POWER)));
   return range;
 }
 

@@ -15,6 +15,10 @@ typedef struct {
   const Design *design;
   Component *components; /* heaviest first; there is at least one */
   size_t count;
+  /* All but the lightest, with those of one kernel together, so that it is carried to a size once.
+   */
+  const Component **predictors;
+  size_t predictor_count;
   double log_evidence;
 } Posterior;
 

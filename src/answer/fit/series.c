@@ -173,12 +173,17 @@ static double carried(const Point *from, const Point *to, double trend) {
  * which no run differed, or with one run, still gets a positive variance. */
 static double pooled_variance(Series series, size_t at, PoolWindow window, double trend) {
   const Point *own = series.points + at;
-  double sum = 0, freedom = 0;
+  double sum = 0, freedom = 0, level = 0;
+  for (size_t j = at - (at > 0); j <= at + 1 && j < series.count; j++)
+    level = fmax(level, fmax(fabs(series.points[j].value), sqrt(series.points[j].run_variance)));
+  /* Across a change of method the trend fails, but the spread stays in proportion to the mean. */
+  double most = level > 0 ? 16 * level * level : INFINITY;
   for (const Point *point = series.points + window.first; point <= series.points + window.last;
        point++) {
     freedom += point->freedom;
     if (point->run_variance > 0)
-      sum += point->freedom * point->run_variance * carried(point, own, trend);
+      sum += point->freedom * point->run_variance *
+             fmin(carried(point, own, trend), most / (point->value * point->value));
   }
   /* A well-measured variance may really stand out from its neighbours. */
   return fmax(sum / freedom, effective_freedom(own) >= AMPLE_FREEDOM ? own->run_variance / 2 : 0);
