@@ -1,8 +1,6 @@
 #include "answer/fit/counts.h"
 
-#include "answer/fit/portable.h"
-
-#include <gsl/gsl_fit.h>
+#include <math.h>
 
 /* A loop's body is run about as often as its jump back is taken, and tends to have the plainer
  * formula. So a rule goes before a nonterminal only if it is smaller by this factor. */
@@ -11,22 +9,6 @@ constexpr double RULE_HANDICAP = 1.5;
 /* A long row of early exits makes each count depend on all before it. Past so many weights, the
  * free rules themselves serve as the counts. */
 constexpr int WEIGHT_LIMIT = 1000000;
-
-/* In powers of n, over the sizes within the given factor of the largest. n ln ln n leads n by more.
- */
-constexpr double STEEPER = 0.012;
-constexpr double LEAD_SPAN = 20;
-
-typedef struct {
-  size_t index;
-  mpq_srcptr value;
-} SparseWeight;
-
-/* The weights of a form that are not zero, in order. A large program's counts have few. */
-struct SparseForm {
-  SparseWeight *weights;
-  size_t count;
-};
 
 static void push_weight(SparseForm *form, Arena *arena, size_t index, mpq_srcptr value) {
   mpq_ptr copy = arena_rationals(arena, 1);
@@ -46,7 +28,7 @@ static const SparseForm *take_sparse(Arena *arena, mpq_srcptr factor, Form dense
   return form;
 }
 
-static void add_sparse(Form sum, mpq_srcptr factor, const SparseForm *form) {
+void sparse_add(Form sum, mpq_srcptr factor, const SparseForm *form) {
   mpq_t product;
   mpq_init(product);
   for (size_t k = 0; k < form->count; k++) {
@@ -57,9 +39,7 @@ static void add_sparse(Form sum, mpq_srcptr factor, const SparseForm *form) {
   mpq_clear(product);
 }
 
-void count_add(Form sum, mpq_srcptr factor, Count count) { add_sparse(sum, factor, count.form); }
-
-static double sparse_mean(const Cell *cell, const CellShape *shape, const SparseForm *form) {
+double sparse_mean(const Cell *cell, const CellShape *shape, const SparseForm *form) {
   double total = 0;
   for (size_t k = 0; k < form->count; k++) {
     size_t index = form->weights[k].index;
@@ -110,9 +90,9 @@ static void eliminate(Form rest, Form recipe, const Counts *counts) {
     mpq_set(factor, rest.weights + counts->reduced[k]->weights->index);
     if (mpq_sgn(factor) == 0)
       continue;
-    add_sparse(recipe, factor, counts->recipes[k]);
+    sparse_add(recipe, factor, counts->recipes[k]);
     mpq_neg(factor, factor);
-    add_sparse(rest, factor, counts->reduced[k]);
+    sparse_add(rest, factor, counts->reduced[k]);
   }
   mpq_clear(factor);
 }
@@ -123,13 +103,14 @@ typedef struct {
   Counts *counts;
   Form rest, recipe;
   mpq_srcptr one;
+  const SparseForm *uses;
 } Chooser;
 
 static void add_if_independent(const Chooser *chooser, Count count) {
   Counts *counts = chooser->counts;
   Form rest = chooser->rest, recipe = chooser->recipe;
   size_t pivot = 0, row = counts->count;
-  add_sparse(rest, chooser->one, count.form);
+  sparse_add(rest, chooser->one, count.form);
   eliminate(rest, recipe, counts);
   while (pivot < rest.count && mpq_sgn(rest.weights + pivot) == 0)
     pivot++;
@@ -147,7 +128,7 @@ static void add_if_independent(const Chooser *chooser, Count count) {
   mpq_set_si(recipe.weights + row, -1, 1);
   mpq_neg(factor, factor);
   counts->recipes[row] = take_sparse(chooser->arena, factor, recipe);
-  add_sparse(rest, chooser->one, count.form);
+  sparse_add(rest, chooser->one, count.form);
   counts->items[counts->count++] =
       (Count){take_sparse(chooser->arena, chooser->one, rest), count.declared};
 }
@@ -159,10 +140,10 @@ static void use_rule(mpq_ptr due, const Rule *rule, mpq_srcptr times) {
   mpq_sub(due + rule->left, due + rule->left, times);
 }
 
-/* The count of every rule. Bound rules finish what one use of a free rule leaves due, which gives
- * its weights in theirs; what the start symbol leaves due gives their constants.
- * null past the limit. */
-static const SparseForm *rule_counts(Arena *arena, const Kirchhoff *kirchhoff, mpq_srcptr one) {
+/* Bound rules finish what one use of a free rule leaves due, which gives its weights in theirs;
+ * what the start symbol leaves due gives their constants. */
+const SparseForm *rule_counts(Arena *arena, const Kirchhoff *kirchhoff) {
+  mpq_srcptr one = expr_integer(arena, 1)->number;
   const Grammar *grammar = kirchhoff->grammar;
   SparseForm *forms = ARENA_ARRAY(arena, SparseForm, grammar->rule_count);
   mpq_ptr due = arena_rationals(arena, grammar->symbol_count), times = arena_rationals(arena, 1);
@@ -194,13 +175,13 @@ static size_t list_contenders(CountCandidate *list, const Chooser *chooser,
                               const Training *training) {
   const Grammar *grammar = training->kirchhoff->grammar;
   RuleIndex index = grammar_index_left(chooser->scratch, grammar);
-  const SparseForm *uses = chooser->counts->uses;
+  const SparseForm *uses = chooser->uses;
   size_t count = 0;
   for (size_t s = 0; uses && s < grammar->symbol_count; s++) {
     if (index.first[s + 1] - index.first[s] < 2)
       continue;
     for (size_t k = index.first[s]; k < index.first[s + 1]; k++) {
-      add_sparse(chooser->rest, chooser->one, uses + index.rules[k]);
+      sparse_add(chooser->rest, chooser->one, uses + index.rules[k]);
       list[count++] = measure(training, uses + index.rules[k], RULE_HANDICAP);
     }
     list[count++] =
@@ -239,7 +220,8 @@ static void add_free_rules(const Chooser *chooser) {
   }
 }
 
-const Counts *counts_choose(Arena *arena, const Training *training, const FitOptions *options) {
+const Counts *counts_choose(Arena *arena, const Training *training, const SparseForm *uses,
+                            const FitOptions *options) {
   size_t width = training->kirchhoff->free_count;
   g_autoptr(Arena) scratch = arena_new();
   Counts *counts = ARENA_NEW(arena, Counts);
@@ -251,8 +233,8 @@ const Counts *counts_choose(Arena *arena, const Training *training, const FitOpt
                      counts,
                      form_new(scratch, width),
                      form_new(scratch, width),
-                     expr_integer(scratch, 1)->number};
-  counts->uses = rule_counts(arena, training->kirchhoff, chooser.one);
+                     expr_integer(scratch, 1)->number,
+                     uses};
   add_declared(&chooser, options);
   size_t declared = counts->count;
   add_smallest(&chooser, training);
@@ -269,59 +251,4 @@ Form counts_express(Arena *arena, const Counts *counts, Form form) {
   eliminate(rest, recipe, counts);
   mpq_set(form_constant(recipe), form_constant(rest));
   return recipe;
-}
-
-static CountLead lead_of(const Training *training, const SparseForm *form, const Expr *weight,
-                         Series cost, double errors) {
-  constexpr size_t most = 16;
-  Series upper = series_from(
-      cost, fmin(series_last(cost)->n / LEAD_SPAN, cost.points[cost.count - MIN(cost.count, 4)].n));
-  size_t count = MIN(upper.count, most);
-  double x[most], y[most], share = 0;
-  for (size_t k = 0; k < count; k++) {
-    const Point *point = upper.points + (k + 1) * upper.count / count - 1;
-    const Cell *cell = training->cells[point->cell];
-    double mean = sparse_mean(cell, &training->shape, form);
-    double factor = (weight ? fabs(expr_value(weight, point->n)) : 1) / point->scale;
-    share = mean * factor;
-    x[k] = portable_log(fmax(point->n, 0.5));
-    y[k] = portable_log(fmax(mean, 0.5 / (double)cell->runs) * factor);
-  }
-  double slope = 0, variance = 0, unused[4];
-  gsl_fit_linear(x, 1, y, 1, count, unused, &slope, unused + 1, unused + 2, &variance, unused + 3);
-  return (CountLead){share > 0 && slope > fmax(STEEPER, errors * sqrt(variance)) ? slope : 0,
-                     share};
-}
-
-CountLead count_lead(const Counts *counts, const Training *training, size_t index,
-                     const Expr *weight, Series cost) {
-  /* The largest of m normal variates is about sqrt(2 ln m). */
-  double errors = 2 + sqrt(2 * portable_log((double)counts->count));
-  return lead_of(training, counts->items[index].form, weight, cost, errors);
-}
-
-bool counts_have_steep_loop(const Counts *counts, const Training *training, Series cost) {
-  const Grammar *grammar = training->kirchhoff->grammar;
-  if (!counts->uses)
-    return true;
-  g_autoptr(GPtrArray) steep = g_ptr_array_new();
-  for (size_t r = 0; r < grammar->rule_count; r++)
-    if (lead_of(training, counts->uses + r, nullptr, cost, 0).power > 0)
-      g_ptr_array_add(steep, (gpointer)(grammar->rules + r));
-  /* Rules that lead to no steep rule are struck out, until only those on or before a cycle stay. */
-  for (guint before = 0; steep->len != before;) {
-    before = steep->len;
-    g_autofree bool *is_left = g_new0(bool, grammar->symbol_count);
-    for (guint k = 0; k < steep->len; k++)
-      is_left[((const Rule *)steep->pdata[k])->left] = true;
-    for (guint k = steep->len; k-- > 0;) {
-      const Rule *rule = steep->pdata[k];
-      bool goes_on = false;
-      for (size_t j = 0; j < rule->length; j++)
-        goes_on |= is_left[rule->right[j]];
-      if (!goes_on)
-        g_ptr_array_remove_index_fast(steep, k);
-    }
-  }
-  return steep->len > 0;
 }

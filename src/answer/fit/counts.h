@@ -6,9 +6,23 @@
 #define MLA_ANSWER_FIT_COUNTS_H
 
 #include "answer/fit/fit.h"
-#include "answer/fit/series.h"
 
-typedef struct SparseForm SparseForm;
+typedef struct {
+  size_t index;
+  mpq_srcptr value;
+} SparseWeight;
+
+/* The weights of a form that are not zero, in order. A large program's counts have few. */
+typedef struct {
+  SparseWeight *weights;
+  size_t count;
+} SparseForm;
+
+/* sum += factor * form */
+void sparse_add(Form sum, mpq_srcptr factor, const SparseForm *form);
+double sparse_mean(const Cell *cell, const CellShape *shape, const SparseForm *form);
+/* The count of every rule, or null if they depend on one another too much to be listed. */
+const SparseForm *rule_counts(Arena *arena, const Kirchhoff *kirchhoff);
 
 typedef struct {
   const SparseForm *form;
@@ -20,26 +34,12 @@ typedef struct {
   size_t count;
   /* Row k of an echelon form: reduced[k] is 1 at its first weight, and recipes[k] of the counts. */
   const SparseForm **reduced, **recipes;
-  const SparseForm *uses; /* the count of each rule, or null if there are too many */
 } Counts;
 
 /* The counts that `options` names come first; one that follows from earlier ones is left out. */
-const Counts *counts_choose(Arena *arena, const Training *training, const FitOptions *options);
-/* sum += factor * count */
-void count_add(Form sum, mpq_srcptr factor, Count count);
+const Counts *counts_choose(Arena *arena, const Training *training, const SparseForm *uses,
+                            const FitOptions *options);
 /* The same quantity as `form`, with a weight for each count in place of each free rule. */
 Form counts_express(Arena *arena, const Counts *counts, Form form);
-
-/* How a count, times its weight, runs ahead of a cost at the largest sizes. */
-typedef struct {
-  double power; /* of n; 0 unless it is more than chance among so many counts */
-  double share; /* of the cost, at the largest size */
-} CountLead;
-
-CountLead count_lead(const Counts *counts, const Training *training, size_t index,
-                     const Expr *weight, Series cost);
-/* Only a loop or a recursion can outgrow a cost for ever. A mere branch is bounded by the times
- * that it is reached. */
-bool counts_have_steep_loop(const Counts *counts, const Training *training, Series cost);
 
 #endif

@@ -351,6 +351,7 @@ const Design *design_new(Arena *arena, Series series, Basis basis) {
   RowSources sources = {design, series, .weights = weights};
   set_rows(&sources);
   design->start_up = basis.count ? 0 : series.is_variance ? VARIANCE_START_UP : MEAN_START_UP;
+  design->is_variance = series.is_variance;
   double best = INFINITY;
   for (size_t r = 0; r < design->row_count; r++) {
     best = fmin(best, design->rows[r].noise);

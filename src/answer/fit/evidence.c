@@ -9,9 +9,9 @@ constexpr double LARGE_SHARE = 5;
 /* Beside a fitted exponent, a lower term is linear in the logarithm only up to this share. */
 constexpr double SMALL_SHARE = 0.25;
 /* How likely it is that a leading term is still small at the largest size. One that leads by a mere
- * logarithm often is. */
+ * logarithm often is, in a mean: a variance comes mostly from the fastest part of a cost. */
 constexpr double HIDDEN_POWER = 0.003;
-constexpr double HIDDEN_LOGARITHM = 0.01;
+constexpr double HIDDEN_LOGARITHM = 0.06;
 constexpr double EXPONENT_DENSITY = 0.5;
 /* Keeps collinear columns apart, and is too weak to move a coefficient. */
 constexpr double RIDGE = 1e-3;
@@ -100,8 +100,9 @@ static double leader_prior(const Hypothesis *hypothesis, double size) {
     return 1 / (share * share);
   bool is_close = leader->growth.power == column_of(hypothesis, 1)->growth.power;
   double faint = sqrt(sqrt(share));
-  return is_close ? fmax(HIDDEN_LOGARITHM * faint, share * share)
-                  : fmax(HIDDEN_POWER * sqrt(faint), share * share * share);
+  return is_close
+             ? fmax((design->is_variance ? HIDDEN_POWER : HIDDEN_LOGARITHM) * faint, share * share)
+             : fmax(HIDDEN_POWER * sqrt(faint), share * share * share);
 }
 
 static double exponent_prior(const Hypothesis *hypothesis, double error) {

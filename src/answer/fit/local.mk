@@ -14,4 +14,5 @@ libmla_a_SOURCES += \
   src/answer/fit/search.c src/answer/fit/search.h \
   src/answer/fit/series.c src/answer/fit/series.h \
   src/answer/fit/single.c src/answer/fit/single.h \
+  src/answer/fit/steep.c src/answer/fit/steep.h \
   src/answer/fit/wording.c src/answer/fit/wording.h

@@ -1,6 +1,7 @@
 #include "answer/fit/parts.h"
 
 #include "answer/fit/expand.h"
+#include "answer/fit/steep.h"
 
 #include <math.h>
 
@@ -15,13 +16,14 @@ constexpr double CLEARLY_LEFT = 3;
 
 Splitter splitter_new(Arena *arena, const Training *training, const FitOptions *options) {
   return (Splitter){arena, options, dictionary_new(arena, training, (Basis){}),
-                    .declared = dictionary_new(arena, training, options->basis)};
+                    .declared = dictionary_new(arena, training, options->basis),
+                    .uses = rule_counts(arena, training->kirchhoff)};
 }
 
 static const Counts *counts_of(Splitter *splitter) {
   if (!splitter->counts) {
-    splitter->counts =
-        counts_choose(splitter->arena, splitter->searched.training, splitter->options);
+    splitter->counts = counts_choose(splitter->arena, splitter->searched.training, splitter->uses,
+                                     splitter->options);
     splitter->exact = ARENA_ARRAY(splitter->arena, const Fit *, splitter->counts->count);
     splitter->is_tried = ARENA_ARRAY(splitter->arena, bool, splitter->counts->count);
   }
@@ -73,7 +75,7 @@ static Series series_of_sum(Arena *arena, const Splitter *splitter, const Expr *
       if (!weights[k] || !expr_rational(weight, weights[k], training->cells[i]->n))
         continue;
       else if (k < counts->count)
-        count_add(forms[i], weight, counts->items[k]);
+        sparse_add(forms[i], weight, counts->items[k].form);
       else
         mpq_add(form_constant(forms[i]), form_constant(forms[i]), weight);
   }
@@ -150,35 +152,32 @@ static bool tells_more(const Fit *fast, const Fit *whole, double steepest) {
   return growth_compare(steepest < FAR_STEEPER ? fast->slowest : fast->fastest, whole->slowest) > 0;
 }
 
-static FittedSum with_steep_counts_apart(Arena *arena, Splitter *splitter, const Cost *cost,
-                                         const Fit *whole) {
+static const Fit *fit_form(Arena *arena, const Splitter *splitter, Form form) {
   const Training *training = splitter->searched.training;
-  const Counts *counts = counts_of(splitter);
-  const Expr **rest = count_weights(arena, counts, cost);
-  const Expr **steep = ARENA_ARRAY(arena, const Expr *, counts->count + 1);
-  double steepest = 0, share = 0;
-  for (size_t k = 0; k < counts->count; k++) {
-    CountLead lead =
-        rest[k] ? count_lead(counts, training, k, rest[k], whole->series) : (CountLead){};
-    if (lead.power > 0) {
-      steepest = fmax(steepest, lead.power);
-      share += lead.share;
-      steep[k] = g_steal_pointer(&rest[k]);
-    }
-  }
+  Form *forms = ARENA_ARRAY(arena, Form, training->cell_count);
+  for (size_t i = 0; i < training->cell_count; i++)
+    forms[i] = form;
+  return fit_series(arena, series_of_cost(arena, training, nullptr, forms), &splitter->searched);
+}
+
+static FittedSum with_steep_counts_apart(Arena *arena, const Splitter *splitter, const Cost *cost,
+                                         const Fit *whole) {
+  SteepPart steep =
+      steep_part(arena, splitter->searched.training, splitter->uses, cost, whole->series);
   FittedSum sum = sum_of_one(arena, whole);
-  if (share <= 0 || share > LARGEST_STEEP_SHARE)
+  const Fit *calls =
+      steep.calls.weights && steep.share <= 0 ? fit_form(arena, splitter, steep.calls) : nullptr;
+  if (calls && growth_compare(calls->slowest, whole->fastest) > 0)
+    sum.looming = calls;
+  if (steep.share <= 0 || steep.share > LARGEST_STEEP_SHARE ||
+      (!steep.has_loop && steep.lead < FAR_STEEPER))
     return sum;
-  bool has_loop = counts_have_steep_loop(counts, training, whole->series);
-  if (!has_loop && steepest < FAR_STEEPER)
+  const Fit *fast = steep.has_loop ? fit_form(arena, splitter, steep.form) : nullptr;
+  if (steep.has_loop && !(fast && tells_more(fast, whole, steep.lead)))
     return sum;
-  const Fit *fast = nullptr;
-  if (has_loop) {
-    fast = fit_series(arena, series_of_sum(arena, splitter, steep), &splitter->searched);
-    if (!fast || !tells_more(fast, whole, steepest))
-      return sum;
-  }
-  const Fit *slow = fit_series(arena, series_of_sum(arena, splitter, rest), &splitter->searched);
+  Form rest = cost_form(arena, cost, 1);
+  form_add(rest, expr_integer(arena, -1)->number, steep.form);
+  const Fit *slow = fit_form(arena, splitter, rest);
   if (slow && fast) {
     sum.parts->fit = fast;
     add_part(&sum, arena, sum.parts->weight, slow);

@@ -22,6 +22,8 @@ typedef struct {
   /* A branch is still becoming more common, which no loop lets it do for ever. This is then the fit
    * of all else, which bounds the growth. */
   const Fit *settled;
+  /* The calls by which a faster loop may yet take the cost over, though it is not seen to. */
+  const Fit *looming;
 } FittedSum;
 
 /* What the costs of one training share. */
@@ -29,6 +31,7 @@ typedef struct {
   Arena *arena;
   const FitOptions *options;
   Dictionary searched, declared;
+  const SparseForm *uses;
   const Counts *counts; /* made on first use */
   const Fit **exact;    /* by count, likewise */
   bool *is_tried;

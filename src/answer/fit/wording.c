@@ -263,6 +263,17 @@ Headline headline_of(Arena *arena, const Training *training, FittedSum sum, Seri
         range_text(arena, &rest.formula));
     return rest;
   }
+  if (sum.looming) {
+    Formula open = {.has_slowest = formula.has_slowest,
+                    .has_fastest = isfinite(sum.looming->fastest.rate),
+                    .slowest = formula.slowest,
+                    .fastest = sum.looming->fastest};
+    open.reason = arena_format(
+        arena, "%s; a loop that grows faster calls the costly code, and %s",
+        range_text(arena, &open),
+        "a cost such as 'instructions', which counts that loop itself, would settle it");
+    return (Headline){open, 0};
+  }
   if (sum_is_exact(sum))
     return exact_headline(arena, training, formula, sum, series, is_declared);
   if (formula.status == FORMULA_UNRESOLVED && !is_declared)
