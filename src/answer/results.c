@@ -2,6 +2,7 @@
 
 #include "answer/fit/single.h"
 #include "answer/question.h"
+#include "answer/recover/exact.h"
 #include "grammar/print.h"
 
 #include <math.h>
@@ -94,6 +95,11 @@ static void set_certain(Prediction *predictions, size_t count, const Formula *me
 /* What every run costs is the mean, as surely as the marker is n. */
 static void adopt_floor(Estimate *estimate, const StudyContext *context, Floor floor) {
   if (!context->fitter || !floor.is_all || floor.least.status != FORMULA_EXACT)
+    return;
+  /* A marker that was found at small sizes alone may be a rounded curve. */
+  if (!context->question->marker &&
+      (!estimate->observed_count ||
+       estimate->observed[estimate->observed_count - 1].n < EXACT_TELLING_SIZE))
     return;
   estimate->mean = floor.least;
   estimate->mean.status = context->question->marker ? FORMULA_EXACT : FORMULA_CONJECTURED;

@@ -454,6 +454,9 @@ static Doubt doubt_of(const Schedule *schedule, const Training *training) {
     for (const Prediction *own = estimate.predicted; own < estimate.predicted + asked.count; own++)
       is_vague |= own->n <= 30.0 * (double)sizes[schedule->count - 1] &&
                   own->high - own->low > 2 * VAGUE_SHARE * fabs(own->mean);
+    /* Under noise, a logarithm beside a constant looks like no growth at all. */
+    is_vague |= estimate.lacks_runs && estimate.mean.has_fastest &&
+                growth_compare(estimate.mean.fastest, (Growth){}) == 0;
     if (is_vague)
       return doubt_about_mean(&estimate);
     is_variance_open |=

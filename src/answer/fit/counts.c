@@ -39,16 +39,36 @@ void sparse_add(Form sum, mpq_srcptr factor, const SparseForm *form) {
   mpq_clear(product);
 }
 
-double sparse_mean(const Cell *cell, const CellShape *shape, const SparseForm *form) {
+/* Over the groups of runs from `first` up to `end`. */
+static double mean_of_groups(const Cell *cell, const CellShape *shape, const SparseForm *form,
+                             size_t first, size_t end) {
   double total = 0;
+  uint64_t weight = 0;
+  for (size_t g = first; g < end; g++)
+    weight += cell->weights[g];
   for (size_t k = 0; k < form->count; k++) {
     size_t index = form->weights[k].index;
-    Wide sum = 0;
-    for (size_t g = 0; g < CELL_GROUPS; g++)
-      sum += index < shape->free_count ? cell_sums(cell, shape, g)[index] : cell->weights[g];
+    Wide sum = index < shape->free_count ? 0 : weight;
+    for (size_t g = first; index < shape->free_count && g < end; g++)
+      sum += cell_sums(cell, shape, g)[index];
     total += mpq_get_d(form->weights[k].value) * (double)sum;
   }
-  return total / (double)cell_weight(cell);
+  return total / (double)weight;
+}
+
+double sparse_mean(const Cell *cell, const CellShape *shape, const SparseForm *form) {
+  return mean_of_groups(cell, shape, form, 0, CELL_GROUPS);
+}
+
+bool sparse_is_steady(const Training *training, const SparseForm *form) {
+  for (size_t i = 0; i < training->cell_count; i++) {
+    double mean = sparse_mean(training->cells[i], &training->shape, form);
+    for (size_t g = 0; g < CELL_GROUPS; g++)
+      if (fabs(mean_of_groups(training->cells[i], &training->shape, form, g, g + 1) - mean) >
+          1e-12 * fabs(mean))
+        return false;
+  }
+  return true;
 }
 
 typedef struct {

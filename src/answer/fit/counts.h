@@ -21,6 +21,8 @@ typedef struct {
 /* sum += factor * form */
 void sparse_add(Form sum, mpq_srcptr factor, const SparseForm *form);
 double sparse_mean(const Cell *cell, const CellShape *shape, const SparseForm *form);
+/* Whether it has one mean in all groups of runs, at every size. */
+bool sparse_is_steady(const Training *training, const SparseForm *form);
 /* The count of every rule, or null if they depend on one another too much to be listed. */
 const SparseForm *rule_counts(Arena *arena, const Kirchhoff *kirchhoff);
 

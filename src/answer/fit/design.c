@@ -341,6 +341,8 @@ static void add_common(Arena *arena, const RowSources *sources) {
   allow_plain(
       add_log_family(arena, design, SHAPE_POWER, LOG_VALUE_COLUMN, POWER_PRICE, LOG_N_COLUMN),
       &columns, far, 1);
+  /* What follows an exponential fades far faster than 1/n. */
+  design->start_up = far > COMMON_TERMS->power + 1 ? 0 : design->start_up;
   if (near > 2.2 && far > 2.2 && design->column_count + EXPLOSIVE_COLUMNS <= COLUMN_LIMIT)
     add_explosive(arena, sources, &columns);
 }
@@ -358,7 +360,8 @@ const Design *design_new(Arena *arena, Series series, Basis basis) {
     design->telling_row =
         design->rows[r].noise <= fmax(9 * best, TELLING_NOISE) ? r : design->telling_row;
   }
-  design->is_signed = series_has_sign(series, -1) || !series_has_sign(series_upper_half(series), 1);
+  design->is_signed = series.is_difference || series_has_sign(series, -1) ||
+                      !series_has_sign(series_upper_half(series), 1);
   add_column(&sources, (Column){.kind = COLUMN_VALUE});
   add_column(&sources, (Column){COLUMN_LOG_VALUE, .growth.power = top_slope(design, ROW_LIMIT)});
   add_column(&sources, (Column){.kind = COLUMN_LOG_TERM});

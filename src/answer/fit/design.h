@@ -71,7 +71,7 @@ typedef struct {
   size_t telling_row; /* the last that is not much noisier than the best */
   double start_up;    /* a formula is always let off by this multiple of 1/n */
   bool is_variance;
-  bool is_signed; /* some value is negative, or the last are all zero */
+  bool is_signed; /* some value is or may be negative, or the last are all zero */
 } Design;
 
 /* With an empty basis, the terms are those that programs commonly have. The series is not empty. */

@@ -6,7 +6,8 @@
 constexpr double LOG_DENSITY = 0.15;
 /* Terms that are this many times the value cancel too much to be likely. */
 constexpr double LARGE_SHARE = 5;
-/* Beside a fitted exponent, a lower term is linear in the logarithm only up to this share. */
+/* Beside a fitted exponent, a lower term is linear in the logarithm only up to this share. An
+ * exponential soon leaves it behind, and may have twice that. */
 constexpr double SMALL_SHARE = 0.25;
 /* How likely it is that a leading term is still small at the largest size. One that leads by a mere
  * logarithm often is, in a mean: a variance comes mostly from the fastest part of a cost. */
@@ -126,7 +127,9 @@ static double occam_factor(const Hypothesis *hypothesis) {
                 : k == 1 ? exponent_prior(hypothesis, error)
                          : EXPONENT_DENSITY;
     else if (hypothesis->shape != SHAPE_SUM) /* a term of the logarithm only while it is small */
-      factor *= fabs(coefficient) < SMALL_SHARE ? LOG_DENSITY / size : 0;
+      factor *= fabs(coefficient) < SMALL_SHARE * (hypothesis->shape == SHAPE_POWER ? 1 : 2)
+                    ? LOG_DENSITY / size
+                    : 0;
     else
       factor *= LOG_DENSITY / size / (1 + size * size / (LARGE_SHARE * LARGE_SHARE)) *
                 (k == 0 ? leader_prior(hypothesis, size) : 1);

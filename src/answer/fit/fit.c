@@ -15,6 +15,7 @@ constexpr double LEAST_FREEDOM = 30;
  * from it at ten times the largest size. */
 constexpr double MISFIT_EVIDENCE = 6;
 constexpr double MISFIT_SHARE = 0.02;
+constexpr double RIPPLE_TOLERANCE = 0.001;
 
 struct Fitter {
   Arena *arena;
@@ -90,12 +91,19 @@ static double misfit_of(const Fit *declared, const Fit *searched) {
              : 0;
 }
 
-static void note_misfit(Formula *formula, Arena *arena, const char *basis, double share) {
+static void note_misfit(Formula *formula, Arena *arena, const char *basis, double share,
+                        const char *where) {
   formula->misfits = true;
-  formula->reason = arena_format(arena,
-                                 "%s misfits: the observations lead elsewhere, by %s at ten times "
-                                 "the largest size, so predictions do without it",
-                                 basis, percentage(arena, share));
+  formula->reason =
+      arena_format(arena, "%s misfits: it is off by %s %s, so predictions do without it", basis,
+                   percentage(arena, share), where);
+}
+
+static bool has_ripple(Basis basis) {
+  for (size_t k = 0; k < basis.count; k++)
+    if (growth_of(basis.functions[k]).oscillates)
+      return true;
+  return false;
 }
 
 /* A declared basis is taken at its word, unless a search does far better. `whole` has that basis,
@@ -114,6 +122,7 @@ static FittedMoment declared_moment(Arena *arena, const Splitter *splitter, Fitt
                 : "too few sizes, or no formula from the declared basis is positive"};
     return searched;
   }
+  static const char far_off[] = "at ten times the largest size";
   FittedMoment moment = {headline_of(arena, training, sum, series, true), sum, series};
   Formula *formula = &moment.headline.formula;
   if (formula->status != FORMULA_FITTED || !searched.sum.count)
@@ -127,7 +136,7 @@ static FittedMoment declared_moment(Arena *arena, const Splitter *splitter, Fitt
       note_misfit(formula, arena,
                   arena_format(arena, "the basis declared for %s",
                                expr_text(arena, part->declared->count->expr)),
-                  share);
+                  share, far_off);
   }
   if (whole && !formula->misfits && searched.sum.count == 1 &&
       expr_is_integer(searched.sum.parts->weight, 1)) {
@@ -136,15 +145,20 @@ static FittedMoment declared_moment(Arena *arena, const Splitter *splitter, Fitt
                               : fit_series(arena, series, whole);
     double share = misfit_of(together, searched.sum.parts->fit);
     if (share > 0)
-      note_misfit(formula, arena, "the declared basis", share);
+      note_misfit(formula, arena, "the declared basis", share, far_off);
   }
+  /* A ripple is no fault of a basis, unless that claims to give its shape. */
+  if (whole && !formula->misfits && has_ripple(whole->basis) &&
+      moment.headline.wobble > RIPPLE_TOLERANCE)
+    note_misfit(formula, arena, "the declared basis", moment.headline.wobble,
+                "at some of the larger sizes");
   if (formula->misfits) {
     Formula found = searched.headline.formula;
     formula->has_slowest = found.has_slowest;
     formula->has_fastest = found.has_fastest;
     formula->slowest = found.slowest;
     formula->fastest = found.fastest;
-    moment = (FittedMoment){{*formula, 0}, searched.sum, series};
+    moment = (FittedMoment){{.formula = *formula}, searched.sum, series};
   }
   return moment;
 }
@@ -303,7 +317,8 @@ static Interval moment_at(const FittedMoment *moment, double n, double unseen) {
     return (Interval){NAN, NAN, NAN};
   Interval own = sum_predict(moment->sum, n);
   double margin = unseen * fmax(fabs(own.middle), 1);
-  double least = series_has_sign(moment->series, -1) ? -INFINITY : 0;
+  double least =
+      moment->series.is_difference || series_has_sign(moment->series, -1) ? -INFINITY : 0;
   return isnan(own.middle) ? own
                            : (Interval){fmax(own.middle, least), fmax(own.low - margin, least),
                                         fmax(own.high + margin, least)};

@@ -187,6 +187,33 @@ static FittedSum with_steep_counts_apart(Arena *arena, const Splitter *splitter,
   return sum;
 }
 
+/* A sum of powers is read more easily, and measured better, apart from a smaller noisy rest. */
+static FittedSum with_steady_counts_apart(Arena *arena, Splitter *splitter, const Cost *cost,
+                                          FittedSum whole) {
+  const Training *training = splitter->searched.training;
+  const Counts *counts = counts_of(splitter);
+  const Expr **rest = count_weights(arena, counts, cost);
+  const Expr **steady = ARENA_ARRAY(arena, const Expr *, counts->count + 1);
+  for (size_t k = 0; k <= counts->count; k++)
+    if (rest[k] && (k == counts->count || sparse_is_steady(training, counts->items[k].form)))
+      steady[k] = g_steal_pointer(&rest[k]);
+  Series noisy = series_of_sum(arena, splitter, rest), series = whole.parts->fit->series;
+  if (series_last(noisy)->scale > series_last(series)->scale / 2)
+    return whole;
+  const Fit *exact =
+      fit_exactly(arena, series_of_sum(arena, splitter, steady), &splitter->searched);
+  bool is_plain =
+      exact && exact->recovery.convincing && (double)exact->recovery.first <= series.points->n;
+  for (size_t k = 0; is_plain && k < exact->term_count; k++)
+    is_plain = exact->terms[k].basis->depth <= 2 && !expr_find(exact->terms[k].basis, OP_MODULO);
+  const Fit *fit = is_plain ? fit_series(arena, noisy, &splitter->searched) : nullptr;
+  if (!fit || !fit->is_clear || growth_compare(fit->fastest, exact->fastest) >= 0)
+    return whole;
+  FittedSum sum = sum_of_one(arena, exact);
+  add_part(&sum, arena, sum.parts->weight, fit);
+  return sum;
+}
+
 FittedSum sum_searched(Arena *arena, Splitter *splitter, const Cost *cost, Series series) {
   const Fit *exact = fit_exactly(arena, series, &splitter->searched);
   if (exact && (exact->recovery.convincing || exact->recovery.premature))
@@ -203,9 +230,13 @@ FittedSum sum_searched(Arena *arena, Splitter *splitter, const Cost *cost, Serie
   if (sum.count)
     return sum;
   const Fit *whole = fit_series(arena, series, &splitter->searched);
-  return whole && whole->posterior && !whole->posterior->design->is_signed
-             ? with_steep_counts_apart(arena, splitter, cost, whole)
-             : sum_of_one(arena, whole);
+  if (!whole || !whole->posterior || whole->posterior->design->is_signed)
+    return sum_of_one(arena, whole);
+  sum = with_steep_counts_apart(arena, splitter, cost, whole);
+  return sum.count == 1 && !sum.settled && !sum.looming && series.noise == NOISE_MEASURED &&
+                 !whole->is_exact
+             ? with_steady_counts_apart(arena, splitter, cost, sum)
+             : sum;
 }
 
 /* Of a formula from the larger half of a series. */

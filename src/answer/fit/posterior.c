@@ -147,14 +147,16 @@ static Forecast forecast(const Hypothesis *hypothesis, Target *target) {
                            : (Forecast){exponent, fmin(spread, 2), 1};
 }
 
-constexpr double BELL_95 = 2.446912;
+constexpr double BELL_95 = 2.085963;
 
-/* Student's distribution with 6 degrees of freedom: the noise is itself estimated, and a ripple
- * may jump between two sizes. */
+/* Student's distribution with 20 degrees of freedom, as the noise is itself estimated. */
 static double bell_below(double deviations, double *density) {
-  double rest = 6 / (6 + deviations * deviations), root = sqrt(rest / 6);
-  *density = 15.0 / 16 * root * rest * rest * rest;
-  return (1 + deviations * root * (1 + rest / 2 + 3 * rest * rest / 8)) / 2;
+  double rest = 20 / (20 + deviations * deviations), root = sqrt(rest / 20), sum = 0;
+  for (int k = 9; k > 0; k--)
+    sum = (1 + sum) * rest * ((2.0 * k - 1) / (2.0 * k));
+  double fifth = rest * rest * rest * rest * rest;
+  *density = 1.762 * root * fifth * fifth;
+  return (1 + deviations * root * (1 + sum)) / 2;
 }
 
 /* By Newton's method within a bracket. `deviations` is the quantile of a single bell. */

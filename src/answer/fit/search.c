@@ -50,10 +50,10 @@ static const double DRIFT_LENGTHS[] = {5, 1.5, 0};
 
 constexpr double CHANGE_PROBABILITY = 0.15;
 /* In logarithms of the weight: formulas that count while searching, and kernels that are kept. */
-constexpr double SEARCH_REACH = 2;
+constexpr double SEARCH_REACH = 0.7;
 constexpr double KEPT_REACH = 7;
 /* Kernels tried around the best ones, once those are found. */
-constexpr int NEIGHBOUR_LIMIT = 90;
+constexpr int NEIGHBOUR_LIMIT = 70;
 
 /* A place on the lattice. An effect's level 0 stands for all sizes too small to be seen. */
 typedef struct {
@@ -192,6 +192,11 @@ static Visit climb(KernelSearch *search, LatticePoint start, double rival) {
       if (!best.point.levels[axis] && (axis == AXIS_STEP || axis == AXIS_FIRST ||
                                        (axis == AXIS_RIPPLE && !best.point.levels[AXIS_STEP])))
         continue;
+      /* The smallest level of an effect may be too small to help. */
+      for (int level = 3;
+           axis < AXIS_RIPPLE && !best.point.levels[axis] && level < search->level_counts[axis];
+           level += 3)
+        improves(search, &best, moved(search, best.point, axis, level));
       for (int direction = -1; direction <= 1; direction += 2)
         for (int step = direction; improves(
                  search, &best, moved(search, best.point, axis, best.point.levels[axis] + step));)
@@ -224,6 +229,7 @@ static void seek_ripple(KernelSearch *search, Visit *best, LatticePoint start, d
   start = resized(search, resized(search, start, AXIS_SCATTER, size / 4), AXIS_DRIFT, size / 10);
   start = moved(search, start, AXIS_RIPPLE, MAX(level_near(search, AXIS_RIPPLE, 1.5 * size), 1));
   start.levels[AXIS_RIPPLE_JUMPS] = start.levels[AXIS_RIPPLE_FADES] = true;
+  climb_from(search, best, start);
   Visit likeliest = visit(search, start);
   for (int base = 1; base < search->level_counts[AXIS_RIPPLE_BASE]; base++)
     improves(search, &likeliest, moved(search, start, AXIS_RIPPLE_BASE, base));
@@ -334,6 +340,7 @@ size_t search_kernels(LikelyKernel kernels[KERNEL_LIMIT], const Design *design) 
   set_lattice(&search);
   LatticePoint plain = resized(&search, (LatticePoint){}, AXIS_START_UP, 0.1);
   Visit best = climb(&search, resized(&search, plain, AXIS_SCATTER, 0.01), -INFINITY);
+  climb_from(&search, &best, resized(&search, plain, AXIS_JITTER, 0.2));
   Visit unchanged = best;
   double size = roughness(&search, best.point);
   seek_change(&search, &best, resized(&search, plain, AXIS_SCATTER, fmin(size / 10, 0.01)));

@@ -198,7 +198,8 @@ static double smoothed_size(Series series, size_t at, double trend, double least
       continue;
     const Point *point = series.points + j;
     double factor = carried(point, series.points + at, trend);
-    double noise = point->noise + least * least * 1e-6;
+    double noise =
+        fmax(point->noise, series.points[at].noise / (10 * factor * factor)) + least * least * 1e-6;
     sum += fabs(point->value) / (noise * factor);
     total += 1 / (noise * factor * factor);
     evidence += point->noise > 0 ? point->value * point->value / noise : INFINITY;
@@ -220,17 +221,18 @@ static void set_scales(Point *points, Series series) {
                           : smoothed_size(series, i, trends[i], isfinite(least) ? least : 1);
 }
 
-/* Whether many runs agree at this size and those next to it, whatever they did at others. */
+/* Whether many runs agree at this size and those below it, whatever they did at others. A count
+ * of 0 may only be rare. */
 static bool is_steady(Series series, size_t at) {
   double freedom = 0;
   for (size_t j = at + 1;
        j-- > 0 && freedom < AMPLE_FREEDOM && !(series.points[j].run_variance > 0);)
     freedom += series.points[j].freedom;
-  return freedom >= AMPLE_FREEDOM;
+  return freedom >= AMPLE_FREEDOM && series.points[at].value != 0;
 }
 
 static Series series_of_means(const Training *training, Point *points) {
-  Series series = {points, training->cell_count, NOISE_NONE, 0, false};
+  Series series = {points, training->cell_count, .noise = NOISE_NONE};
   for (size_t i = 0; !training->exhaustive && i < series.count; i++) {
     series.freedom += points[i].freedom;
     if (points[i].run_variance > 0)
@@ -259,11 +261,20 @@ const Form *cost_forms(Arena *arena, const Training *training, const Cost *cost)
   return forms;
 }
 
+static bool subtracts(const Cost *cost, double n) {
+  bool is_negative = cost->constant->kind != KIND_NUMBER && expr_value(cost->constant, 1e3 * n) < 0;
+  for (size_t k = 0; k < cost->part_count; k++)
+    is_negative |= expr_value(cost->parts[k].coefficient, 1e3 * n) < 0;
+  return is_negative;
+}
+
 Series series_of_cost(Arena *arena, const Training *training, const Cost *cost, const Form *forms) {
   Point *points = ARENA_ARRAY(arena, Point, training->cell_count);
   for (size_t i = 0; i < training->cell_count; i++)
     points[i] = point_of_form(arena, training, i, forms[i], cost);
-  return series_of_means(training, points);
+  Series series = series_of_means(training, points);
+  series.is_difference = cost && series.count && subtracts(cost, series_last(series)->n);
+  return series;
 }
 
 /* From the kept runs, and never below the normal law's, because few runs understate it. */
@@ -314,7 +325,7 @@ static void set_variance_noise(Point *points, const Training *training, Series m
 Series series_of_variances(Arena *arena, const Training *training, Series means,
                            const Form *forms) {
   Point *points = ARENA_ARRAY(arena, Point, means.count);
-  Series series = {points, 0, means.noise, means.freedom, true};
+  Series series = {points, 0, means.noise, means.freedom, .is_variance = true};
   for (const Point *mean = means.points; mean < means.points + means.count; mean++)
     if (!isnan(mean->run_variance))
       points[series.count++] = (Point){.cell = mean->cell,

@@ -29,6 +29,7 @@ typedef struct {
   Noise noise;
   double freedom; /* the degrees of freedom behind the measured noise */
   bool is_variance;
+  bool is_difference; /* it may turn negative, whatever it has been so far */
 } Series;
 
 /* The mean of a form in one cell, before any smoothing. The variance is exact where `cost`, which

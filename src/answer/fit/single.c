@@ -4,6 +4,9 @@
 
 #include <math.h>
 
+/* Before it, no term of a formula has had room to take the lead. */
+constexpr double SMALLEST_TELLING_SIZE = 16;
+
 Dictionary dictionary_new(Arena *arena, const Training *training, Basis basis) {
   int64_t *sizes = ARENA_ARRAY(arena, int64_t, training->cell_count);
   for (size_t i = 0; i < training->cell_count; i++)
@@ -105,6 +108,11 @@ const Fit *fit_series(Arena *arena, Series series, const Dictionary *dictionary)
   if (exact)
     return fit;
   set_terms(fit, arena);
+  if (!basis.count && series_last(series)->n < SMALLEST_TELLING_SIZE) {
+    fit->is_clear = false;
+    fit->slowest.rate = fit->slowest.rate > 0 ? fit->slowest.rate : -INFINITY;
+    fit->fastest.rate = INFINITY;
+  }
   /* A last step of a staircase is exact too, so the growth must be known beforehand. */
   Fit late = *fit;
   Series end = steady_end(fit, dictionary->training);

@@ -43,24 +43,26 @@ static const double *extra_costs(Arena *arena, const Cost *cost) {
   return extras;
 }
 
-/* The slope of a count's share of the cost, and its standard error. */
+/* How much steeper a count is than the cost, and the standard error of its own slope. */
 typedef struct {
   double power, error;
 } CountLead;
 
-static CountLead lead_of(const Training *training, const SparseForm *form, Series upper) {
+/* Without a form, it is the slope of the cost itself. */
+static CountLead lead_of(const Training *training, const SparseForm *form, Series upper,
+                         double cost_slope) {
   size_t count = MIN(upper.count, LEAD_SIZES);
-  double x[LEAD_SIZES], y[LEAD_SIZES], mean = 0;
+  double x[LEAD_SIZES] = {}, y[LEAD_SIZES] = {}, mean = 0;
   for (size_t k = 0; k < count; k++) {
     const Point *point = upper.points + (k + 1) * upper.count / count - 1;
     const Cell *cell = training->cells[point->cell];
-    mean = sparse_mean(cell, &training->shape, form);
+    mean = form ? sparse_mean(cell, &training->shape, form) : point->scale;
     x[k] = portable_log(fmax(point->n, 0.5));
-    y[k] = portable_log(fmax(mean, 0.5 / (double)cell->runs) / point->scale);
+    y[k] = portable_log(fmax(mean, 0.5 / (double)cell->runs));
   }
   double slope = 0, variance = 0, unused[4];
   gsl_fit_linear(x, 1, y, 1, count, unused, &slope, unused + 1, unused + 2, &variance, unused + 3);
-  return (CountLead){mean > 0 ? slope : 0, sqrt(variance)};
+  return (CountLead){mean > 0 ? slope - cost_slope : 0, sqrt(variance)};
 }
 
 /* Rules that lead to none of the others are struck out, until only those up to a cycle stay. */
@@ -131,10 +133,14 @@ SteepPart steep_part(Arena *arena, const Training *training, const SparseForm *u
       series, fmin(last->n / LEAD_SPAN, series.points[series.count - MIN(series.count, 4)].n));
   /* The largest of m normal variates is about sqrt(2 ln m). */
   double chance = 2 + sqrt(2 * portable_log((double)training->kirchhoff->free_count + 1));
+  CountLead own = lead_of(training, nullptr, upper, 0);
+  /* A ripple can tilt the cost either way, and a count that is wrongly taken for steep does no
+   * harm. */
+  double slope = own.power - fmin(own.error, STEEPER);
   g_autoptr(GPtrArray) rising = g_ptr_array_new();
   mpq_ptr weight = arena_rationals(arena, 1);
   for (size_t r = 0; extras && r < grammar->rule_count; r++) {
-    CountLead lead = lead_of(training, uses + r, upper);
+    CountLead lead = lead_of(training, uses + r, upper, slope);
     if (!(lead.power > STEEPER))
       continue;
     g_ptr_array_add(rising, (gpointer)(grammar->rules + r));
@@ -150,7 +156,7 @@ SteepPart steep_part(Arena *arena, const Training *training, const SparseForm *u
   part.has_loop = has_cycle(grammar, rising);
   for (guint k = rising->len; k-- > 0;) {
     CountLead lead =
-        lead_of(training, uses + ((const Rule *)rising->pdata[k] - grammar->rules), upper);
+        lead_of(training, uses + ((const Rule *)rising->pdata[k] - grammar->rules), upper, slope);
     if (!(lead.power > chance * lead.error))
       g_ptr_array_remove_index_fast(rising, k);
   }

@@ -55,14 +55,20 @@ static double largest_miss(const Formula *formula, Series series) {
   return largest;
 }
 
+/* The rise in chi-square that a change of 1 in a term's coefficient would cause. */
+static double sensitivity_of(const Term *term, Series series, double wobble) {
+  double sum = 0;
+  for (const Point *point = series.points; point < series.points + series.count; point++)
+    sum += pow(expr_value(term->basis, point->n), 2) /
+           (point->noise + pow(fmax(wobble, 1e-4) * point->scale, 2));
+  return sum;
+}
+
 /* Errors of coefficients cancel between terms, and errors of rounding do not. So a term has the
  * digits that its error supports, and more until rounding hardly moves the formula. */
-static void set_decimals(Term *term, Series series, double wobble) {
-  double magnitude = fabs(term->coefficient), sensitivity = 0;
+static void set_decimals(Term *term, double sensitivity) {
+  double magnitude = fabs(term->coefficient);
   double error = fmax(term->standard_error, 1e-5 * magnitude);
-  for (const Point *point = series.points; point < series.points + series.count; point++)
-    sensitivity += pow(expr_value(term->basis, point->n), 2) /
-                   (point->noise + pow(fmax(wobble, 1e-4) * point->scale, 2));
   term->decimals = (int)fmax(ceil(-log10(error / 2)), 1 - floor(log10(magnitude)));
   for (int most = term->decimals + 12; term->decimals < most; term->decimals++)
     if (!(pow(remainder(term->coefficient, pow(10, -term->decimals)), 2) * sensitivity > 1))
@@ -125,16 +131,27 @@ static Headline fitted_headline(Arena *arena, Formula formula, FittedSum sum, Se
     first--;
   if (first > series.points)
     remark(&formula, arena, arena_format(arena, "from about n = %.0f on", first->n));
-  for (Term *term = formula.terms; term < formula.terms + formula.term_count; term++)
-    if (!term->exact)
-      set_decimals(term, series_from(series, first->n), wobble);
+  size_t kept = 0;
+  for (size_t k = 0; k < formula.term_count; k++) {
+    Term term = formula.terms[k];
+    double sensitivity = sensitivity_of(&term, series_from(series, first->n), wobble);
+    bool is_vague =
+        fabs(term.coefficient) < 2 * term.standard_error || term.basis->kind == KIND_NUMBER;
+    /* A lower term that the observations cannot show is left out. */
+    if (k && is_vague && pow(term.coefficient, 2) * sensitivity < 2)
+      continue;
+    if (!term.exact)
+      set_decimals(&term, sensitivity);
+    formula.terms[kept++] = term;
+  }
+  formula.term_count = kept;
   const Term *leader = formula.terms;
   if (formula.term_count &&
       2 * leader->standard_error > VAGUE_COEFFICIENT * fabs(leader->coefficient))
     remark(&formula, arena,
            arena_format(arena, "its leading coefficient may be off by %s",
                         percentage(arena, 2 * leader->standard_error / fabs(leader->coefficient))));
-  return (Headline){formula, first > series.points ? first->n : 0};
+  return (Headline){formula, wobble, first > series.points ? first->n : 0};
 }
 
 static const char *conjecture_scope(Arena *arena, Series series) {
@@ -171,7 +188,7 @@ static Headline exact_headline(Arena *arena, const Training *training, Formula f
   Series held = series_from(series, first);
   for (Term *term = formula.terms; term < formula.terms + formula.term_count; term++)
     if (!term->exact)
-      set_decimals(term, held, 0);
+      set_decimals(term, sensitivity_of(term, held, 0));
   if (is_premature)
     return (Headline){
         {.terms = formula.terms,
@@ -182,6 +199,7 @@ static Headline exact_headline(Arena *arena, const Training *training, Formula f
                                 first, series_last(series)->n, formula_text(arena, &formula),
                                 EXACT_TELLING_SIZE,
                                 training->exhaustive ? ", and need no all(...)" : "")},
+        0,
         first};
   if (held.count < series.count)
     remark(&formula, arena, arena_format(arena, "holds from n = %.0f on", first));
@@ -190,7 +208,7 @@ static Headline exact_headline(Arena *arena, const Training *training, Formula f
     remark(&formula, arena, formula.term_count ? conjecture_scope(arena, held) : nullptr);
     remark(&formula, arena, training->exhaustive ? nullptr : steadiness_note(arena, training));
   }
-  return (Headline){formula, held.count < series.count ? first : 0};
+  return (Headline){formula, 0, held.count < series.count ? first : 0};
 }
 
 /* The next of 1, 2, 5, 10 and so on. */
@@ -241,13 +259,13 @@ static Headline open_headline(Arena *arena, const Training *training, Formula kn
   while (part->fit->is_clear && part + 1 < sum.parts + sum.count)
     part++;
   if (!part->fit->posterior)
-    return (Headline){formula, 0};
+    return (Headline){.formula = formula};
   const Whitened *likeliest = part->fit->range.leader->whitened;
   const DesignRow *change = likeliest->design->rows + likeliest->first;
   if (likeliest->first > likeliest->design->row_count / 2)
     remark(&formula, arena, arena_format(arena, "the behaviour changes near n = %.0f", change->n));
   remark(&formula, arena, advice(arena, training, part->fit));
-  return (Headline){formula, 0};
+  return (Headline){.formula = formula};
 }
 
 Headline headline_of(Arena *arena, const Training *training, FittedSum sum, Series series,
@@ -272,7 +290,7 @@ Headline headline_of(Arena *arena, const Training *training, FittedSum sum, Seri
         arena, "%s; a loop that grows faster calls the costly code, and %s",
         range_text(arena, &open),
         "a cost such as 'instructions', which counts that loop itself, would settle it");
-    return (Headline){open, 0};
+    return (Headline){.formula = open};
   }
   if (sum_is_exact(sum))
     return exact_headline(arena, training, formula, sum, series, is_declared);

@@ -6,7 +6,8 @@
 
 typedef struct {
   Formula formula;
-  double first; /* the size from which it follows the observations */
+  double wobble; /* the share that the larger sizes are off it by, beyond their noise */
+  double first;  /* the size from which it follows the observations */
 } Headline;
 
 /* `series` holds the values of the whole sum, which has parts. */

@@ -83,7 +83,7 @@ static void test_vague_leader(void) {
   g_autoptr(Arena) arena = arena_new();
   const Training *training = train_insertion(arena, (Sizes){10, 10000, 0, 2}, 8, 1);
   Formula variance = estimate_of(arena, training, nullptr, "time", 1).variance;
-  assert_contains(variance.reason, "would settle it");
+  assert_contains(variance.reason, variance.term_count ? "may be off by" : "ten times the samples");
 }
 
 static void test_exhaustive_mean(void) {
@@ -110,7 +110,7 @@ static void model_known_means(Jumps *jumps, ModelRun run) {
   double n = (double)run.n;
   jumps->taken[1] = gsl_ran_poisson(run.random, 100 * n);
   jumps->taken[2] = gsl_ran_poisson(run.random, n * n / 100);
-  jumps->taken[3] = gsl_ran_poisson(run.random, pow(n, 1.585));
+  jumps->taken[3] = gsl_ran_poisson(run.random, pow(n, 1.7));
 }
 
 static Training *train_known_means(Arena *arena, unsigned long seed) {
@@ -137,10 +137,10 @@ static void test_subset_search(void) {
 static void test_free_exponent(void) {
   g_autoptr(Arena) arena = arena_new();
   Estimate estimate = estimate_of(arena, train_known_means(arena, 1), nullptr, "taken(3)", 1e6);
-  g_assert_cmpfloat_with_epsilon(growth_of(estimate.mean.terms->basis).power, 1.585, 0.005);
+  g_assert_cmpfloat_with_epsilon(growth_of(estimate.mean.terms->basis).power, 1.7, 0.005);
   g_assert_true(estimate.mean.has_slowest && estimate.mean.has_fastest);
-  g_assert_true(estimate.mean.slowest.power < 1.585 && 1.585 < estimate.mean.fastest.power);
-  double truth = pow(1e6, 1.585);
+  g_assert_true(estimate.mean.slowest.power < 1.7 && 1.7 < estimate.mean.fastest.power);
+  double truth = pow(1e6, 1.7);
   g_assert_true(estimate.predicted->low < truth && truth < estimate.predicted->high);
 }
 
@@ -168,7 +168,7 @@ static void test_exponential(void) {
   Formula scaled = estimate_of(arena, training, nullptr, "taken(2)", 1).mean;
   assert_exponential(&scaled, 1.25, 1, 1);
   Formula factorial = estimate_of(arena, training, nullptr, "taken(3)", 1).mean;
-  assert_unresolved(&factorial, "would settle it");
+  assert_unresolved(&factorial, "it grows at least like");
   g_assert_false(factorial.has_fastest);
 }
 
@@ -184,11 +184,11 @@ static void test_regimes(void) {
   const Training *training =
       train_model(arena, loops_grammar(arena), model_regimes, (Sizes){4, 100000, 0, 1.26}, 200, 1);
   Formula late = estimate_of(arena, training, nullptr, "taken(1)", 1).mean;
-  assert_unresolved(&late, "the behaviour changes near n = 3");
-  g_assert_false(late.has_slowest || late.has_fastest);
+  assert_leads(arena, &late, "n", 3, 0.01);
+  assert_contains(late.reason, "from about n = 3");
   Estimate level = estimate_of(arena, training, nullptr, "taken(2)", 100);
   assert_leads(arena, &level.mean, "1", 365, 1);
-  g_assert_true(isnan(level.predicted->mean));
+  g_assert_cmpfloat_with_epsilon(level.predicted->mean, 365 * -expm1(-100.0 / 365), 1.5);
   /* The quadratic count is far smaller than the other one's noise. */
   Formula hidden = estimate_of(arena, training, nullptr, "1000*taken(2) + taken(3)", 1).mean;
   assert_leads(arena, &hidden, "n^2", 1e-9, 5e-11);

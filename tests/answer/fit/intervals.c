@@ -76,7 +76,6 @@ static void test_unseen_branch(void) {
   g_assert_nonnull(estimate.mean.reason);
 }
 
-/* The allowance for other choices of terms makes these intervals err on the wide side. */
 static void test_mean(gconstpointer basis) {
   constexpr int SEEDS = 100;
   const int far = 2000;
@@ -127,22 +126,18 @@ static void test_few_sizes(void) {
   constexpr int SEEDS = 10;
   static const Sizes plans[] = {{10, 300, 0, 3}, {10, 200, 0, 2}, {5, 200, 0, 2}, {4, 300, 0, 2}};
   const int far = 1000;
-  int hits = 0, formulas = 0;
+  int hits = 0, trials = SEEDS * G_N_ELEMENTS(plans);
   for (unsigned long seed = 0; seed < SEEDS * G_N_ELEMENTS(plans); seed++) {
     g_autoptr(Arena) arena = arena_new();
     const Training *training = train_model(arena, loops_grammar(arena), model_left_depths,
                                            plans[seed / SEEDS], 1000, seed + 1);
     Estimate estimate = estimate_of(arena, training, nullptr, "taken(1)", far);
-    if (estimate.mean.status == FORMULA_UNRESOLVED)
-      continue;
-    formulas++;
     hits += holds(estimate.predicted->low, estimate.predicted->high, mean_squared_left_depths(far));
-    g_assert_nonnull(g_strrstr(estimate.mean.reason, "too few to check"));
-    g_assert_true(isnan(estimate_of(arena, training, nullptr, "taken(1)", 3).predicted->mean));
+    Prediction small = *estimate_of(arena, training, nullptr, "taken(1)", 3).predicted;
+    g_assert_cmpfloat(small.low, >=, 0);
   }
-  g_test_message("%d of %d hold the truth", hits, formulas);
-  g_assert_cmpint(formulas, >=, SEEDS);
-  g_assert_cmpint(hits * 10, >=, formulas * 9);
+  g_test_message("%d of %d hold the truth", hits, trials);
+  g_assert_cmpint(hits * 10, >=, trials * 9);
 }
 
 int main(int count, char **arguments) {

@@ -168,7 +168,7 @@ static void test_endless_run_is_reported(void) {
       PROGRAM("work(n + x); while (n > 1000) tick();") "input I { x = integer(1, n) }\n"
                                                        "analyze p { inputs = I; samples = 100; "
                                                        "limit = 10^8 }",
-      STATUS_FAULT, "did not end ... at n = 1024");
+      STATUS_FAULT, "did not end ... at n = 1039");
 }
 
 int main(int count, char **arguments) {

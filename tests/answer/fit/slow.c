@@ -1,4 +1,4 @@
-/* Costs with factors such as ln(ln(n)) and 1/ln(n), which the search has only stand-ins for. */
+/* Costs with factors such as ln(ln(n)) and 1/ln(n), which plainer terms follow closely. */
 #include "tests/support/workspace.h"
 
 static json_t *report_of(const Workspace *workspace, const char *body, const char *settings) {
@@ -19,9 +19,9 @@ static void test_sieve_from_squares(void) {
                              "  for (long k = p * p; k <= n; k += p) { tick(); a[k - 1] = 0; }",
                              "sizes = 4..300000 times 1.26\n"
                              "expect mean(t) = O(n^2); expect mean(t) = O(n*ln(ln(n)))");
-  g_assert_cmpstr(text_at(report, "results/0/mean/status"), ==, "unresolved");
+  g_assert_cmpstr(text_at(report, "results/0/mean/growth/leading"), ==, "n*ln(ln(n))");
   g_assert_cmpstr(text_at(report, "expectations/0/verdict"), ==, "pass");
-  g_assert_cmpstr(text_at(report, "expectations/1/verdict"), !=, "fail");
+  g_assert_cmpstr(text_at(report, "expectations/1/verdict"), ==, "pass");
 }
 
 /* n^2/(2 ln n), which passes for 0.06 n^2. */
@@ -30,7 +30,7 @@ static void test_trial_division(void) {
   json_t *report =
       report_of(workspace, "for (long m = 2; m <= n; m++) for (long d = 2; tick(), m % d; d++) {}",
                 "sizes = 4..6000 times 1.26");
-  g_assert_cmpstr(text_at(report, "results/0/mean/status"), ==, "unresolved");
+  g_assert_cmpstr(text_at(report, "results/0/mean/growth/leading"), ==, "n^2/ln(n)");
 }
 
 /* The squarefree numbers are as irregular, but have the density 6/pi^2. */

@@ -12,7 +12,7 @@ constexpr int LINES = 3;
 static const char *const MEANS[][LINES] = {
     {"2*n*ln(n) - n + 9", "n^2/4 + 3*n", "5*n - 2*ln(n)"},
     {"3*ln(n) + 4", "1.25*sqrt(n) + 0.7", "20 - 15/n"},
-    {"n^2/100 + 100*n", "n*sqrt(n) + n", "n^1.585"},
+    {"n^2/100 + 100*n", "n*sqrt(n) + n", "n^(ln(3)/ln(2))"},
 };
 
 static void draw(Jumps *jumps, ModelRun run, const double means[LINES]) {
@@ -34,7 +34,7 @@ static void model_slow(Jumps *jumps, ModelRun run) {
 
 static void model_awkward(Jumps *jumps, ModelRun run) {
   double n = (double)run.n;
-  draw(jumps, run, (double[]){n * n / 100 + 100 * n, n * sqrt(n) + n, pow(n, 1.585)});
+  draw(jumps, run, (double[]){n * n / 100 + 100 * n, n * sqrt(n) + n, pow(n, log2(3))});
 }
 
 static Model *const MODELS[] = {model_common, model_slow, model_awkward};
@@ -98,7 +98,7 @@ static void test_design(gconstpointer design) {
   g_test_message("of %d: %d answered, %d intervals hold, %d bounds leave out the truth",
                  tally.trials, tally.answered, tally.held, tally.excluded);
   g_assert_cmpint(tally.answered, >=, tally.trials / 2);
-  g_assert_cmpfloat(tally.held, >=, 0.9 * tally.answered);
+  g_assert_cmpfloat(tally.held, >=, 0.9 * tally.trials);
   g_assert_cmpfloat(tally.excluded, <=, 0.05 * tally.trials);
 }
 
