@@ -18,7 +18,7 @@ constexpr double MISS_FACTOR = 3;
 constexpr double BYTE_LIMIT = 0x1p30;
 
 /* The work of a budget of 1, and how many times that it may become while an answer is in doubt. */
-constexpr double USUAL_WORK = 2.6e10;
+constexpr double USUAL_WORK = 2e10;
 constexpr double DOUBT_FACTOR = 4;
 /* Its share that goes to reaching large sizes; less if one run says as little as NOISY_SPREAD. */
 constexpr double REACH_SHARE = 0.55;
@@ -417,8 +417,13 @@ static bool gauge(Schedule *schedule, const Training *training, Diagnostics *dia
 
 typedef enum { DOUBT_NONE, DOUBT_NEEDS_RUNS, DOUBT_NEEDS_REACH } Doubt;
 
-static Doubt doubt_about_mean(const Estimate *estimate) {
-  return estimate->lacks_runs ? DOUBT_NEEDS_RUNS : DOUBT_NEEDS_REACH;
+/* Where runs seem to be lacking but twice as many have not helped, reach gets its turn. */
+static Doubt doubt_about_mean(const Schedule *schedule, const Estimate *estimate) {
+  bool is_flat =
+      estimate->mean.has_slowest && growth_compare(estimate->mean.slowest, (Growth){}) == 0;
+  bool had_runs = schedule->repeat_work > schedule->usual_work && !schedule->given && !is_flat &&
+                  !estimate->observed[estimate->observed_count - 1].misleads;
+  return estimate->lacks_runs && !had_runs ? DOUBT_NEEDS_RUNS : DOUBT_NEEDS_REACH;
 }
 
 /* The first doubt that the answers so far leave. Verdicts come before formulas. */
@@ -445,7 +450,7 @@ static Doubt doubt_of(const Schedule *schedule, const Training *training) {
     Evidence evidence = {&estimate, training->exhaustive, .uncosted = (const char *[]){nullptr}};
     if (judge_expectation(scratch, expectation, evidence).verdict == VERDICT_UNDECIDED)
       return expectation->statistic == STATISTIC_VARIANCE ? DOUBT_NEEDS_RUNS
-                                                          : doubt_about_mean(&estimate);
+                                                          : doubt_about_mean(schedule, &estimate);
   }
   bool is_variance_open = false;
   for (size_t k = 0; k < MIN(subject->costs.count, MOST_JUDGED_COSTS); k++) {
@@ -458,7 +463,7 @@ static Doubt doubt_of(const Schedule *schedule, const Training *training) {
     is_vague |= estimate.lacks_runs && estimate.mean.has_fastest &&
                 growth_compare(estimate.mean.fastest, (Growth){}) == 0;
     if (is_vague)
-      return doubt_about_mean(&estimate);
+      return doubt_about_mean(schedule, &estimate);
     is_variance_open |=
         estimate.variance.status == FORMULA_UNRESOLVED && estimate.variance.has_fastest;
   }

@@ -23,20 +23,21 @@ constexpr double NEVER = 99;
 /* Fastest first. */
 // clang-format off
 static const CommonTerm COMMON_TERMS[] = {
-    {6, 0, 0, 4, NEVER},       {5, 0, 0, 3, 0},         {4, 0, 0, 2, 0},
-    {3, 1, 0, 4, NEVER},       {3, 0, 0, 0.5, 0},       {2.5, 0, 0, 3.5, 3},
-    {2, 2, 0, 5, NEVER},       {2, 1, 0, 3, 2},       {2, 0, 0, 0, 0},
-    {2, -1, 0, 5, 5},          {2, -2, 0, 7, 6},        {1.5, 1, 0, 5.5, NEVER},
-    {1.5, 0, 0, 1.5, 3},       {1.5, -1, 0, 5, 6},      {1.5, -2, 0, NEVER, 6},
-    {4. / 3, 0, 0, 5, 6},      {1.25, 0, 0, 5, NEVER},  {1, 3, 0, 6, NEVER},
-    {1, 2, 0, 3, 4},         {1, 1, 0, 0, 0.5},       {1, 0, 1, 4.5, 5},
-    {1, 0, 0, 0, 0},           {1, -1, 0, 4.5, 4},      {1, -2, 0, 7, 6},
-    {0.75, 0, 0, 5, NEVER},    {2. / 3, 0, 0, 4, 5},    {0.5, 1, 0, 4, 5},
-    {0.5, 0, 0, 1.5, 3},     {1. / 3, 0, 0, 3, 5},  {0.25, 0, 0, 5, NEVER},
-      {0, 3, 0, 6, NEVER},     {0, 2, 0, 3.5, 3},
-    {0, 1, 0, 0, 1},           {0, 1, -1, 5, NEVER},    {0, 0, 1, 4.5, 4},
-    {0, 0, 0, 0, 0},           {0, -1, 0, 6, 5},        {-1. / 3, 0, 0, NEVER, 6}, {-0.5, 0, 0, 3, 3},
-    {-1, 1, 0, 3, 2},          {-1, 0, 0, 1, 0.5},      {-2, 0, 0, 3, 3},
+    {6, 0, 0, 4, NEVER},         {5, 0, 0, 3, 0},             {4, 0, 0, 2, 0},
+    {3, 1, 0, 4, NEVER},         {3, 0, 0, 0.5, 0},           {2.5, 0, 0, 3.5, 4},
+    {2, 2, 0, 5, NEVER},         {2, 1, 0, 3, 2},             {2, 0, 0, 0, 0},
+    {2, -1, 0, 5, 5},            {2, -2, 0, 7, 6},            {1.5, 1, 0, 5.5, NEVER},
+    {1.5, 0, 0, 1.5, 4},         {1.5, -1, 0, 5, 6},          {1.5, -2, 0, NEVER, 6},
+    {4. / 3, 0, 0, 5, 6},        {1.25, 0, 0, 5, NEVER},      {1, 3, 0, 6, NEVER},
+    {1, 2, 0, 3, 5},             {1, 1, 0, 0, 0.5},           {1, 0, 1, 4.5, 6},
+    {1, 0, 0, 0, 0},             {1, -1, 0, 4.5, 4},          {1, -2, 0, 7, 6},
+    {0.75, 0, 0, 5, NEVER},      {2. / 3, 0, 0, 4, 5},        {0.5, 1, 0, 4, 5},
+    {0.5, 0, 0, 1.5, 4},         {1. / 3, 0, 0, 3, 5},        {0.25, 0, 0, 5, NEVER},
+    {1. / 6, 0, 0, NEVER, 5},    {0, 3, 0, 6, NEVER},         {0, 2, 0, 3.5, 3},
+    {0, 1, 0, 0, 1},             {0, 1, -1, 5, NEVER},        {0, 0, 1, 4.5, 6},
+    {0, 0, 0, 0, 0},             {0, -1, 0, 6, 5},            {-1. / 3, 0, 0, NEVER, 6},
+    {-0.5, 0, 0, 3, 3},          {-1, 1, 0, 3, 2},            {-1, 0, 0, 1, 0.5},
+    {-2, 0, 0, 3, 3},
 };
 // clang-format on
 
@@ -52,9 +53,9 @@ constexpr int EXPLOSIVE_COLUMNS = 14;
 /* In powers of n. A term further below the leader is left to the start-up effect. */
 constexpr double DEEPEST_FOLLOWER = 2;
 /* A formula that was searched for is only the start of a series. Without this leeway its terms
- * would bend to follow the smallest sizes. The terms of a variance cancel more. */
-constexpr double MEAN_START_UP = 0.7;
-constexpr double VARIANCE_START_UP = 4;
+ * would bend to follow the smallest sizes. The more the slope differs there, the more is left out.
+ */
+constexpr double START_UP_BY_BEND = 2.5;
 constexpr double TELLING_NOISE = 0.03 * 0.03;
 /* Sizes further apart than this, in ln n, are never averaged. */
 constexpr double WIDEST_ROW = 0.25;
@@ -174,11 +175,25 @@ static void set_rows(RowSources *sources) {
   sources->design->row_count = rows;
 }
 
-/* Of ln(scale) against ln n, from `back` rows below the top. */
+static double slope_between(const DesignRow *low, const DesignRow *high) {
+  return low < high ? portable_log(high->scale / low->scale) / (high->log_n - low->log_n) : 0;
+}
+
+/* From `back` rows below the top. */
 static double top_slope(const Design *design, size_t back) {
   const DesignRow *top = design->rows + design->row_count - 1;
-  const DesignRow *low = top - MIN(back, design->row_count - 1);
-  return low < top ? portable_log(top->scale / low->scale) / (top->log_n - low->log_n) : 0;
+  return slope_between(top - MIN(back, design->row_count - 1), top);
+}
+
+/* How far the slope at the smallest sizes is from that at the larger ones that are measured well.
+ */
+static double bend_of(const Design *design) {
+  const DesignRow *rows = design->rows, *top = rows + design->telling_row,
+                  *middle = rows + design->telling_row * 2 / 3;
+  const DesignRow *early = rows + MIN(2, design->telling_row);
+  return early == rows || middle == top
+             ? 1
+             : fabs(slope_between(rows, early) - slope_between(middle, top));
 }
 
 static FormulaFamily *add_family(Arena *arena, Design *design, FormulaShape shape, size_t response,
@@ -319,7 +334,7 @@ static void list_terms(TermColumns *columns, const RowSources *sources, double n
       double power = portable_log(a) / portable_log(b);
       if (fabs(remainder(power, 1)) > 1e-9 && far - 0.55 < power && power < far + 0.25)
         list_term(columns, sources,
-                  (CommonTerm){power, .leads = DIVIDED_PRICE, .follows = DIVIDED_PRICE + 3}, b);
+                  (CommonTerm){power, .leads = DIVIDED_PRICE, .follows = DIVIDED_PRICE + 4}, b);
     }
 }
 
@@ -338,9 +353,9 @@ static void add_common(Arena *arena, const RowSources *sources) {
     }
   if (design->is_signed)
     return;
-  allow_plain(
-      add_log_family(arena, design, SHAPE_POWER, LOG_VALUE_COLUMN, POWER_PRICE, LOG_N_COLUMN),
-      &columns, far, 1);
+  allow_plain(add_log_family(arena, design, SHAPE_POWER, LOG_VALUE_COLUMN,
+                             POWER_PRICE * (design->is_variance ? 2 : 1), LOG_N_COLUMN),
+              &columns, far, 1);
   /* What follows an exponential fades far faster than 1/n. */
   design->start_up = far > COMMON_TERMS->power + 1 ? 0 : design->start_up;
   if (near > 2.2 && far > 2.2 && design->column_count + EXPLOSIVE_COLUMNS <= COLUMN_LIMIT)
@@ -352,7 +367,6 @@ const Design *design_new(Arena *arena, Series series, Basis basis) {
   g_autofree double *weights = g_new(double, series.count);
   RowSources sources = {design, series, .weights = weights};
   set_rows(&sources);
-  design->start_up = basis.count ? 0 : series.is_variance ? VARIANCE_START_UP : MEAN_START_UP;
   design->is_variance = series.is_variance;
   double best = INFINITY;
   for (size_t r = 0; r < design->row_count; r++) {
@@ -360,6 +374,7 @@ const Design *design_new(Arena *arena, Series series, Basis basis) {
     design->telling_row =
         design->rows[r].noise <= fmax(9 * best, TELLING_NOISE) ? r : design->telling_row;
   }
+  design->start_up = basis.count ? 0 : START_UP_BY_BEND * fmin(bend_of(design), 2);
   design->is_signed = series.is_difference || series_has_sign(series, -1) ||
                       !series_has_sign(series_upper_half(series), 1);
   add_column(&sources, (Column){.kind = COLUMN_VALUE});

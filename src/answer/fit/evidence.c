@@ -100,10 +100,11 @@ static double leader_prior(const Hypothesis *hypothesis, double size) {
   if (share > 1)
     return 1 / (share * share);
   bool is_close = leader->growth.power == column_of(hypothesis, 1)->growth.power;
+  if (design->is_variance)
+    return fmax(HIDDEN_POWER / 3, share * share * share * share);
   double faint = sqrt(sqrt(share));
-  return is_close
-             ? fmax((design->is_variance ? HIDDEN_POWER : HIDDEN_LOGARITHM) * faint, share * share)
-             : fmax(HIDDEN_POWER * sqrt(faint), share * share * share);
+  return is_close ? fmax(HIDDEN_LOGARITHM * faint, share * share)
+                  : fmax(HIDDEN_POWER * sqrt(faint), share * share * share);
 }
 
 static double exponent_prior(const Hypothesis *hypothesis, double error) {

@@ -15,7 +15,9 @@ constexpr double LEAST_FREEDOM = 30;
  * from it at ten times the largest size. */
 constexpr double MISFIT_EVIDENCE = 6;
 constexpr double MISFIT_SHARE = 0.02;
+/* Shares of the value, between which a declared ripple may leave as much as its own height. */
 constexpr double RIPPLE_TOLERANCE = 0.001;
+constexpr double LARGEST_OVERTONE = 0.004;
 
 struct Fitter {
   Arena *arena;
@@ -106,6 +108,17 @@ static bool has_ripple(Basis basis) {
   return false;
 }
 
+/* As a share of the formula at n. */
+static double ripple_amplitude(const Formula *formula, double n) {
+  double squares = 0;
+  for (const Term *term = formula->terms; term < formula->terms + formula->term_count; term++) {
+    Growth growth = growth_of(term->basis);
+    if (growth.oscillates)
+      squares += pow(term->coefficient * pow(n, growth.power) * pow(log(n), growth.log_power), 2);
+  }
+  return sqrt(squares) / fabs(formula_value(formula, n));
+}
+
 /* A declared basis is taken at its word, unless a search does far better. `whole` has that basis,
  * or is null if only counts have one. */
 static FittedMoment declared_moment(Arena *arena, const Splitter *splitter, FittedSum sum,
@@ -147,9 +160,11 @@ static FittedMoment declared_moment(Arena *arena, const Splitter *splitter, Fitt
     if (share > 0)
       note_misfit(formula, arena, "the declared basis", share, far_off);
   }
-  /* A ripple is no fault of a basis, unless that claims to give its shape. */
+  /* A ripple is no fault of a basis, unless that gives its shape, and leaves more than overtones.
+   */
   if (whole && !formula->misfits && has_ripple(whole->basis) &&
-      moment.headline.wobble > RIPPLE_TOLERANCE)
+      moment.headline.wobble > CLAMP(ripple_amplitude(formula, series_last(series)->n),
+                                     RIPPLE_TOLERANCE, LARGEST_OVERTONE))
     note_misfit(formula, arena, "the declared basis", moment.headline.wobble,
                 "at some of the larger sizes");
   if (formula->misfits) {

@@ -19,7 +19,8 @@ typedef struct {
   size_t varied_sizes;
 } Pool;
 
-static const Pool POOL_FOR_MEANS = {150, 3};
+static const Pool POOL_FOR_MEANS = {50, 3};
+static const Pool POOL_FOR_TRENDS = {150, 7};
 /* A variance that sets its own weight is biased low, so these pools are wider. */
 static const Pool POOL_FOR_VARIANCES = {1000, 7};
 
@@ -146,7 +147,7 @@ static double power_trend(Series series, PoolWindow window, bool of_variances) {
 
 /* Wide enough to show a trend, however close together the sizes are. */
 static double trend_around(Series series, size_t at, bool of_variances) {
-  PoolWindow window = pool_around(series, at, POOL_FOR_VARIANCES);
+  PoolWindow window = pool_around(series, at, POOL_FOR_TRENDS);
   while (window.first > 0 && series.points[window.first].n * 8 > series.points[window.last].n)
     window.first--;
   while (window.last + 1 < series.count &&
