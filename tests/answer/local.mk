@@ -3,7 +3,7 @@ check_PROGRAMS += tests/answer/algebra/assume tests/answer/algebra/derivation \
 check_PROGRAMS += tests/answer/ratios tests/answer/sorts
 check_PROGRAMS += tests/answer/recover/exact
 check_PROGRAMS += tests/answer/fit/formulas tests/answer/fit/intervals tests/answer/fit/many \
-  tests/answer/fit/rare tests/answer/fit/slow tests/answer/fit/trust
+  tests/answer/fit/rare tests/answer/fit/shapes tests/answer/fit/slow tests/answer/fit/trust
 check_PROGRAMS += tests/answer/sample/distribution
 check_PROGRAMS += tests/answer/series/large tests/answer/series/numerics \
   tests/answer/series/random

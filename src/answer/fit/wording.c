@@ -223,7 +223,7 @@ static const char *advice(Arena *arena, const Training *training, const Fit *fit
     return "more data, with larger sizes, would settle it";
   if (training->exhaustive && training->cells[training->cell_count - 1]->runs > 1)
     return "larger sizes, sampled in place of all(...), would settle it";
-  if (posterior_lacks_runs(fit->posterior))
+  if (top >= EXACT_TELLING_SIZE && posterior_lacks_runs(fit->posterior))
     return "ten times the samples, or ten times the budget where mla chooses them, would narrow it";
   size = size > 2 * top ? rounded_up(size) : ceil(size);
   double budget = rounded_up(pow(size / top, training_work_power(training)));
