@@ -36,11 +36,11 @@ typedef struct {
   size_t length, work;
   bool has_failed; /* all sums are then meaningless */
   arb_srcptr zero, one, bounded;
-} Expander;
+} BoundExpander;
 
 static const ScaleSum NOTHING = {};
 
-static const ScaleSum *fail(Expander *expander) {
+static const ScaleSum *fail(BoundExpander *expander) {
   expander->has_failed = true;
   return &NOTHING;
 }
@@ -51,7 +51,7 @@ static bool is_narrow(arb_srcptr x) {
 
 static bool vanishes(arb_srcptr x) { return arb_contains_zero(x) && is_narrow(x); }
 
-static arb_srcptr between(const Expander *expander, double low, double high) {
+static arb_srcptr between(const BoundExpander *expander, double low, double high) {
   arb_ptr x = balls_new(expander->arena, 1);
   arb_set_d(x, (low + high) / 2);
   if (low != high)
@@ -59,15 +59,17 @@ static arb_srcptr between(const Expander *expander, double low, double high) {
   return x;
 }
 
-static arb_srcptr number(const Expander *expander, double x) { return between(expander, x, x); }
+static arb_srcptr number(const BoundExpander *expander, double x) {
+  return between(expander, x, x);
+}
 
-static arb_srcptr apply(const Expander *expander, Op op, arb_srcptr a, arb_srcptr b) {
+static arb_srcptr apply(const BoundExpander *expander, Op op, arb_srcptr a, arb_srcptr b) {
   arb_ptr x = balls_new(expander->arena, 1);
   op_enclose(x, op, a, b ? b : expander->one, BITS);
   return arb_is_finite(x) ? x : expander->bounded;
 }
 
-static arb_srcptr end_of(const Expander *expander, arb_srcptr x, bool is_upper) {
+static arb_srcptr end_of(const BoundExpander *expander, arb_srcptr x, bool is_upper) {
   arb_ptr end = balls_new(expander->arena, 1);
   (is_upper ? arb_get_ubound_arf : arb_get_lbound_arf)(arb_midref(end), x, BITS);
   return end;
@@ -75,7 +77,7 @@ static arb_srcptr end_of(const Expander *expander, arb_srcptr x, bool is_upper) 
 
 /* For an operator that is monotonic in each argument. Going by the ends of ranges keeps a product
  * of positive ones positive, which their midpoints and radii would not. */
-static arb_srcptr apply_to_ends(const Expander *expander, Op op, arb_srcptr a, arb_srcptr b) {
+static arb_srcptr apply_to_ends(const BoundExpander *expander, Op op, arb_srcptr a, arb_srcptr b) {
   if (!arb_is_finite(a) || !arb_is_finite(b))
     return expander->bounded;
   if (is_narrow(a) && is_narrow(b))
@@ -89,7 +91,7 @@ static arb_srcptr apply_to_ends(const Expander *expander, Op op, arb_srcptr a, a
   return arb_is_finite(range) ? range : expander->bounded;
 }
 
-static ScaleTerm constant_term(const Expander *expander, arb_srcptr value) {
+static ScaleTerm constant_term(const BoundExpander *expander, arb_srcptr value) {
   arb_srcptr zero = expander->zero;
   return (ScaleTerm){value, {zero, zero, zero, zero}};
 }
@@ -102,13 +104,13 @@ static int compare_scales(const ScaleTerm *a, const ScaleTerm *b) {
 }
 
 /* 1 if the term's scale tends to infinity, 0 if it is constant, and -1 if it tends to zero. */
-static int trend(const Expander *expander, const ScaleTerm *term) {
+static int trend(const BoundExpander *expander, const ScaleTerm *term) {
   ScaleTerm one = constant_term(expander, expander->one);
   return compare_scales(term, &one);
 }
 
 /* Takes terms in descending order. What finds no room goes into the last one. */
-static void append(Expander *expander, ScaleSum *sum, ScaleTerm term) {
+static void append(BoundExpander *expander, ScaleSum *sum, ScaleTerm term) {
   ScaleTerm *last = sum->count ? &sum->terms[sum->count - 1] : nullptr;
   expander->has_failed |= ++expander->work > WORK_LIMIT;
   if (vanishes(term.coefficient) || (last && !arb_is_finite(last->coefficient)))
@@ -119,24 +121,24 @@ static void append(Expander *expander, ScaleSum *sum, ScaleTerm term) {
     sum->terms[sum->count++] = term;
 }
 
-static const ScaleSum *single(Expander *expander, ScaleTerm term) {
+static const ScaleSum *single(BoundExpander *expander, ScaleTerm term) {
   ScaleSum *sum = ARENA_NEW(expander->arena, ScaleSum);
   append(expander, sum, term);
   return sum;
 }
 
-static const ScaleSum *constant(Expander *expander, arb_srcptr value) {
+static const ScaleSum *constant(BoundExpander *expander, arb_srcptr value) {
   return single(expander, constant_term(expander, value));
 }
 
 /* The logarithm of a function of the scale: n for RATE, ln(n) for POWER and so on. */
-static ScaleTerm scale_logarithm(const Expander *expander, int scale, arb_srcptr coefficient) {
+static ScaleTerm scale_logarithm(const BoundExpander *expander, int scale, arb_srcptr coefficient) {
   ScaleTerm term = constant_term(expander, coefficient);
   term.exponents[scale + 1] = expander->one;
   return term;
 }
 
-static const ScaleSum *add(Expander *expander, const ScaleSum *a, const ScaleSum *b) {
+static const ScaleSum *add(BoundExpander *expander, const ScaleSum *a, const ScaleSum *b) {
   ScaleSum *sum = ARENA_NEW(expander->arena, ScaleSum);
   for (size_t i = 0, j = 0; i < a->count || j < b->count;) {
     int order = i == a->count ? -1 : j == b->count ? 1 : compare_scales(a->terms + i, b->terms + j);
@@ -150,7 +152,7 @@ static const ScaleSum *add(Expander *expander, const ScaleSum *a, const ScaleSum
   return sum;
 }
 
-static const ScaleSum *times_term(Expander *expander, const ScaleSum *a, ScaleTerm factor) {
+static const ScaleSum *times_term(BoundExpander *expander, const ScaleSum *a, ScaleTerm factor) {
   ScaleSum *product = ARENA_NEW(expander->arena, ScaleSum);
   for (size_t i = 0; i < a->count && !expander->has_failed; i++) {
     ScaleTerm term = a->terms[i];
@@ -163,22 +165,22 @@ static const ScaleSum *times_term(Expander *expander, const ScaleSum *a, ScaleTe
   return product;
 }
 
-static const ScaleSum *scaled(Expander *expander, const ScaleSum *a, arb_srcptr factor) {
+static const ScaleSum *scaled(BoundExpander *expander, const ScaleSum *a, arb_srcptr factor) {
   return times_term(expander, a, constant_term(expander, factor));
 }
 
-static const ScaleSum *subtract(Expander *expander, const ScaleSum *a, const ScaleSum *b) {
+static const ScaleSum *subtract(BoundExpander *expander, const ScaleSum *a, const ScaleSum *b) {
   return add(expander, a, scaled(expander, b, number(expander, -1)));
 }
 
-static const ScaleSum *multiply(Expander *expander, const ScaleSum *a, const ScaleSum *b) {
+static const ScaleSum *multiply(BoundExpander *expander, const ScaleSum *a, const ScaleSum *b) {
   const ScaleSum *product = &NOTHING;
   for (size_t j = 0; j < b->count; j++)
     product = add(expander, product, times_term(expander, a, b->terms[j]));
   return product;
 }
 
-static const ScaleSum *tail(const Expander *expander, const ScaleSum *a, size_t first) {
+static const ScaleSum *tail(const BoundExpander *expander, const ScaleSum *a, size_t first) {
   ScaleSum *rest = ARENA_NEW(expander->arena, ScaleSum);
   for (size_t k = first; k < a->count; k++)
     rest->terms[rest->count++] = a->terms[k];
@@ -190,19 +192,20 @@ static int sign_of(const ScaleSum *a) {
   return a->count ? arb_sgn_nonzero(a->terms->coefficient) : 0;
 }
 
-static bool is_bounded(const Expander *expander, const ScaleSum *a) {
+static bool is_bounded(const BoundExpander *expander, const ScaleSum *a) {
   return !a->count || trend(expander, a->terms) <= 0;
 }
 
 /* Splits a bounded function into a constant and what tends to zero. */
-static arb_srcptr limit_of(const Expander *expander, const ScaleSum *a, const ScaleSum **small) {
+static arb_srcptr limit_of(const BoundExpander *expander, const ScaleSum *a,
+                           const ScaleSum **small) {
   bool has_constant = a->count && trend(expander, a->terms) == 0;
   *small = tail(expander, a, has_constant);
   return has_constant ? a->terms->coefficient : expander->zero;
 }
 
 /* The sum of coefficients[k] small^k, which has `length` coefficients and then a remainder. */
-static const ScaleSum *taylor(Expander *expander, const arb_srcptr *coefficients,
+static const ScaleSum *taylor(BoundExpander *expander, const arb_srcptr *coefficients,
                               const ScaleSum *small, bool has_remainder) {
   const ScaleSum *sum = has_remainder ? constant(expander, expander->bounded) : &NOTHING;
   for (size_t k = expander->length; k-- > 0;)
@@ -210,13 +213,13 @@ static const ScaleSum *taylor(Expander *expander, const arb_srcptr *coefficients
   return sum;
 }
 
-static arb_srcptr times_ratio(const Expander *expander, arb_srcptr x, arb_srcptr top,
+static arb_srcptr times_ratio(const BoundExpander *expander, arb_srcptr x, arb_srcptr top,
                               size_t bottom) {
   return apply(expander, OP_DIVIDE, apply(expander, OP_MULTIPLY, x, top),
                number(expander, (double)bottom));
 }
 
-static ScaleTerm term_power(const Expander *expander, ScaleTerm term, arb_srcptr exponent) {
+static ScaleTerm term_power(const BoundExpander *expander, ScaleTerm term, arb_srcptr exponent) {
   term.coefficient = arb_contains_zero(term.coefficient)
                          ? expander->bounded
                          : apply_to_ends(expander, OP_POWER, term.coefficient, exponent);
@@ -226,12 +229,12 @@ static ScaleTerm term_power(const Expander *expander, ScaleTerm term, arb_srcptr
 }
 
 /* The x in a = leader*(1 + x). The sign of `a` is known. */
-static const ScaleSum *relative_rest(Expander *expander, const ScaleSum *a) {
+static const ScaleSum *relative_rest(BoundExpander *expander, const ScaleSum *a) {
   return times_term(expander, tail(expander, a, 1),
                     term_power(expander, *a->terms, number(expander, -1)));
 }
 
-static const ScaleSum *power(Expander *expander, const ScaleSum *a, arb_srcptr exponent) {
+static const ScaleSum *power(BoundExpander *expander, const ScaleSum *a, arb_srcptr exponent) {
   if (!sign_of(a))
     return !arb_is_positive(exponent) ? fail(expander)
            : a->count                 ? single(expander, term_power(expander, *a->terms, exponent))
@@ -248,11 +251,11 @@ static const ScaleSum *power(Expander *expander, const ScaleSum *a, arb_srcptr e
   return times_term(expander, sum, term_power(expander, *a->terms, exponent));
 }
 
-static const ScaleSum *divide(Expander *expander, const ScaleSum *a, const ScaleSum *b) {
+static const ScaleSum *divide(BoundExpander *expander, const ScaleSum *a, const ScaleSum *b) {
   return multiply(expander, a, power(expander, b, number(expander, -1)));
 }
 
-static const ScaleSum *logarithm(Expander *expander, const ScaleSum *a) {
+static const ScaleSum *logarithm(BoundExpander *expander, const ScaleSum *a) {
   if (sign_of(a) <= 0 || !vanishes(a->terms->exponents[LOG_LOG_POWER]))
     return fail(expander);
   arb_srcptr coefficients[LONGEST] = {
@@ -267,7 +270,7 @@ static const ScaleSum *logarithm(Expander *expander, const ScaleSum *a) {
 }
 
 /* Only multiples of n, ln(n) and ln(ln(n)) can grow in an exponent, and stay within the scale. */
-static const ScaleSum *exponential(Expander *expander, const ScaleSum *a) {
+static const ScaleSum *exponential(BoundExpander *expander, const ScaleSum *a) {
   ScaleTerm leader = constant_term(expander, expander->one);
   for (int k = RATE; k < LOG_LOG_POWER && a->count; k++) {
     ScaleTerm unit = scale_logarithm(expander, k, expander->one);
@@ -287,7 +290,7 @@ static const ScaleSum *exponential(Expander *expander, const ScaleSum *a) {
   return times_term(expander, taylor(expander, coefficients, small, true), leader);
 }
 
-static const ScaleSum *wave(Expander *expander, Op op, const ScaleSum *a) {
+static const ScaleSum *wave(BoundExpander *expander, Op op, const ScaleSum *a) {
   if (!is_bounded(expander, a))
     return constant(expander, between(expander, -1, 1));
   const ScaleSum *small = nullptr;
@@ -303,7 +306,7 @@ static const ScaleSum *wave(Expander *expander, Op op, const ScaleSum *a) {
 
 /* By the Euler-Maclaurin formula: for the order s, a constant, the integral of x^-s, and the sum
  * of -B(k + 1) s (s + 1) ... (s + k - 1)/(k + 1)! x^(-s - k), with the Bernoulli numbers B. */
-static const ScaleSum *harmonic(Expander *expander, const ScaleSum *x, arb_srcptr order) {
+static const ScaleSum *harmonic(BoundExpander *expander, const ScaleSum *x, arb_srcptr order) {
   if (sign_of(x) <= 0 || is_bounded(expander, x) || !arb_ge(order, expander->one))
     return fail(expander);
   arb_srcptr coefficients[LONGEST] = {}, factor = number(expander, -1);
@@ -332,7 +335,7 @@ static const ScaleSum *harmonic(Expander *expander, const ScaleSum *x, arb_srcpt
 }
 
 /* What floor, ceil or round settles at, or ranges over, for a bounded argument. */
-static const ScaleSum *bounded_rounding(Expander *expander, Op op, const ScaleSum *a) {
+static const ScaleSum *bounded_rounding(BoundExpander *expander, Op op, const ScaleSum *a) {
   const ScaleSum *small = nullptr;
   arb_srcptr limit = limit_of(expander, a, &small);
   double nudge = small->count ? ldexp(1, -NARROW_BITS / 2) : 0;
@@ -342,14 +345,14 @@ static const ScaleSum *bounded_rounding(Expander *expander, Op op, const ScaleSu
                   apply_to_ends(expander, op, apply(expander, OP_ADD, limit, rest), expander->one));
 }
 
-static const ScaleSum *rounding(Expander *expander, Op op, const ScaleSum *a) {
+static const ScaleSum *rounding(BoundExpander *expander, Op op, const ScaleSum *a) {
   if (is_bounded(expander, a))
     return bounded_rounding(expander, op, a);
   double least = op == OP_FLOOR ? -1 : op == OP_CEIL ? 0 : -0.5;
   return add(expander, a, constant(expander, between(expander, least, least + 1)));
 }
 
-static const ScaleSum *modulo(Expander *expander, const ScaleSum *a, const ScaleSum *b) {
+static const ScaleSum *modulo(BoundExpander *expander, const ScaleSum *a, const ScaleSum *b) {
   const ScaleSum *quotient = divide(expander, a, b);
   if (!is_bounded(expander, quotient))
     return scaled(expander, b, between(expander, 0, 1));
@@ -357,7 +360,7 @@ static const ScaleSum *modulo(Expander *expander, const ScaleSum *a, const Scale
 }
 
 /* 1 where the relation holds, else 0. */
-static const ScaleSum *indicator(Expander *expander, Op relation, const ScaleSum *a,
+static const ScaleSum *indicator(BoundExpander *expander, Op relation, const ScaleSum *a,
                                  const ScaleSum *b) {
   const ScaleSum *gap = subtract(expander, a, b);
   return constant(expander, gap->count && !sign_of(gap)
@@ -365,24 +368,25 @@ static const ScaleSum *indicator(Expander *expander, Op relation, const ScaleSum
                                 : number(expander, op_value(relation, sign_of(gap), 0)));
 }
 
-static const ScaleSum *extreme(Expander *expander, Op op, const ScaleSum *a, const ScaleSum *b) {
+static const ScaleSum *extreme(BoundExpander *expander, Op op, const ScaleSum *a,
+                               const ScaleSum *b) {
   const ScaleSum *gap = subtract(expander, b, a);
   if (sign_of(gap))
     return (sign_of(gap) > 0) == (op == OP_MAX) ? b : a;
   return add(expander, a, scaled(expander, gap, between(expander, 0, 1)));
 }
 
-static arb_srcptr value_of(Expander *expander, const Expr *expr) {
+static arb_srcptr value_of(BoundExpander *expander, const Expr *expr) {
   arb_ptr value = balls_new(expander->arena, 1);
   expr_enclose(value, expr, expander->bounded, BITS);
   expander->has_failed |= expr->kind != KIND_NUMBER || !arb_is_finite(value);
   return expander->has_failed ? expander->one : value;
 }
 
-static const ScaleSum *sum_of(Expander *expander, const Expr *function);
+static const ScaleSum *sum_of(BoundExpander *expander, const Expr *function);
 
 /* A power may be beyond the scale while its logarithm is not. */
-static const ScaleSum *logarithm_of(Expander *expander, const Expr *function) {
+static const ScaleSum *logarithm_of(BoundExpander *expander, const Expr *function) {
   if (function->op == OP_EXP)
     return sum_of(expander, function->args[0]);
   if (function->op == OP_POWER && function->args[1]->kind != KIND_NUMBER)
@@ -391,7 +395,8 @@ static const ScaleSum *logarithm_of(Expander *expander, const Expr *function) {
   return logarithm(expander, sum_of(expander, function));
 }
 
-static const ScaleSum *power_of(Expander *expander, const ScaleSum *base, const Expr *exponent) {
+static const ScaleSum *power_of(BoundExpander *expander, const ScaleSum *base,
+                                const Expr *exponent) {
   if (exponent->kind == KIND_NUMBER)
     return power(expander, base, value_of(expander, exponent));
   if (sign_of(base) < 0)
@@ -401,7 +406,8 @@ static const ScaleSum *power_of(Expander *expander, const ScaleSum *base, const 
                      multiply(expander, sum_of(expander, exponent), logarithm(expander, base)));
 }
 
-static const ScaleSum *combine(Expander *expander, Op op, const ScaleSum *a, const ScaleSum *b) {
+static const ScaleSum *combine(BoundExpander *expander, Op op, const ScaleSum *a,
+                               const ScaleSum *b) {
   switch (op) {
   case OP_NEGATE:
     return subtract(expander, &NOTHING, a);
@@ -436,7 +442,7 @@ static const ScaleSum *combine(Expander *expander, Op op, const ScaleSum *a, con
   }
 }
 
-static const ScaleSum *sum_of(Expander *expander, const Expr *function) {
+static const ScaleSum *sum_of(BoundExpander *expander, const Expr *function) {
   Op op = function->op;
   if (function->kind == KIND_NUMBER)
     return constant(expander, value_of(expander, function));
@@ -469,7 +475,7 @@ static Asymptote asymptote_within(const Expr *function, size_t length) {
   arb_ptr balls = balls_new(arena, 3);
   arb_one(balls + 1);
   arb_zero_pm_inf(balls + 2);
-  Expander expander = {arena, length, .zero = balls, .one = balls + 1, .bounded = balls + 2};
+  BoundExpander expander = {arena, length, .zero = balls, .one = balls + 1, .bounded = balls + 2};
   const ScaleSum *sum = sum_of(&expander, function);
   if (expander.has_failed)
     return (Asymptote){};

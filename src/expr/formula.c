@@ -17,7 +17,8 @@ const char *formula_standing(const Formula *formula) {
              : formula_status_name(formula->status);
 }
 
-static gint compare_terms(gconstpointer left, gconstpointer right, gpointer) {
+static gint compare_terms(gconstpointer left, gconstpointer right,
+                          gpointer unused [[maybe_unused]]) {
   return growth_order(((const Term *)left)->basis, ((const Term *)right)->basis);
 }
 

@@ -208,7 +208,8 @@ static void require(FormulaFamily *family, size_t column) {
   family->required++;
 }
 
-static gint fastest_first(gconstpointer left, gconstpointer right, gpointer) {
+static gint fastest_first(gconstpointer left, gconstpointer right,
+                          gpointer unused [[maybe_unused]]) {
   return growth_order(*(const Expr *const *)left, *(const Expr *const *)right);
 }
 
@@ -242,7 +243,8 @@ static double follower_price(CommonTerm leader, CommonTerm term) {
     return fmin(term.follows, 1);
   if (fabs(remainder(step, 1.0 / 12)) > 1e-9 || step == 0 || gap == 0)
     return term.follows;
-  bool is_in_step = fabs(remainder(gap, step)) < 1e-9 && !term.log_power && !term.log_log_power;
+  bool is_in_step =
+      fabs(remainder(gap, step)) < 1e-9 && term.log_power == 0 && term.log_log_power == 0;
   return is_in_step ? fmin(term.follows, 0.5) : term.follows + 1.5;
 }
 

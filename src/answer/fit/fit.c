@@ -141,10 +141,9 @@ static FittedMoment declared_moment(Arena *arena, const Splitter *splitter, Fitt
   if (formula->status != FORMULA_FITTED || !searched.sum.count)
     return moment;
   for (const FittedPart *part = sum.parts; part < sum.parts + sum.count; part++) {
-    double share =
-        part->declared
-            ? misfit_of(part->fit, fit_series(arena, part->fit->series, &splitter->searched))
-            : 0;
+    if (!part->declared)
+      continue;
+    double share = misfit_of(part->fit, fit_series(arena, part->fit->series, &splitter->searched));
     if (share > 0)
       note_misfit(formula, arena,
                   arena_format(arena, "the basis declared for %s",

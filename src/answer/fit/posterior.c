@@ -280,7 +280,8 @@ typedef struct {
   double weight;
 } WeighedGrowth;
 
-static gint slowest_first(gconstpointer left, gconstpointer right, gpointer) {
+static gint slowest_first(gconstpointer left, gconstpointer right,
+                          gpointer unused [[maybe_unused]]) {
   return growth_compare(((const WeighedGrowth *)left)->growth,
                         ((const WeighedGrowth *)right)->growth);
 }

@@ -64,7 +64,7 @@ typedef struct {
   LatticePoint point;
   double log_prior, log_weight;
   bool is_expanded;
-} Visit;
+} SearchVisit;
 
 typedef struct {
   const Design *design;
@@ -157,12 +157,12 @@ static LatticePoint resized(const KernelSearch *search, LatticePoint point, Kern
   return moved(search, point, axis, level_near(search, axis, size));
 }
 
-static Visit visit(KernelSearch *search, LatticePoint point) {
+static SearchVisit visit(KernelSearch *search, LatticePoint point) {
   for (guint k = search->visits->len; k-- > 0;)
-    if (memcmp(&g_array_index(search->visits, Visit, k).point, &point, sizeof point) == 0)
-      return g_array_index(search->visits, Visit, k);
+    if (memcmp(&g_array_index(search->visits, SearchVisit, k).point, &point, sizeof point) == 0)
+      return g_array_index(search->visits, SearchVisit, k);
   Kernel kernel = kernel_at(search, point);
-  Visit result = {point, portable_log(prior_at(search, point)), -INFINITY, false};
+  SearchVisit result = {point, portable_log(prior_at(search, point)), -INFINITY, false};
   if (kernel.first && isfinite(result.log_prior))
     result.log_prior += whiten(search->whitened, search->design, kernel, REGIME_EARLIER)
                             ? evidence_of_earlier(search->whitened).log_weight
@@ -174,8 +174,8 @@ static Visit visit(KernelSearch *search, LatticePoint point) {
   return result;
 }
 
-static bool improves(KernelSearch *search, Visit *best, LatticePoint point) {
-  Visit other = visit(search, point);
+static bool improves(KernelSearch *search, SearchVisit *best, LatticePoint point) {
+  SearchVisit other = visit(search, point);
   bool is_better = other.log_weight > best->log_weight;
   *best = is_better ? other : *best;
   return is_better;
@@ -183,8 +183,8 @@ static bool improves(KernelSearch *search, Visit *best, LatticePoint point) {
 
 /* Along one axis at a time, with steps that double while they help. It gives up on a climb that
  * is slowing down far below `rival`. */
-static Visit climb(KernelSearch *search, LatticePoint start, double rival) {
-  Visit best = visit(search, start);
+static SearchVisit climb(KernelSearch *search, LatticePoint start, double rival) {
+  SearchVisit best = visit(search, start);
   for (;;) {
     double before = best.log_weight;
     for (KernelAxis axis = 0; axis < AXIS_RIPPLE_BASE; axis++) {
@@ -212,7 +212,7 @@ static Visit climb(KernelSearch *search, LatticePoint start, double rival) {
   }
 }
 
-static void climb_from(KernelSearch *search, Visit *best, LatticePoint start) {
+static void climb_from(KernelSearch *search, SearchVisit *best, LatticePoint start) {
   improves(search, best, climb(search, start, best->log_weight).point);
 }
 
@@ -225,12 +225,12 @@ static double roughness(const KernelSearch *search, LatticePoint point) {
          (kernel.drift_length < 2 ? kernel.drift / 6 : 0);
 }
 
-static void seek_ripple(KernelSearch *search, Visit *best, LatticePoint start, double size) {
+static void seek_ripple(KernelSearch *search, SearchVisit *best, LatticePoint start, double size) {
   start = resized(search, resized(search, start, AXIS_SCATTER, size / 4), AXIS_DRIFT, size / 10);
   start = moved(search, start, AXIS_RIPPLE, MAX(level_near(search, AXIS_RIPPLE, 1.5 * size), 1));
   start.levels[AXIS_RIPPLE_JUMPS] = start.levels[AXIS_RIPPLE_FADES] = true;
   climb_from(search, best, start);
-  Visit likeliest = visit(search, start);
+  SearchVisit likeliest = visit(search, start);
   for (int base = 1; base < search->level_counts[AXIS_RIPPLE_BASE]; base++)
     improves(search, &likeliest, moved(search, start, AXIS_RIPPLE_BASE, base));
   climb_from(search, best, likeliest.point);
@@ -246,7 +246,7 @@ static void bends_of(double *bends, const Design *design, const double *values) 
 }
 
 /* Tries the sawtooth that bends most as the values do. */
-static void seek_step(KernelSearch *search, Visit *best, LatticePoint start, double size) {
+static void seek_step(KernelSearch *search, SearchVisit *best, LatticePoint start, double size) {
   const Design *design = search->design;
   double bends[ROW_LIMIT], phases[ROW_LIMIT], own[ROW_LIMIT], own_bends[ROW_LIMIT], most = 0;
   size_t first = MAX(design->row_count / 4, (size_t)start.levels[AXIS_FIRST]);
@@ -281,15 +281,15 @@ static void seek_step(KernelSearch *search, Visit *best, LatticePoint start, dou
       resized(search, resized(search, start, AXIS_SCATTER, size / 3), AXIS_DRIFT, size / 10));
 }
 
-static void seek_change(KernelSearch *search, Visit *best, LatticePoint start) {
-  Visit likeliest = {start, .log_weight = -INFINITY};
+static void seek_change(KernelSearch *search, SearchVisit *best, LatticePoint start) {
+  SearchVisit likeliest = {start, .log_weight = -INFINITY};
   int rows = search->level_counts[AXIS_FIRST];
   for (int first = rows - 1; first > 0; first--)
     improves(search, &likeliest, moved(search, start, AXIS_FIRST, first));
   climb_from(search, best, likeliest.point);
 }
 
-static void seek_period(KernelSearch *search, Visit *best, LatticePoint start) {
+static void seek_period(KernelSearch *search, SearchVisit *best, LatticePoint start) {
   double size = roughness(search, start);
   if (size > 0 || start.levels[AXIS_DRIFT])
     seek_ripple(search, best, start, size);
@@ -298,7 +298,7 @@ static void seek_period(KernelSearch *search, Visit *best, LatticePoint start) {
 }
 
 static gint likeliest_first(gconstpointer left, gconstpointer right) {
-  double a = ((const Visit *)left)->log_weight, b = ((const Visit *)right)->log_weight;
+  double a = ((const SearchVisit *)left)->log_weight, b = ((const SearchVisit *)right)->log_weight;
   return (a < b) - (a > b);
 }
 
@@ -306,7 +306,7 @@ static gint likeliest_first(gconstpointer left, gconstpointer right) {
 static void spread(KernelSearch *search) {
   for (guint limit = search->visits->len + NEIGHBOUR_LIMIT; search->visits->len < limit;) {
     g_array_sort(search->visits, likeliest_first);
-    Visit *first = (Visit *)search->visits->data, *next = first;
+    SearchVisit *first = (SearchVisit *)search->visits->data, *next = first;
     while (next < first + search->visits->len && next->is_expanded)
       next++;
     if (next == first + search->visits->len || !(next->log_weight > first->log_weight - 3))
@@ -334,14 +334,14 @@ static void set_lattice(KernelSearch *search) {
 }
 
 size_t search_kernels(LikelyKernel kernels[KERNEL_LIMIT], const Design *design) {
-  g_autoptr(GArray) visits = g_array_new(FALSE, FALSE, sizeof(Visit));
+  g_autoptr(GArray) visits = g_array_new(FALSE, FALSE, sizeof(SearchVisit));
   g_autofree Whitened *whitened = g_new(Whitened, 1);
   KernelSearch search = {design, .visits = visits, .whitened = whitened};
   set_lattice(&search);
   LatticePoint plain = resized(&search, (LatticePoint){}, AXIS_START_UP, 0.1);
-  Visit best = climb(&search, resized(&search, plain, AXIS_SCATTER, 0.01), -INFINITY);
+  SearchVisit best = climb(&search, resized(&search, plain, AXIS_SCATTER, 0.01), -INFINITY);
   climb_from(&search, &best, resized(&search, plain, AXIS_JITTER, 0.2));
-  Visit unchanged = best;
+  SearchVisit unchanged = best;
   double size = roughness(&search, best.point);
   seek_change(&search, &best, resized(&search, plain, AXIS_SCATTER, fmin(size / 10, 0.01)));
   if (size > 0)
@@ -362,7 +362,7 @@ size_t search_kernels(LikelyKernel kernels[KERNEL_LIMIT], const Design *design) 
       k++;
   spread(&search);
   size_t count = 0;
-  for (const Visit *all = (Visit *)visits->data;
+  for (const SearchVisit *all = (SearchVisit *)visits->data;
        count < MIN(visits->len, KERNEL_LIMIT) &&
        all[count].log_weight > all->log_weight - KEPT_REACH;
        count++)

@@ -227,8 +227,8 @@ static void set_scales(Point *points, Series series) {
 static bool is_steady(Series series, size_t at) {
   double freedom = 0;
   for (size_t j = at + 1;
-       j-- > 0 && freedom < AMPLE_FREEDOM && !(series.points[j].run_variance > 0);)
-    freedom += series.points[j].freedom;
+       j > 0 && freedom < AMPLE_FREEDOM && !(series.points[j - 1].run_variance > 0); j--)
+    freedom += series.points[j - 1].freedom;
   return freedom >= AMPLE_FREEDOM && series.points[at].value != 0;
 }
 

@@ -128,6 +128,8 @@ SteepPart steep_part(Arena *arena, const Training *training, const SparseForm *u
   const Grammar *grammar = training->kirchhoff->grammar;
   SteepPart part = {.form = form_new(arena, training->kirchhoff->free_count)};
   const double *extras = uses && !grammar->scheme ? extra_costs(arena, cost) : nullptr;
+  if (!extras)
+    return part;
   const Point *last = series_last(series);
   Series upper = series_from(
       series, fmin(last->n / LEAD_SPAN, series.points[series.count - MIN(series.count, 4)].n));
@@ -139,7 +141,7 @@ SteepPart steep_part(Arena *arena, const Training *training, const SparseForm *u
   double slope = own.power - fmin(own.error, STEEPER);
   g_autoptr(GPtrArray) rising = g_ptr_array_new();
   mpq_ptr weight = arena_rationals(arena, 1);
-  for (size_t r = 0; extras && r < grammar->rule_count; r++) {
+  for (size_t r = 0; r < grammar->rule_count; r++) {
     CountLead lead = lead_of(training, uses + r, upper, slope);
     if (!(lead.power > STEEPER))
       continue;

@@ -64,18 +64,20 @@ static void test_shape(const void *data) {
 /* With 50 distinct keys, a partition that sends equal keys one way takes n^2/100 comparisons. */
 static void test_repeated_keys(void) {
   g_autoptr(Workspace) workspace = workspace_new();
-  json_t *report =
-      report_of(workspace,
-                "while (n > 1) { long low = 0, pivot = a[n - 1] % 50;\n"
-                "  for (long k = 0; k < n; k++) if (k == n - 1 || (tick(), a[k] % 50 < pivot))\n"
-                "    { long v = a[k]; a[k] = a[low]; a[low++] = v; }\n"
-                "  run(a, low - 1); a += low; n -= low; }",
-                "expect mean(t) = O(n*ln(n)); expect mean(t) = O(n^2)");
+  const char *spec =
+      spec_of(workspace,
+              "while (n > 1) { long low = 0, pivot = a[n - 1] % 50;\n"
+              "  for (long k = 0; k < n; k++) if (k == n - 1 || (tick(), a[k] % 50 < pivot))\n"
+              "    { long v = a[k]; a[k] = a[low]; a[low++] = v; }\n"
+              "  run(a, low - 1); a += low; n -= low; }",
+              "expect mean(t) = O(n*ln(n)); expect mean(t) = O(n^2)");
+  workspace_write(workspace, "spec.mla", spec);
+  json_t *report = workspace_json(workspace, "mla run spec.mla --budget 1 --json || test $? = 1");
   g_assert_cmpstr(text_at(report, "expectations/0/verdict"), ==, "fail");
   g_assert_cmpstr(text_at(report, "expectations/1/verdict"), ==, "pass");
   double truth = (double)FAR * FAR / 100;
   g_assert_cmpfloat_with_epsilon(number_at(report, "results/0/predicted/0/mean"), truth,
-                                 0.05 * truth);
+                                 0.02 * truth);
   g_assert_cmpfloat(number_at(report, "results/0/predicted/0/low"), <=, truth);
   g_assert_cmpfloat(number_at(report, "results/0/predicted/0/high"), >=, truth);
 }

@@ -305,7 +305,7 @@ static void test_small_sizes_hide_rounding(void) {
   json_t *result = result_of(workspace, "share", "sizes = 1..17; samples = 100; at = 100");
   g_assert_cmpstr(text_at(result, "mean/status"), ==, "unresolved");
   g_assert_true(g_str_has_prefix(text_at(result, "mean/reason"), "from n = 1 to 17 it is n - 1,"));
-  g_assert_cmpfloat(number_at(result, "predicted/0/low"), <=, 17 * 100 / 18);
+  g_assert_cmpfloat(number_at(result, "predicted/0/low"), <=, floor(17 * 100 / 18.0));
   g_assert_nonnull(strstr(workspace_output(workspace, "mla run spec.mla --show listing"),
                           "n - 1   (up to n = 17)"));
 }
