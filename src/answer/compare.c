@@ -193,8 +193,16 @@ typedef struct {
   Gap gap;
 } GapAt;
 
-/* The gap surely has `sign` at `last`, and the other at `first`. */
-static Crossover crossing_within(const GapAt *first, const GapAt *last, int sign) {
+/* The root between `at` and the next size, if the gap went on as it came. Where the gap bends one
+ * way, the true root lies between this and that of the chord. */
+static double root_ahead(const GapAt *at) {
+  double slope = (at->gap.middle - at[-1].gap.middle) / (at->n - at[-1].n);
+  return root_between(at->n, at->gap.middle, at[1].n, at->gap.middle + slope * (at[1].n - at->n));
+}
+
+/* Of the gaps from `start` on, that at `last` surely has `sign`, and that at `first` the other. */
+static Crossover crossing_within(const GapAt *start, const GapAt *first, const GapAt *last,
+                                 int sign) {
   const GapAt *middle = first;
   while (middle + 1 < last && middle[1].gap.middle * sign < 0)
     middle++;
@@ -203,7 +211,10 @@ static Crossover crossing_within(const GapAt *first, const GapAt *last, int sign
                         : root_between(first->n, first->gap.low, first[1].n, first[1].gap.low);
   double high = sign > 0 ? root_between(last[-1].n, last[-1].gap.low, last->n, last->gap.low)
                          : root_between(last[-1].n, last[-1].gap.high, last->n, last->gap.high);
-  return (Crossover){.n = n, .low = floor(fmin(low, n)), .high = ceil(fmax(high, n))};
+  double bend = middle > start ? root_ahead(middle) - n : 0;
+  return (Crossover){.n = n,
+                     .low = floor(fmax(fmin(low, n) + fmin(bend, 0), first->n)),
+                     .high = ceil(fmin(fmax(high, n) + fmax(bend, 0), last->n))};
 }
 
 /* Two formulas that hold at every size say just where they cross, between two sizes of a curve. */
@@ -243,7 +254,7 @@ static Crossings crossings_of(const Contest *contest, const Contender *a, const 
     int sign = gap_sign(own->gap);
     if (sign && sure && sign != gap_sign(sure->gap)) {
       const Contender *before = sign > 0 ? a : b, *after = sign > 0 ? b : a;
-      Crossover crossover = crossing_within(sure, own, sign);
+      Crossover crossover = crossing_within(gaps, sure, own, sign);
       crossover.cheaper_before = before->subject;
       crossover.cheaper_after = after->subject;
       if (own == sure + 1)

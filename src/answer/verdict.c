@@ -68,7 +68,7 @@ static void judge_growth(Judge *judge, const Formula *given, int sign) {
   Growth near = sign > 0 ? formula.fastest : formula.slowest;
   Growth far = sign > 0 ? formula.slowest : formula.fastest;
   const char *leader =
-      formula.status == FORMULA_UNRESOLVED || is_zero
+      formula.status == FORMULA_UNRESOLVED || formula.misfits || is_zero
           ? nullptr
           : arena_format(judge->arena, "%s grows like %s",
                          statistic_is_extreme(judge->expectation->statistic) ? "the mean already"
@@ -197,7 +197,9 @@ static void judge_bound(Judge *judge, Evidence evidence, const Formula *formula)
   judge_observed(judge, evidence);
   for (size_t k = 0; statistic == STATISTIC_MEAN && k < estimate->predicted_count; k++) {
     Prediction at = estimate->predicted[k];
-    judge_value(judge, "it is predicted as", at.n, at.mean, at.low, at.high);
+    bool is_exact = formula->status >= FORMULA_CONJECTURED;
+    judge_value(judge, "it is predicted as", at.n, at.mean, is_exact ? at.mean : at.low,
+                is_exact ? at.mean : at.high);
   }
   if (formula->status >= FORMULA_CONJECTURED)
     judge_formula(judge, formula, count ? (double)estimate->observed[count - 1].n : 2);
