@@ -67,13 +67,14 @@ static bool leads_rightly(const Case *test, json_t *leader) {
   return growth_compare(found, known) == 0;
 }
 
-/* An exponential may hold a constant factor of its own. */
+/* An exponential or a count of digits may hold a constant factor of its own. */
 static double coefficient_of(const Case *test, json_t *leader) {
-  const double n = 30;
+
   const Expr *found = expr_parse(test->workspace->arena, text_at(leader, "basis"));
   const Expr *known = expr_parse(test->workspace->arena, test->fields[LEADER]);
+  double n = growth_of(known).rate > 0 ? 30 : expr_find(found, OP_FLOOR) ? 1e150 : 0;
   return number_at(leader, "coefficient") *
-         (growth_of(known).rate > 0 ? expr_value(found, n) / expr_value(known, n) : 1);
+         (n > 0 ? expr_value(found, n) / expr_value(known, n) : 1);
 }
 
 static void score_formula(Score *score, const Case *test, json_t *result) {

@@ -19,7 +19,7 @@ static KernelPoint point_at(const Whitened *whitened, double n, double log_n, do
   const Kernel *kernel = &whitened->kernel;
   const DesignRow *rows = whitened->design->rows, *top = rows + whitened->design->row_count - 1;
   double turns = log_n / whitened->log_base - kernel->step_phase, phase = turns - floor(turns);
-  double faded = fmin(rows->n / n, 1), rise = (top->log_n + 1) / (fabs(log_n) + 1);
+  double faded = fmin(rows[whitened->first].n / n, 1), rise = (top->log_n + 1) / (fabs(log_n) + 1);
   double jitter = square(kernel->jitter) * faded * (kernel->jitter_decay < 1 ? 1 : faded);
   return (KernelPoint){
       log_n,

@@ -72,6 +72,7 @@ typedef struct {
   GArray *visits;
   Whitened *whitened;
   size_t hint;
+  int8_t onset; /* the first row that is not zero: no formula holds before a count begins */
 } KernelSearch;
 
 static double effect_size(const KernelSearch *search, KernelAxis axis, int level) {
@@ -114,7 +115,9 @@ static Kernel kernel_at(const KernelSearch *search, LatticePoint point) {
 
 static double prior_at(const KernelSearch *search, LatticePoint point) {
   const int8_t *levels = point.levels;
-  double prior = levels[AXIS_FIRST] ? CHANGE_PROBABILITY / (double)search->design->row_count : 1;
+  double prior = levels[AXIS_FIRST] > search->onset
+                     ? CHANGE_PROBABILITY / (double)search->design->row_count
+                     : 1;
   for (KernelAxis axis = 0; axis < EFFECT_COUNT; axis++) {
     int all = count_levels(axis, SMALLEST_EFFECT), unseen = all - search->level_counts[axis];
     double each = (1 - EFFECTS[axis].absent) / all, size = effect_size(search, axis, levels[axis]);
@@ -139,6 +142,7 @@ static LatticePoint moved(const KernelSearch *search, LatticePoint point, Kernel
   point.levels[axis] =
       (int8_t)(axis == AXIS_STEP_PHASE ? (level + 2 * PHASE_COUNT) % PHASE_COUNT
                                        : CLAMP(level, 0, search->level_counts[axis] - 1));
+  point.levels[AXIS_FIRST] = MAX(point.levels[AXIS_FIRST], search->onset);
   if (!point.levels[AXIS_DRIFT])
     point.levels[AXIS_DRIFT_LENGTH] = 0;
   if (!point.levels[AXIS_JITTER])
@@ -331,6 +335,9 @@ static void set_lattice(KernelSearch *search) {
   search->level_counts[AXIS_DRIFT_LENGTH] = G_N_ELEMENTS(DRIFT_LENGTHS);
   search->level_counts[AXIS_FIRST] = (int)design->row_count;
   search->level_counts[AXIS_RIPPLE_BASE] = G_N_ELEMENTS(RIPPLE_BASES);
+  while (!design->is_signed && search->onset + 1 < (int)design->row_count &&
+         design->columns[VALUE_COLUMN].values[search->onset] == 0)
+    search->onset++;
 }
 
 size_t search_kernels(LikelyKernel kernels[KERNEL_LIMIT], const Design *design) {

@@ -115,6 +115,18 @@ static void test_right_basis_fits(void) {
                                  4 * number_at(report, "results/0/mean/terms/0/stderr"));
 }
 
+/* A buffer is first emptied late, in large steps, and that count only seems to outgrow the cost. */
+static void test_count_that_begins_late(void) {
+  g_autoptr(Workspace) workspace = workspace_new();
+  json_t *report =
+      report_of(workspace,
+                "for (long k = 0; k < 20 * n; k++) tick();\n"
+                "for (long k = 32768; k < n; k += 16384) for (long j = 0; j < 16384; j++) tick();",
+                "sizes = 4..300000 times 1.3; samples = 2; expect mean(t) = O(n)");
+  g_assert_cmpstr(text_at(report, "results/0/mean/growth/at_least"), ==, "n");
+  g_assert_cmpstr(text_at(report, "expectations/0/verdict"), !=, "fail");
+}
+
 static void test_falling_count_stays_positive(void) {
   g_autoptr(Workspace) workspace = workspace_new();
   json_t *report = report_of(workspace, "for (long k = n; k < 5000 + a[0] % 9; k++) tick();",
@@ -144,6 +156,7 @@ int main(int count, char **arguments) {
   g_test_add_func("/shapes/wide-tree", test_wide_tree);
   g_test_add_func("/shapes/cube-root-variance", test_cube_root_variance);
   g_test_add_func("/shapes/right-basis-fits", test_right_basis_fits);
+  g_test_add_func("/shapes/count-that-begins-late", test_count_that_begins_late);
   g_test_add_func("/shapes/falling-count-stays-positive", test_falling_count_stays_positive);
   g_test_add_func("/shapes/late-failure-ends-the-sizes", test_late_failure_ends_the_sizes);
   return g_test_run();
