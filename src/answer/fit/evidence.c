@@ -138,9 +138,12 @@ static double occam_factor(const Hypothesis *hypothesis) {
   return factor;
 }
 
+/* The product of the shares below which a formula falls far short of the values. */
+constexpr double USUAL_SHORTFALL = 0.1;
+
 /* Dividing a row by its own value changes the variable, and this is the Jacobian. Without it, a
  * formula near zero would pass for one with a perfectly smooth error of 100%. Errors are
- * factors, so falling short is worse than that difference shows, and counts twice. */
+ * factors, so falling far short is worse than that difference shows, and counts twice. */
 static double jacobian(const Hypothesis *hypothesis) {
   const Whitened *whitened = hypothesis->whitened;
   if (hypothesis->shape != SHAPE_SUM || whitened->design->is_signed)
@@ -155,7 +158,7 @@ static double jacobian(const Hypothesis *hypothesis) {
   for (size_t r = 0; r < whitened->row_count; r++)
     if (whitened->design->rows[whitened->first + r].noise < OWN_SCALE_NOISE)
       product *= CLAMP(shares[r], 0.001, 1.5);
-  return product * fmin(product, 1);
+  return product * fmin(product / USUAL_SHORTFALL, 1);
 }
 
 static void weigh(FormulaWalk *walk, size_t count, double score) {
