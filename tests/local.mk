@@ -25,6 +25,11 @@ tests_answer_cases_SOURCES = tests/support/cases.c
 tests_report_cases_SOURCES = tests/support/cases.c
 tests_cli_cases_SOURCES = tests/support/cases.c
 tests_stdlib_cases_SOURCES = tests/support/cases.c
+# What CI runs again under the sanitizers, where the whole suite would take too long.
+SANITIZED_TESTS = $(filter %/cases tests/model/% tests/input/% tests/grammar/%,$(check_PROGRAMS))
+.PHONY: check-sanitized
+check-sanitized:
+	$(MAKE) $(AM_MAKEFLAGS) check TESTS='$(SANITIZED_TESTS)'
 CASE_FOLDERS = $(sort $(shell cd $(srcdir) && find tests -name '*.expected' -printf '%h\n'))
 EXTRA_DIST += tests/README.md tests/support/claims.jq $(CASE_FOLDERS)
 
